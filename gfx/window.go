@@ -1,0 +1,32 @@
+package gfx
+
+import "unsafe"
+
+// Window is a native window with an OpenGL context of its own, core profile 3.3
+// or later. Package gfx/window implements it with GLFW.
+//
+// The driver draws into frame buffers of its own and copies the result to the
+// window, which therefore needs no depth buffer, stencil buffer or multisampling.
+//
+// The context of the window given to the driver stays current on the render
+// thread until Renderer.Shutdown returns, and must exist that long. That of a
+// further window is current only while a frame is presented to it; Close must
+// not destroy it between MakeCurrent and DetachCurrent.
+type Window interface {
+	// MakeCurrent binds the window's context to the calling thread. An error
+	// from a further window means that it is closed: the driver leaves it out.
+	MakeCurrent() error
+	// DetachCurrent undoes a successful MakeCurrent, on the same thread.
+	DetachCurrent()
+	// SwapBuffers shows what was drawn. The window's context is current.
+	SwapBuffers()
+	// SetSwapInterval sets how many refreshes a swap waits for. The window's context is current.
+	SetSwapInterval(interval int)
+	// ProcAddress returns the address of an OpenGL function. The window's context is current.
+	ProcAddress(name string) unsafe.Pointer
+	// FramebufferSize returns the size in pixels. Any goroutine may call it.
+	FramebufferSize() (width, height int)
+	// SharesWith reports whether the two contexts share their textures, as a
+	// further window's must with the first. Any goroutine may call it.
+	SharesWith(other Window) bool
+}
