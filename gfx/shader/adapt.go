@@ -1,0 +1,198 @@
+package shader
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	oldestCore  = 330 // the first GLSL version that every core context takes
+	maxFragData = 8
+
+	// The replacements are as long as the originals, so that a driver's columns stay right.
+	fragColor = "lg_FragColor"
+	fragData  = "lg_FragData"
+)
+
+// GLSL returns the text to compile on a core context whose GLSL version is given, as 330 or 430.
+//
+// Text that names version 330 or later is compiled as written. Any other text, old, current or
+// GLSL ES, is given the context's version, and the words that a core profile dropped (attribute,
+// varying, texture2D, gl_FragColor…) are replaced. Every line keeps its number.
+func (s *Shader) GLSL(version int) string {
+	lines := scan(s.Source)
+	out := rewriter{source: s.Source}
+	if len(lines) > 0 && lines[0].directive() == "version" {
+		first := lines[0]
+		if stated, _ := strconv.Atoi(first.word(2)); stated >= oldestCore {
+			if s.Container != 0 && s.Stage == Compute {
+				out.insertLines(first.end, computeMacros())
+			}
+			return out.finish()
+		}
+		lines = lines[1:]
+		out.skipTo(first.tokens[len(first.tokens)-1].end())
+	}
+
+	fmt.Fprintf(&out.text, "#version %d core\n", version)
+	renames := s.renames(lines)
+	for _, shadow := range [][2]string{{"shadow2D", "texture"}, {"shadow2DProj", "textureProj"}} {
+		if mentions(lines, shadow[0], shadow[0]+"EXT") && renames[shadow[0]] != "" {
+			fmt.Fprintf(&out.text, "#define %s(s, c) vec4(%s(s, c))\n", renames[shadow[0]], shadow[1])
+		}
+	}
+	out.insertLines(out.copied, "")
+
+	outputs, outputsAfter := outputDeclarations(lines, renames), lastLeadingLine(lines)
+	if outputs != "" && outputsAfter < 0 {
+		out.insertLines(out.copied, outputs)
+	}
+	for i, l := range lines {
+		out.rename(l, renames)
+		if outputs != "" && i == outputsAfter {
+			out.insertLines(l.end, outputs)
+		}
+	}
+	return out.finish()
+}
+
+// renames maps each word that a core profile lacks to its replacement.
+func (s *Shader) renames(lines []line) map[string]string {
+	names := map[string]string{
+		"attribute": "in", "varying": "in",
+		"shadow2D": "lg_shadow2D", "shadow2DEXT": "lg_shadow2D",
+		"shadow2DProj": "lg_shadow2DProj", "shadow2DProjEXT": "lg_shadow2DProj",
+	}
+	if s.Stage == Vertex {
+		names["varying"] = "out"
+	}
+	if s.Stage == Fragment {
+		names["gl_FragColor"], names["gl_FragData"], names["gl_FragDepthEXT"] = fragColor, fragData, "gl_FragDepth"
+	}
+	for _, function := range []string{"texture2D", "texture2DArray", "texture3D", "textureCube"} {
+		for _, variant := range []string{"", "Lod", "Grad", "Proj", "ProjLod", "ProjGrad", "LodOffset"} {
+			for _, vendor := range []string{"", "EXT", "ARB"} {
+				names[function+variant+vendor] = "texture" + variant
+			}
+		}
+	}
+	for _, l := range lines {
+		if l.directive() == "define" { // the text adapts this word itself
+			delete(names, l.word(2))
+		}
+	}
+	return names
+}
+
+func outputDeclarations(lines []line, renames map[string]string) string {
+	var declarations string
+	if renames["gl_FragColor"] != "" && mentions(lines, "gl_FragColor") {
+		declarations = "layout(location = 0) out vec4 " + fragColor + ";\n"
+	}
+	outputs := 0
+	for _, l := range lines {
+		for i, t := range l.tokens {
+			if renames[t.text] != fragData {
+				continue
+			}
+			index, err := strconv.Atoi(l.word(i + 2))
+			if err != nil || l.word(i+3) != "]" {
+				index = maxFragData - 1
+			}
+			outputs = max(outputs, min(index, maxFragData-1)+1)
+		}
+	}
+	if outputs > 0 {
+		declarations += fmt.Sprintf("layout(location = 0) out vec4 %s[%d];\n", fragData, outputs)
+	}
+	return declarations
+}
+
+// lastLeadingLine returns the index of the line that declarations must follow, or -1: the last
+// #extension ahead of the code, or the #endif that closes a conditional one.
+func lastLeadingLine(lines []line) int {
+	last, depth, closing := -1, 0, false
+	for i, l := range lines {
+		switch l.directive() {
+		case "":
+			return last
+		case "if", "ifdef", "ifndef":
+			depth++
+		case "extension":
+			last, closing = i, depth > 0
+		case "endif":
+			depth--
+			if closing {
+				last, closing = i, depth > 0
+			}
+		}
+	}
+	return last
+}
+
+// computeMacros gives what shaderc's compute output expects bgfx to define.
+func computeMacros() string {
+	var macros strings.Builder
+	for _, function := range []string{
+		"2DLod", "2DArrayLod", "3DLod", "CubeLod", "2DLodOffset", "2DArrayLodOffset", "2DGrad", "3DGrad", "CubeGrad",
+	} {
+		variant := function[max(strings.Index(function, "Lod"), strings.Index(function, "Grad")):]
+		fmt.Fprintf(&macros, "#define texture%s texture%s\n", function, variant)
+	}
+	return macros.String()
+}
+
+// rewriter copies source from front to back, with changes along the way.
+type rewriter struct {
+	source string
+	copied int
+	text   strings.Builder
+}
+
+func (r *rewriter) skipTo(offset int) { r.copied = offset }
+
+func (r *rewriter) copyTo(offset int) {
+	r.text.WriteString(r.source[r.copied:offset])
+	r.copied = offset
+}
+
+func (r *rewriter) replace(t token, with string) {
+	r.copyTo(t.offset)
+	fmt.Fprintf(&r.text, "%-*s", len(t.text), with)
+	r.skipTo(t.end())
+}
+
+// insertLines adds whole lines, and then resets the driver's line count to that of the source.
+func (r *rewriter) insertLines(offset int, lines string) {
+	r.copyTo(offset)
+	if text := r.text.String(); !strings.HasSuffix(text, "\n") {
+		r.text.WriteByte('\n')
+	}
+	fmt.Fprintf(&r.text, "%s#line %d\n", lines, lineNumber(r.source, offset))
+}
+
+func (r *rewriter) rename(l line, renames map[string]string) {
+	for i, t := range l.tokens {
+		switch {
+		case renames[t.text] != "":
+			r.replace(t, renames[t.text])
+		case declaresNDC(l.tokens[i:]):
+			r.replace(t, "const")
+		case t.text == "bgfx_ndc" && i >= 2 && declaresNDC(l.tokens[i-2:]):
+			r.replace(t, "bgfx_ndc = vec4(2.0, 1.0, 1.0, 0.5)")
+		}
+	}
+}
+
+// declaresNDC spots the uniform through which current bgfx shaders learn OpenGL's clip space.
+func declaresNDC(tokens []token) bool {
+	return len(tokens) >= 4 && slices.EqualFunc(tokens[:4], []string{"uniform", "vec4", "bgfx_ndc", ";"},
+		func(t token, want string) bool { return t.text == want })
+}
+
+func (r *rewriter) finish() string {
+	r.copyTo(len(r.source))
+	return r.text.String()
+}
