@@ -1,0 +1,121 @@
+package membuf
+
+import "sync/atomic"
+
+// A flight is the pool's record of one handoff. Its pending counter is all
+// that the renderer's goroutine touches; sweep does the rest of a release on
+// the pool's own, so that no other field needs a lock.
+type flight struct {
+	pending atomic.Int32
+	span    span
+	indexed bool // the span is in its storage's busy set
+	buffer  *Buffer
+	// snapshot holds the lent bytes when the buffer's storage does not: after
+	// a move, or as a copy of per-frame memory.
+	snapshot *storage
+	older    *flight
+}
+
+// Lend hands the buffer's bytes over and adds 1 to its count. Check
+// [Buffer.CanLend] first: an unusable buffer lends nothing.
+func (b *Buffer) Lend() Loan {
+	if !b.Valid() {
+		return Loan{}
+	}
+	s, bytes := b.storage, b.bytes()
+	pool := s.pool
+	f := pool.newFlight()
+	f.buffer, f.span = b, b.span
+	if s.kind == perFrame {
+		f.snapshot, _ = pool.allocate(len(bytes))
+		f.snapshot.users++
+		copy(f.snapshot.bytes, bytes)
+		bytes = f.snapshot.bytes[:len(bytes):len(bytes)]
+	} else {
+		f.link()
+	}
+	b.lent++
+	s.lent++
+	pool.stats.Handoffs++
+	return NewLoan(bytes, &f.pending)
+}
+
+// CanLend returns the reason why the buffer cannot be handed over, if any.
+// Beyond [Buffer.Err], per-frame memory needs room for its copy.
+func (b *Buffer) CanLend() error {
+	if !b.Valid() {
+		return b.Err()
+	}
+	if b.kind == perFrame {
+		return b.storage.pool.admit(b.Len())
+	}
+	return nil
+}
+
+func (p *Pool) newFlight() *flight {
+	var f *flight
+	if top := len(p.spareFlights) - 1; top >= 0 {
+		f = p.spareFlights[top]
+		p.spareFlights = p.spareFlights[:top]
+	} else {
+		f = new(flight)
+	}
+	p.flights = append(p.flights, f)
+	return f
+}
+
+// trimSpareFlights forgets what a past burst of handoffs left behind.
+func (p *Pool) trimSpareFlights() {
+	if keep := 1024 + 2*len(p.flights); len(p.spareFlights) > 2*keep {
+		p.spareFlights = append([]*flight(nil), p.spareFlights[:keep]...)
+		p.flights = append([]*flight(nil), p.flights...)
+	}
+}
+
+func (f *flight) link() {
+	s := f.buffer.storage
+	f.older, f.indexed, s.flights = s.flights, false, f
+}
+
+// sweep finishes the flights that were released. It rebuilds each storage's
+// list from those that remain, so it takes time in proportion to the flights.
+func (p *Pool) sweep() {
+	for _, f := range p.flights {
+		f.buffer.storage.forgetFlights()
+	}
+	var drained []*Host
+	remaining := p.flights[:0]
+	for _, f := range p.flights {
+		if f.pending.Load() > 0 {
+			if f.snapshot == nil {
+				f.link()
+			}
+			remaining = append(remaining, f)
+			continue
+		}
+		if s := f.buffer.storage; s.host != nil && s.lent == 1 {
+			drained = append(drained, s.host)
+		}
+		p.land(f)
+	}
+	p.flights = remaining
+	// The host's code runs last, when the pool is whole again.
+	for _, host := range drained {
+		host.freeIfDone()
+	}
+}
+
+func (p *Pool) land(f *flight) {
+	b := f.buffer
+	b.lent--
+	b.storage.lent--
+	if b.state == closing && b.lent == 0 {
+		b.free(closed)
+	}
+	if f.snapshot != nil {
+		f.snapshot.drop()
+	}
+	f.buffer, f.snapshot, f.older = nil, nil, nil
+	p.spareFlights = append(p.spareFlights, f)
+	p.stats.Releases++
+}
