@@ -1,0 +1,195 @@
+package texture
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"image/color"
+	"image/draw"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func ExampleDecode() {
+	img, err := Decode(pngFile(image.NewGray(image.Rect(0, 0, 8, 4))), Options{Mips: true})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(img.Shape)
+	for _, surface := range img.Surfaces {
+		fmt.Println(surface.Width, surface.Height, len(img.Bytes(surface)))
+	}
+	// Output:
+	// 8x4 RGBA8 with 4 mips
+	// 8 4 128
+	// 4 2 32
+	// 2 1 8
+	// 1 1 4
+}
+
+func pixelsOf(t *testing.T, img *Image, layer, face, mip int) []byte {
+	t.Helper()
+	for _, s := range img.Surfaces {
+		if s.Layer == layer && s.Face == face && s.Mip == mip {
+			return img.Bytes(s)
+		}
+	}
+	require.FailNow(t, "no such surface")
+	return nil
+}
+
+func TestContainers(t *testing.T) {
+	for _, test := range []struct {
+		file, shape      string
+		borrowed, srgb   bool
+		layer, face, mip int
+		want             []byte
+	}{
+		{"dds cube", "5x5 BC1 cube map with 3 mips", true, false, 0, 2, 1, ramp(136)[128:]},
+		{"dds array", "2x1 RGBA8 in 3 layers", true, true, 2, 0, 0, ramp(24)[16:]},
+		{"dds volume", "2x2x2 R16F with 2 mips", true, false, 0, 0, 1, []byte{16, 17}},
+		{"dds bgr", "2x1 RGBA8", false, false, 0, 0, 0, []byte{2, 1, 0, 255, 5, 4, 3, 255}},
+		{"ktx cube", "2x2 RGBA8 cube map with 2 mips", true, false, 0, 3, 1, []byte{12, 13, 14, 15}},
+		{"ktx padded", "3x2 R8 with 2 mips", false, false, 0, 0, 0, []byte{0, 1, 2, 4, 5, 6}},
+		{"ktx padded", "3x2 R8 with 2 mips", false, false, 0, 0, 1, []byte{9}},
+		{"ktx tight", "3x2 R8 with 2 mips", true, false, 0, 0, 1, []byte{9}},
+		{"pvr", "2x2 RGBA8 cube map with 2 mips", true, false, 0, 1, 1, []byte{100, 101, 102, 103}},
+	} {
+		t.Run(test.file, func(t *testing.T) {
+			file := goodFiles()[test.file]
+			img, err := Decode(file, Options{})
+			require.NoError(t, err)
+			assert.Equal(t, test.shape, img.String())
+			assert.Equal(t, test.srgb, img.SRGB)
+			assert.Equal(t, test.borrowed, img.Borrowed)
+			assert.Equal(t, test.borrowed, &img.Data[0] == &file[0])
+			assert.Equal(t, test.want, pixelsOf(t, img, test.layer, test.face, test.mip))
+		})
+	}
+}
+
+func TestUnusedAlphaBitsAreOpaque(t *testing.T) {
+	img, err := Decode(ddsFile(1, 1, at{80: 0x40, 88: 32, 92: 0xFF0000, 96: 0xFF00, 100: 0xFF}, []byte{1, 2, 3, 0}), Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []byte{3, 2, 1, 255}, img.Data)
+}
+
+func TestPicturesKeepStraightAlpha(t *testing.T) {
+	one := image.Rect(0, 0, 1, 1)
+	filled := func(picture draw.Image, c color.Color) image.Image {
+		picture.Set(0, 0, c)
+		return picture
+	}
+	clear := color.NRGBA{200, 100, 50, 0}
+	for name, test := range map[string]struct {
+		file []byte
+		want []byte
+	}{
+		"8 bits":  {pngFile(filled(image.NewNRGBA(one), clear)), []byte{200, 100, 50, 0}},
+		"16 bits": {pngFile(filled(image.NewNRGBA64(one), color.NRGBA64{0xC8C8, 0x6464, 0x3232, 0})), []byte{200, 100, 50, 0}},
+		"palette": {pngFile(image.NewPaletted(one, color.Palette{clear})), []byte{200, 100, 50, 0}},
+		"opaque":  {pngFile(filled(image.NewRGBA(one), color.RGBA{1, 2, 3, 255})), []byte{1, 2, 3, 255}},
+		"grey":    {pngFile(filled(image.NewGray16(one), color.Gray16{0x8080})), []byte{128, 128, 128, 255}},
+		"jpeg":    {jpegFile(filled(image.NewGray(one), color.Gray{90})), []byte{90, 90, 90, 255}},
+	} {
+		img, err := Decode(test.file, Options{})
+		require.NoError(t, err, name)
+		assert.Equal(t, test.want, img.Data, name)
+	}
+}
+
+func TestMips(t *testing.T) {
+	smallest := func(options Options, row ...byte) []byte {
+		options.Mips = true
+		img, err := Decode(pngFile(&image.Gray{Pix: row, Stride: len(row), Rect: image.Rect(0, 0, len(row), 1)}), options)
+		require.NoError(t, err)
+		return pixelsOf(t, img, 0, 0, img.Mips-1)
+	}
+	assert.Equal(t, []byte{128, 128, 128, 255}, smallest(Options{}, 0, 255))
+	assert.Equal(t, []byte{188, 188, 188, 255}, smallest(Options{SRGB: true}, 0, 255), "half the light")
+	assert.Equal(t, []byte{50, 50, 50, 255}, smallest(Options{}, 0, 0, 0, 0, 250), "an odd last pixel counts")
+
+	img, err := Decode(goodFiles()["dds cube"], Options{Mips: true})
+	require.NoError(t, err)
+	assert.True(t, img.Borrowed, "a file's own mips are kept")
+
+	_, err = Decode(ddsFile(4, 4, at{80: 4, 84: fourCC("DXT1")}, ramp(8)), Options{Mips: true})
+	assert.ErrorContains(t, err, "cannot make mips for 4x4 BC1")
+}
+
+func TestSkip(t *testing.T) {
+	img, err := Decode(goodFiles()["dds cube"], Options{})
+	require.NoError(t, err)
+	assert.Equal(t, "2x2 BC1 cube map with 2 mips", img.Skip(1).String())
+	assert.Equal(t, pixelsOf(t, img, 0, 4, 2), pixelsOf(t, img.Skip(99), 0, 4, 0))
+	assert.Len(t, img.Skip(99).Surfaces, 6)
+	assert.Len(t, img.Surfaces, 18)
+}
+
+func pngClaiming(width, height uint32) []byte {
+	file := goodFiles()["png"]
+	binary.BigEndian.PutUint32(file[16:], width)
+	binary.BigEndian.PutUint32(file[20:], height)
+	binary.BigEndian.PutUint32(file[29:], crc32.ChecksumIEEE(file[12:29]))
+	return file
+}
+
+func TestRefusals(t *testing.T) {
+	dxt1 := at{80: 4, 84: fourCC("DXT1")}
+	for want, file := range map[string][]byte{
+		"the file is empty":                   nil,
+		`starting with "textures/stone.dds"`:  []byte("textures/stone.dds"),
+		"KTX 2 files are not supported":       []byte("\xabKTX 20\xbb\r\n\x1a\n"),
+		"Git LFS pointer":                     []byte("version https://git-lfs.github.com/spec/v1"),
+		`format "UYVY" is not supported`:      ddsFile(4, 4, at{80: 4, 84: fourCC("UYVY")}),
+		"DXGI format 103 is not":              ddsFile(4, 4, at{80: 4, 84: fourCC("DX10")}, words(103, 3, 0, 1, 0)),
+		"internal format 0x1234 is not":       ktxFile(0x1234, 1, 1, 0, 1, 1),
+		"needs 32 bytes of pixels, and 8":     ddsFile(8, 8, dxt1, ramp(8)),
+		"size 0x4x1 is out of range":          ddsFile(0, 4, dxt1),
+		"size 2147483647x4x1 is out of range": ddsFile(1<<32-1, 4, dxt1),
+		"more than the limit":                 ddsFile(32768, 32768, at{80: 4, 84: 116}),
+		"all six faces":                       ddsFile(4, 4, at{112: 0x600}),
+		"9 mip levels is out of range":        ktxFile(0x8058, 2, 2, 0, 1, 9),
+		"is given as 20 bytes, not 16":        ktxFile(0x8058, 2, 2, 0, 1, 1, words(20), ramp(20)),
+		"30000x30000 is more than the limit":  pngClaiming(30000, 30000),
+		"cannot hold 8000x8000 pixels":        pngClaiming(8000, 8000),
+	} {
+		_, err := Decode(file, Options{})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestEveryTruncationIsAnError(t *testing.T) {
+	for name, file := range goodFiles() {
+		for size := range len(file) {
+			_, err := Decode(file[:size:size], Options{})
+			require.Error(t, err, "%s cut to %d bytes", name, size)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, file := range goodFiles() {
+		f.Add(file, false)
+		f.Add(file, true)
+	}
+	f.Fuzz(func(t *testing.T, file []byte, mips bool) {
+		img, err := Decode(file[:len(file):len(file)], Options{Mips: mips})
+		if err != nil {
+			return
+		}
+		for _, img := range []*Image{img, img.Skip(1)} {
+			require.NoError(t, img.Validate())
+			require.Len(t, img.Surfaces, img.Layers*img.Faces()*img.Mips)
+			total := 0
+			for _, surface := range img.Surfaces {
+				require.Len(t, img.Bytes(surface), img.Format.LevelSize(img.Level(surface.Mip)))
+				total += surface.Size
+			}
+			require.Equal(t, img.Size(), total)
+		}
+	})
+}
