@@ -1,0 +1,110 @@
+package gfx
+
+import (
+	"image"
+	"slices"
+)
+
+const (
+	maxCapturesPerFrame  = 4
+	maxQueuedScreenshots = 16
+)
+
+// Screenshot is a picture of the back buffer or of a further window.
+type Screenshot struct {
+	Name          string
+	Width, Height int
+	// Pixels has the bytes B, G, R, A of each pixel, top row first, with no gaps.
+	Pixels []byte
+}
+
+// Image returns an opaque copy, as a window would show it.
+func (s *Screenshot) Image() *image.NRGBA {
+	img := image.NewNRGBA(image.Rect(0, 0, s.Width, s.Height))
+	for i := 0; i < len(img.Pix); i += 4 {
+		img.Pix[i], img.Pix[i+1], img.Pix[i+2], img.Pix[i+3] = s.Pixels[i+2], s.Pixels[i+1], s.Pixels[i], 0xff
+	}
+	return img
+}
+
+func (s *Screenshot) read(d Driver, surface ID) {
+	s.Pixels = make([]byte, 4*s.Width*s.Height)
+	d.ReadSurface(surface, s.Pixels)
+}
+
+type capture struct {
+	id   ID
+	shot *Screenshot
+}
+
+// RequestScreenshot captures the back buffer (0) or a window's frame buffer at the
+// end of this frame. The picture is queued by the second Frame from now, or by a
+// Wait after the first. As in bgfx, a request for another frame buffer, a second
+// for one target, and a fifth in one frame are ignored.
+func (r *Renderer) RequestScreenshot(target FrameBuffer, name string) error {
+	const op = "request screenshot"
+	if r.closed {
+		return shutDown(op)
+	}
+	c := capture{shot: &Screenshot{Name: name}}
+	if target != 0 {
+		fb, err := lookup[*frameBuffer](r, op, Handle(target), KindFrameBuffer)
+		if err != nil || len(fb.textures) > 0 {
+			return err
+		}
+		c.id = fb.id
+		c.shot.Width, c.shot.Height = fb.extent()
+	}
+	f := r.recording
+	if len(f.captures) < maxCapturesPerFrame && !slices.ContainsFunc(f.captures, func(other capture) bool { return other.id == c.id }) {
+		f.captures = append(f.captures, c)
+	}
+	return nil
+}
+
+// sealCaptures gives the back buffer's screenshot the size that the frame ends with.
+func (r *Renderer) sealCaptures(f *frame) {
+	f.width, f.height = r.Size()
+	for _, c := range f.captures {
+		if c.id == BackBufferID {
+			c.shot.Width, c.shot.Height = r.Size()
+		}
+	}
+}
+
+func (r *Renderer) takeScreenshots(f *frame) {
+	for _, c := range f.captures {
+		if f.completed && len(r.screenshots) < maxQueuedScreenshots {
+			r.screenshots = append(r.screenshots, c.shot)
+		}
+	}
+	f.captures = emptied(f.captures)
+}
+
+// Screenshot takes the oldest picture from the queue, or returns nil. At most 16
+// wait there; newer ones are dropped.
+func (r *Renderer) Screenshot() *Screenshot {
+	if len(r.screenshots) == 0 {
+		return nil
+	}
+	shot := r.screenshots[0]
+	r.screenshots = slices.Delete(r.screenshots, 0, 1)
+	return shot
+}
+
+// Capture waits for the last frame that was ended, and returns the back buffer as
+// that left it. It touches neither the queue nor the frame being recorded.
+func (r *Renderer) Capture() (*Screenshot, error) {
+	if err := r.Wait(); err != nil {
+		return nil, err
+	}
+	last := r.submitted
+	if last == nil {
+		last = r.spare
+	}
+	shot := &Screenshot{Width: last.width, Height: last.height}
+	if err := r.thread.call("capture", func(d Driver) error { shot.read(d, BackBufferID); return d.Check() }); err != nil {
+		return nil, err
+	}
+	return shot, nil
+}

@@ -1,0 +1,395 @@
+package gfx
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// StateSpec is a State with its factor word, in the forms that scripts use: a
+// string of hex digits, or a table of named keys.
+type StateSpec struct {
+	State State
+	// Factor is the constant blend colour, or the blending of attachments 1 to 3.
+	Factor uint32
+	// HasFactor makes String include the factor word.
+	HasFactor bool
+}
+
+// ParseStateSpec reads what String writes, in either case.
+func ParseStateSpec(text string) (StateSpec, error) {
+	const op = "parse state"
+	if len(text) != 16 && len(text) != 24 {
+		return StateSpec{}, fail(op, ErrArgument, "a state has 16 or 24 hex digits, not %d bytes", len(text))
+	}
+	state, err := strconv.ParseUint(text[:16], 16, 64)
+	var factor uint64
+	if err == nil && len(text) == 24 {
+		factor, err = strconv.ParseUint(text[16:], 16, 32)
+	}
+	if err != nil {
+		return StateSpec{}, fail(op, ErrArgument, "state %q is not made of hex digits", text)
+	}
+	spec := StateSpec{State: State(state), Factor: uint32(factor), HasFactor: len(text) == 24}
+	return spec, spec.State.check(op, spec.Factor)
+}
+
+// String gives the state as 16 hex digits, and the factor word as 8 more.
+func (s StateSpec) String() string {
+	if s.HasFactor {
+		return fmt.Sprintf("%016X%08X", uint64(s.State), s.Factor)
+	}
+	return fmt.Sprintf("%016X", uint64(s.State))
+}
+
+// ValueType says which field of a Setting a key takes.
+type ValueType uint8
+
+// The types of value.
+const (
+	TextValue ValueType = iota
+	NumberValue
+	FlagValue
+)
+
+// Key is a name in a state or stencil table.
+type Key struct {
+	Name string
+	Type ValueType
+	// Choices lists the texts accepted, where they are few.
+	Choices []string
+}
+
+// Setting is a key with its value.
+type Setting struct {
+	Key    string
+	Type   ValueType
+	Text   string
+	Number int64
+	Flag   bool
+}
+
+const makeStateOp = "make state"
+
+// stateKey is a Key with the way to store its value.
+type stateKey struct {
+	Key
+	apply func(*StateSpec, Setting) error
+}
+
+var (
+	cullNames = names{"NONE", "CW", "CCW"}
+	// The first five presets keep the equation ADD, and are the ones that Settings reports.
+	blendPresetNames = names{"ADD", "ALPHA", "NORMAL", "MULTIPLY", "SCREEN", "DARKEN", "LIGHTEN", "LINEAR_BURN"}
+	blendPresets     = []Blend{
+		BlendFunc(One, One), BlendFunc(SourceAlpha, InverseSourceAlpha), BlendFunc(One, InverseSourceAlpha),
+		BlendFunc(DestinationColor, Zero), BlendFunc(One, InverseSourceColor),
+		{One, One, One, One, Min, Min},
+		{One, One, One, One, Max, Max},
+		{DestinationColor, InverseDestinationColor, DestinationColor, InverseDestinationColor, Subtract, Subtract},
+	}
+	writeBits  = []State{WriteR, WriteG, WriteB, WriteA, WriteDepth}
+	enableBits = []State{BlendIndependent, AlphaToCoverage}
+)
+
+const (
+	factorLetters = "01sSaAbBdDtfF"
+	writeLetters  = "RGBAZ"
+	enableLetters = "ia"
+)
+
+// stateKeys is in the order in which keys are applied.
+var stateKeys = []stateKey{
+	letterKey("WRITE_MASK", writeLetters, writeBits, WriteRGBA|WriteDepth),
+	choiceKey("DEPTH_TEST", compareNames, depthTestField),
+	{Key{"BLEND", TextValue, blendPresetNames}, applyBlendPreset},
+	{Key{Name: "BLEND_FUNC"}, applyBlendFunc},
+	{Key{Name: "BLEND_EQUATION"}, applyBlendEquation},
+	letterKey("BLEND_ENABLE", enableLetters, enableBits, 0),
+	choiceKey("CULL", cullNames, cullField),
+	flagKey("FRONT_CCW", FrontCCW),
+	numberKey("ALPHA_REF", alphaRefField),
+	choiceKey("PT", primitiveNames, primitiveField),
+	numberKey("POINT_SIZE", pointSizeField),
+	flagKey("MSAA", MSAA),
+	flagKey("LINEAA", LineAA),
+	flagKey("CONSERVATIVE_RASTER", ConservativeRaster),
+	{Key{Name: "BLEND_FACTOR", Type: NumberValue}, applyBlendFactor},
+	attachmentKey(1), attachmentKey(2), attachmentKey(3),
+}
+
+// StateKeys lists the keys that With accepts.
+func StateKeys() []Key {
+	keys := make([]Key, len(stateKeys))
+	for i, key := range stateKeys {
+		keys[i] = key.Key
+	}
+	return keys
+}
+
+// With returns s with the fields that the settings name replaced. Their order
+// does not matter: BLEND_FUNC and BLEND_EQUATION always override BLEND.
+func (s StateSpec) With(settings ...Setting) (StateSpec, error) {
+	for _, setting := range settings {
+		if !slices.ContainsFunc(stateKeys, func(key stateKey) bool { return key.Name == setting.Key }) {
+			return s, unknownKey(makeStateOp, setting.Key, StateKeys())
+		}
+	}
+	for _, key := range stateKeys {
+		for _, setting := range settings {
+			if setting.Key != key.Name {
+				continue
+			}
+			if err := key.checkType(makeStateOp, setting); err != nil {
+				return s, err
+			}
+			if err := key.apply(&s, setting); err != nil {
+				return s, err
+			}
+		}
+	}
+	return s, s.State.check(makeStateOp, s.Factor)
+}
+
+func unknownKey(op, name string, keys []Key) error {
+	known := make([]string, len(keys))
+	for i, key := range keys {
+		known[i] = key.Name
+	}
+	return fail(op, ErrArgument, "unknown key %q, expected one of %s", name, strings.Join(known, " "))
+}
+
+func (k Key) checkType(op string, setting Setting) error {
+	if setting.Type != k.Type {
+		types := names{"a string", "an integer", "a boolean"}
+		return fail(op, ErrArgument, "%s must be %s, not %s", k.Name, types.of(int(k.Type)), types.of(int(setting.Type)))
+	}
+	return nil
+}
+
+func (s Setting) within(op string, high int64) error {
+	if s.Number < 0 || s.Number > high {
+		return fail(op, ErrRange, "%s is %d, outside 0 to %d", s.Key, s.Number, high)
+	}
+	return nil
+}
+
+func letterKey(name, letters string, bits []State, replaces State) stateKey {
+	return stateKey{Key{Name: name}, func(s *StateSpec, setting Setting) error {
+		chosen, err := parseLetters(makeStateOp+": "+name, letters, setting.Text)
+		s.State &^= replaces
+		for i, bit := range bits {
+			if chosen>>i&1 != 0 {
+				s.State |= bit
+			}
+		}
+		return err
+	}}
+}
+
+func choiceKey(name string, choices names, f field) stateKey {
+	return stateKey{Key{name, TextValue, choices.all()}, func(s *StateSpec, setting Setting) error {
+		value, err := choices.parse(makeStateOp, name, setting.Text)
+		s.State = s.State.with(f, value)
+		return err
+	}}
+}
+
+func numberKey(name string, f field) stateKey {
+	return stateKey{Key{Name: name, Type: NumberValue}, func(s *StateSpec, setting Setting) error {
+		s.State = s.State.with(f, int(setting.Number))
+		return setting.within(makeStateOp, int64(f.max()))
+	}}
+}
+
+func flagKey(name string, bit State) stateKey {
+	return stateKey{Key{Name: name, Type: FlagValue}, func(s *StateSpec, setting Setting) error {
+		s.State &^= bit
+		if setting.Flag {
+			s.State |= bit
+		}
+		return nil
+	}}
+}
+
+func attachmentKeyName(attachment int) string { return "BLEND_FUNC_RT" + strconv.Itoa(attachment) }
+
+func attachmentKey(attachment int) stateKey {
+	name := attachmentKeyName(attachment)
+	return stateKey{Key{Name: name}, func(s *StateSpec, setting Setting) error {
+		text := setting.Text
+		if len(text) != 2 && len(text) != 5 {
+			return fail(makeStateOp, ErrArgument, "%s is %q, expected 2 factor letters and optionally an equation", name, text)
+		}
+		factors, err := parseFactors(name, text[:2])
+		if err != nil {
+			return err
+		}
+		equation := 0
+		if len(text) == 5 {
+			accepted := equationNames
+			if attachment == 3 {
+				accepted = accepted[:Max]
+			}
+			if equation, err = accepted.parse(makeStateOp, "the equation of "+name, text[2:]); err != nil {
+				return err
+			}
+		}
+		s.Factor = WithAttachmentBlend(s.Factor, attachment, factors[0], factors[1], Equation(equation))
+		s.HasFactor = true
+		return nil
+	}}
+}
+
+func applyBlendPreset(s *StateSpec, setting Setting) error {
+	preset, err := blendPresetNames.parse(makeStateOp, setting.Key, setting.Text)
+	s.State = s.State.WithBlend(blendPresets[preset])
+	return err
+}
+
+// parseFactors reads 2 or 4 letters; 2 stand for colour and alpha alike.
+func parseFactors(key, text string) (factors [4]Factor, err error) {
+	for i := range factors {
+		code := strings.IndexByte(factorLetters, text[i%len(text)])
+		if code < 0 {
+			return factors, fail(makeStateOp, ErrArgument, "%s is %q, expected letters among %s", key, text, spaced(factorLetters))
+		}
+		factors[i] = Factor(code + 1)
+	}
+	return factors, nil
+}
+
+func applyBlendFunc(s *StateSpec, setting Setting) error {
+	if len(setting.Text) != 2 && len(setting.Text) != 4 {
+		return fail(makeStateOp, ErrArgument, "%s is %q, expected 2 or 4 factor letters", setting.Key, setting.Text)
+	}
+	factors, err := parseFactors(setting.Key, setting.Text)
+	for i, factor := range factors {
+		s.State = s.State.with(factorFields[i], int(factor))
+	}
+	return err
+}
+
+func applyBlendEquation(s *StateSpec, setting Setting) error {
+	parts := [2]string{setting.Text, setting.Text}
+	if len(setting.Text) == 6 {
+		parts = [2]string{setting.Text[:3], setting.Text[3:]}
+	}
+	for i, part := range parts {
+		equation, err := equationNames.parse(makeStateOp, setting.Key, part)
+		if err != nil {
+			return err
+		}
+		s.State = s.State.with(equationFields[i], equation)
+	}
+	return nil
+}
+
+func applyBlendFactor(s *StateSpec, setting Setting) error {
+	s.Factor, s.HasFactor = uint32(setting.Number), true
+	return setting.within(makeStateOp, 1<<32-1)
+}
+
+// Settings returns the keys from which With rebuilds s out of the zero
+// StateSpec. Fields that are zero are left out.
+func (s StateSpec) Settings() []Setting {
+	var list settingList
+	list.text("WRITE_MASK", lettersOf(s.State, writeLetters, writeBits))
+	if test := s.State.DepthTest(); test != NoCompare {
+		list.text("DEPTH_TEST", compareNames.of(int(test)))
+	}
+	list.blend(s.State.Blend())
+	list.text("BLEND_ENABLE", lettersOf(s.State, enableLetters, enableBits))
+	if cull := s.State.get(cullField); cull != 0 {
+		list.text("CULL", cullNames.of(cull))
+	}
+	list.flag("FRONT_CCW", s.State&FrontCCW != 0)
+	list.number("ALPHA_REF", int(s.State.AlphaRef()))
+	list.text("PT", primitiveNames.of(int(s.State.Primitive())))
+	list.number("POINT_SIZE", s.State.PointSize())
+	list.flag("MSAA", s.State&MSAA != 0)
+	list.flag("LINEAA", s.State&LineAA != 0)
+	list.flag("CONSERVATIVE_RASTER", s.State&ConservativeRaster != 0)
+	if s.HasFactor {
+		list.factorWord(s.Factor, s.State.Blend().usesConstant())
+	}
+	return list
+}
+
+type settingList []Setting
+
+func (l *settingList) text(key, text string) {
+	if text != "" {
+		*l = append(*l, Setting{Key: key, Text: text})
+	}
+}
+
+func (l *settingList) number(key string, number int) {
+	if number != 0 {
+		*l = append(*l, Setting{Key: key, Type: NumberValue, Number: int64(number)})
+	}
+}
+
+func (l *settingList) flag(key string, on bool) {
+	if on {
+		*l = append(*l, Setting{Key: key, Type: FlagValue, Flag: true})
+	}
+}
+
+func (l *settingList) blend(b Blend) {
+	preset := slices.IndexFunc(blendPresets[:5], func(p Blend) bool { return p.factors() == b.factors() })
+	switch letters := factorText(b.factors()); {
+	case preset >= 0:
+		l.text("BLEND", blendPresetNames[preset])
+	case !b.Enabled():
+	case letters[:2] == letters[2:]:
+		l.text("BLEND_FUNC", letters[:2])
+	default:
+		l.text("BLEND_FUNC", letters)
+	}
+	if b.Equation != Add || b.AlphaEquation != Add {
+		l.text("BLEND_EQUATION", equationNames.of(int(b.Equation))+equationNames.of(int(b.AlphaEquation)))
+	}
+}
+
+// factorWord lists the word by attachment if that loses nothing, else as a number.
+func (l *settingList) factorWord(word uint32, isColor bool) {
+	var attachments settingList
+	var rebuilt uint32
+	for attachment := 1; attachment <= 3; attachment++ {
+		b := AttachmentBlend(word, attachment)
+		if !b.valid() || b.Source == NoFactor || b.Destination == NoFactor {
+			continue
+		}
+		text := factorText(b.factors())[:2]
+		if b.Equation != Add {
+			text += equationNames[b.Equation]
+		}
+		attachments.text(attachmentKeyName(attachment), text)
+		rebuilt = WithAttachmentBlend(rebuilt, attachment, b.Source, b.Destination, b.Equation)
+	}
+	if isColor || word == 0 || rebuilt != word {
+		attachments = settingList{{Key: "BLEND_FACTOR", Type: NumberValue, Number: int64(word)}}
+	}
+	*l = append(*l, attachments...)
+}
+
+// factorText spells four factors; one that is not set acts as zero.
+func factorText(factors [4]Factor) string {
+	var text [4]byte
+	for i, factor := range factors {
+		text[i] = factorLetters[min(max(factor, Zero), InverseConstant)-1]
+	}
+	return string(text[:])
+}
+
+func lettersOf(s State, letters string, bits []State) string {
+	var text []byte
+	for i, bit := range bits {
+		if s&bit != 0 {
+			text = append(text, letters[i])
+		}
+	}
+	return string(text)
+}

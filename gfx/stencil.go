@@ -1,0 +1,106 @@
+package gfx
+
+import "slices"
+
+// Stencil is the stencil state of one face, in bgfx's bit layout. Zero is off.
+type Stencil uint32
+
+// StencilOp is what becomes of a stencil value.
+type StencilOp uint8
+
+// The stencil operations.
+const (
+	StencilZero StencilOp = iota
+	StencilKeep
+	StencilReplace
+	StencilIncrement
+	StencilIncrementSaturate
+	StencilDecrement
+	StencilDecrementSaturate
+	StencilInvert
+)
+
+var stencilOpNames = names{"ZERO", "KEEP", "REPLACE", "INCR", "INCRSAT", "DECR", "DECRSAT", "INVERT"}
+
+// StencilFace is a Stencil taken apart.
+type StencilFace struct {
+	Reference, ReadMask uint8
+	// Test acts as Always when it is NoCompare.
+	Test                  Compare
+	Fail, DepthFail, Pass StencilOp
+}
+
+// Stencil packs the face.
+func (f StencilFace) Stencil() Stencil {
+	return Stencil(f.Reference) | Stencil(f.ReadMask)<<8 | Stencil(f.Test&15)<<16 |
+		Stencil(f.Fail&15)<<20 | Stencil(f.DepthFail&15)<<24 | Stencil(f.Pass&15)<<28
+}
+
+// Face unpacks s.
+func (s Stencil) Face() StencilFace {
+	return StencilFace{uint8(s), uint8(s >> 8), Compare(s >> 16 & 15), StencilOp(s >> 20 & 15), StencilOp(s >> 24 & 15), StencilOp(s >> 28)}
+}
+
+func (s Stencil) check(op string) error {
+	if f := s.Face(); f.Test > Always || max(f.Fail, f.DepthFail, f.Pass) > StencilInvert {
+		return fail(op, ErrArgument, "stencil %#08x has a test above 8 or an operation above 7", uint32(s))
+	}
+	return nil
+}
+
+type stencilKey struct {
+	name    string
+	field   field
+	choices names // nil for a number
+}
+
+var stencilKeys = []stencilKey{
+	{"FUNC_REF", field{0, 8}, nil},
+	{"FUNC_RMASK", field{8, 8}, nil},
+	{"TEST", field{16, 4}, append(names{""}, compareNames[1:]...)},
+	{"OP_FAIL_S", field{20, 4}, stencilOpNames},
+	{"OP_FAIL_Z", field{24, 4}, stencilOpNames},
+	{"OP_PASS_Z", field{28, 4}, stencilOpNames},
+}
+
+func (k stencilKey) key() Key {
+	if k.choices == nil {
+		return Key{Name: k.name, Type: NumberValue}
+	}
+	return Key{Name: k.name, Type: TextValue, Choices: k.choices.all()}
+}
+
+// StencilKeys lists the keys that MakeStencil accepts.
+func StencilKeys() []Key {
+	keys := make([]Key, len(stencilKeys))
+	for i, key := range stencilKeys {
+		keys[i] = key.key()
+	}
+	return keys
+}
+
+// MakeStencil builds a stencil word from named fields; the others are zero.
+func MakeStencil(settings ...Setting) (Stencil, error) {
+	const op = "make stencil"
+	var word uint64
+	for _, setting := range settings {
+		i := slices.IndexFunc(stencilKeys, func(key stencilKey) bool { return key.name == setting.Key })
+		if i < 0 {
+			return 0, unknownKey(op, setting.Key, StencilKeys())
+		}
+		key, value := stencilKeys[i], int(setting.Number)
+		err := key.key().checkType(op, setting)
+		switch {
+		case err != nil:
+		case key.choices == nil:
+			err = setting.within(op, int64(key.field.max()))
+		default:
+			value, err = key.choices.parse(op, key.name, setting.Text)
+		}
+		if err != nil {
+			return 0, err
+		}
+		word = key.field.set(word, value)
+	}
+	return Stencil(word), nil
+}

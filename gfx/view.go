@@ -1,0 +1,248 @@
+package gfx
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// view holds the settings of a view. They persist, and the last of a frame
+// count for all of it; only the mode is read at each submit.
+type view struct {
+	name             string
+	rect             Rect
+	target           *frameBuffer // nil for the back buffer
+	mode             ViewMode
+	clear            ClearFlags
+	color            Color
+	usePalette       bool
+	palette          [MaxAttachments]uint8
+	depth            float32
+	stencil          uint8
+	view, projection Matrix
+}
+
+// pass is a view as one frame runs it.
+type pass struct {
+	Pass
+	view, projection Matrix
+}
+
+func (r *Renderer) initViews() {
+	for i := range r.views {
+		r.views[i] = view{rect: Rect{0, 0, 1, 1}, view: mgl32.Ident4(), projection: mgl32.Ident4()}
+		r.viewOrder[i] = uint8(i)
+	}
+	for i := range r.settings.Palette {
+		r.settings.Palette[i] = Color{0, 0, 0, 1}
+	}
+}
+
+func (r *Renderer) view(op string, id int) (*view, error) {
+	if r.closed {
+		return nil, shutDown(op)
+	}
+	if err := within(op, "the view", id, 0, MaxViews-1); err != nil {
+		return nil, err
+	}
+	return &r.views[id], nil
+}
+
+func (r *Renderer) sealViews(f *frame) {
+	f.passes = f.passes[:0]
+	for _, id := range r.viewOrder {
+		if !f.used[id] {
+			continue
+		}
+		v := &r.views[id]
+		p := pass{Pass{View: int(id), Name: v.name, Clear: v.clear, Depth: v.depth, Stencil: v.stencil}, v.view, v.projection}
+		width, height := r.Size()
+		if v.target != nil {
+			p.Target = v.target.id
+			width, height = v.target.extent()
+		}
+		p.Rect = v.rect.intersect(Rect{0, 0, int32(width), int32(height)})
+		for i := range p.Colors {
+			p.Colors[i] = v.color
+			if v.usePalette {
+				p.Colors[i] = r.settings.Palette[min(v.palette[i], PaletteSize-1)]
+			}
+		}
+		f.passIndex[id] = uint8(len(f.passes))
+		f.passes = append(f.passes, p)
+	}
+}
+
+func checkRect(op string, x, y, width, height int) error {
+	return firstError(
+		within(op, "x", x, -maxCoordinate, maxCoordinate), within(op, "y", y, -maxCoordinate, maxCoordinate),
+		within(op, "the width", width, 0, maxCoordinate), within(op, "the height", height, 0, maxCoordinate))
+}
+
+// SetViewRect sets the pixels that a view draws on, from the top left. A negative
+// x or y becomes 0, and a width or height of 0 becomes 1.
+func (r *Renderer) SetViewRect(id, x, y, width, height int) error {
+	const op = "set view rect"
+	v, err := r.view(op, id)
+	if err = firstError(err, checkRect(op, x, y, width, height)); err != nil {
+		return err
+	}
+	v.rect = Rect{int32(max(x, 0)), int32(max(y, 0)), int32(max(width, 1)), int32(max(height, 1))}
+	return nil
+}
+
+// SetViewRectRatio is SetViewRect with a size taken from the back buffer as it is now.
+func (r *Renderer) SetViewRectRatio(id, x, y int, ratio Ratio) error {
+	if err := ratio.check("set view rect"); err != nil {
+		return err
+	}
+	width, height := r.Size()
+	return r.SetViewRect(id, x, y, min(ratio.of(width), maxCoordinate), min(ratio.of(height), maxCoordinate))
+}
+
+// SetViewClear sets what a view clears when it runs; rgba is 0xRRGGBBAA.
+func (r *Renderer) SetViewClear(id int, flags ClearFlags, rgba uint32, depth float32, stencil uint8) error {
+	const op = "set view clear"
+	v, err := r.view(op, id)
+	if err = firstError(err, checkUnit(op, "the depth", depth)); err != nil {
+		return err
+	}
+	v.clear, v.color, v.usePalette, v.depth, v.stencil = flags&clearAll, RGBA(rgba), false, depth, stencil
+	return nil
+}
+
+// NoPaletteIndex leaves an attachment's entry unset in SetViewClearPalette.
+const NoPaletteIndex = 255
+
+// SetViewClearPalette is SetViewClear with a palette index for each colour
+// attachment. Colour is cleared exactly when some index is set, whatever the
+// flags say, and the unset attachments then get the last entry.
+func (r *Renderer) SetViewClearPalette(id int, flags ClearFlags, depth float32, stencil uint8, indices ...int) error {
+	const op = "set view clear"
+	v, err := r.view(op, id)
+	err = firstError(err, checkUnit(op, "the depth", depth), within(op, "the number of palette indices", len(indices), 0, MaxAttachments))
+	if err != nil {
+		return err
+	}
+	flags &= clearAll &^ ClearColor
+	var palette [MaxAttachments]uint8
+	for i := range palette {
+		palette[i] = NoPaletteIndex
+		if i < len(indices) && indices[i] != NoPaletteIndex {
+			if err := within(op, "a palette index", indices[i], 0, PaletteSize-1); err != nil {
+				return err
+			}
+			palette[i], flags = uint8(indices[i]), flags|ClearColor
+		}
+	}
+	v.clear, v.palette, v.usePalette, v.depth, v.stencil = flags, palette, true, depth, stencil
+	return nil
+}
+
+func checkUnit(op, what string, value float32) error {
+	if value >= 0 && value <= 1 {
+		return nil
+	}
+	return fail(op, ErrRange, "%s is %v, outside 0 to 1", what, value)
+}
+
+// SetPaletteColor sets a colour for clears and texture borders.
+func (r *Renderer) SetPaletteColor(index int, color Color) error {
+	const op = "set palette color"
+	if r.closed {
+		return shutDown(op)
+	}
+	err := firstError(within(op, "the index", index, 0, PaletteSize-1), checkUnit(op, "red", color[0]),
+		checkUnit(op, "green", color[1]), checkUnit(op, "blue", color[2]), checkUnit(op, "alpha", color[3]))
+	if err == nil {
+		r.settings.Palette[index] = color
+	}
+	return err
+}
+
+// SetViewTransform sets a view's matrices; nil is the identity.
+func (r *Renderer) SetViewTransform(id int, view, projection *Matrix) error {
+	v, err := r.view("set view transform", id)
+	if err != nil {
+		return err
+	}
+	v.view, v.projection = orIdentity(view), orIdentity(projection)
+	return nil
+}
+
+func orIdentity(m *Matrix) Matrix {
+	if m == nil {
+		return mgl32.Ident4()
+	}
+	return *m
+}
+
+// SetViewFrameBuffer sets what a view draws into; 0 is the back buffer. The view
+// keeps the frame buffer until it gets another, or Reset changes something.
+func (r *Renderer) SetViewFrameBuffer(id int, target FrameBuffer) error {
+	const op = "set view frame buffer"
+	v, err := r.view(op, id)
+	var fb *frameBuffer
+	if err == nil && target != 0 {
+		fb, err = lookup[*frameBuffer](r, op, Handle(target), KindFrameBuffer)
+	}
+	if err == nil {
+		v.setTarget(r, fb)
+	}
+	return err
+}
+
+func (v *view) setTarget(r *Renderer, fb *frameBuffer) {
+	if fb != nil {
+		fb.holds++
+	}
+	if v.target != nil {
+		r.release(&v.target.resource)
+	}
+	v.target = fb
+}
+
+// SetViewMode sets the order of the draws submitted from now on.
+func (r *Renderer) SetViewMode(id int, mode ViewMode) error {
+	const op = "set view mode"
+	v, err := r.view(op, id)
+	if err = firstError(err, within(op, "the mode", int(mode), 0, int(ViewDepthDescending))); err == nil {
+		v.mode = mode
+	}
+	return err
+}
+
+// SetViewName labels a view, for statistics and graphics debuggers.
+func (r *Renderer) SetViewName(id int, name string) error {
+	v, err := r.view("set view name", id)
+	if err == nil {
+		v.name = name
+	}
+	return err
+}
+
+// SetViewOrder makes view ids[k] run k-th. Later places keep their views, and
+// each view must end up with one place. Nil restores the order of the ids.
+func (r *Renderer) SetViewOrder(ids []int) error {
+	const op = "set view order"
+	if r.closed {
+		return shutDown(op)
+	}
+	if err := within(op, "the number of views", len(ids), 0, MaxViews); err != nil {
+		return err
+	}
+	order := r.viewOrder
+	var seen [MaxViews]bool
+	for place := range order {
+		if ids == nil {
+			order[place] = uint8(place)
+		} else if place < len(ids) {
+			if err := within(op, "the view", ids[place], 0, MaxViews-1); err != nil {
+				return err
+			}
+			order[place] = uint8(ids[place])
+		}
+		if seen[order[place]] {
+			return fail(op, ErrArgument, "view %d would run twice; list a permutation of the first %d views in the order", order[place], len(ids))
+		}
+		seen[order[place]] = true
+	}
+	r.viewOrder = order
+	return nil
+}
