@@ -1,0 +1,149 @@
+package mesh
+
+import (
+	"math"
+	"strconv"
+)
+
+// A natural is an index, count or size in a glTF document. JSON may spell it 3.0
+// or 3e0. Anything else reads as notNatural, which fails every range check, and
+// none is large enough to overflow when multiplied by a stride.
+type natural int
+
+const notNatural natural = 1 << 40
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *natural) UnmarshalJSON(text []byte) error {
+	value, err := strconv.ParseFloat(string(text), 64)
+	if *n = notNatural; err == nil && value >= 0 && value < float64(notNatural) && value == math.Trunc(value) {
+		*n = natural(value)
+	}
+	return nil
+}
+
+func (n natural) String() string {
+	if n == notNatural {
+		return "(not a whole number in range)"
+	}
+	return strconv.Itoa(int(n))
+}
+
+// A gltfDocument has the parts of glTF 2.0 that bear on a still model. The
+// decoder matches field names without regard to case.
+type gltfDocument struct {
+	Asset              struct{ Version, MinVersion string }
+	ExtensionsRequired []string
+	Scene              *natural
+	Scenes             []struct{ Nodes []natural }
+	Nodes              []gltfNode
+	Skins              []gltfSkin
+	Meshes             []gltfMesh
+	Accessors          []gltfAccessor
+	BufferViews        []gltfBufferView
+	Buffers            []gltfBuffer
+	Materials          []gltfMaterial
+	Textures           []gltfTexture
+	Images             []gltfImage
+	Samplers           []gltfSampler
+}
+
+type gltfNode struct {
+	Name                                 string
+	Children                             []natural
+	Mesh, Skin                           *natural
+	Matrix, Translation, Rotation, Scale []float64
+	Extensions                           struct {
+		Instancing *struct{ Attributes map[string]natural } `json:"EXT_mesh_gpu_instancing"`
+	}
+}
+
+type gltfSkin struct {
+	InverseBindMatrices *natural
+	Joints              []natural
+}
+
+type gltfMesh struct {
+	Name       string
+	Primitives []gltfPrimitive
+}
+
+type gltfPrimitive struct {
+	Attributes              map[string]natural
+	Indices, Material, Mode *natural
+}
+
+type gltfAccessor struct {
+	BufferView                       *natural
+	ByteOffset, ComponentType, Count natural
+	Normalized                       bool
+	Type                             string
+	Sparse                           *struct {
+		Count           natural
+		Indices, Values struct{ BufferView, ByteOffset, ComponentType natural }
+	}
+}
+
+type gltfRange struct{ Buffer, ByteOffset, ByteLength, ByteStride natural }
+
+type gltfBufferView struct {
+	gltfRange
+	Extensions struct {
+		Meshopt      *gltfCompressedRange `json:"KHR_meshopt_compression"`
+		OlderMeshopt *gltfCompressedRange `json:"EXT_meshopt_compression"`
+	}
+}
+
+type gltfCompressedRange struct {
+	gltfRange
+	Count        natural
+	Mode, Filter string
+}
+
+type gltfBuffer struct {
+	URI        string
+	ByteLength natural
+}
+
+type gltfMaterial struct {
+	Name                 string
+	PBRMetallicRoughness struct {
+		BaseColorFactor  []float32
+		BaseColorTexture *gltfTextureUse
+	}
+	AlphaMode   string
+	AlphaCutoff *float32
+	DoubleSided bool
+	Extensions  struct {
+		Unlit              *struct{} `json:"KHR_materials_unlit"`
+		SpecularGlossiness *struct {
+			DiffuseFactor  []float32
+			DiffuseTexture *gltfTextureUse
+		} `json:"KHR_materials_pbrSpecularGlossiness"`
+	}
+}
+
+type gltfTextureUse struct {
+	Index, TexCoord natural
+	Extensions      struct {
+		Transform *struct {
+			Offset   [2]float64
+			Rotation float64
+			Scale    *[2]float64
+			TexCoord *natural
+		} `json:"KHR_texture_transform"`
+	}
+}
+
+type gltfTexture struct {
+	Sampler, Source *natural
+	Extensions      struct {
+		WebP struct{ Source *natural } `json:"EXT_texture_webp"`
+	}
+}
+
+type gltfImage struct {
+	Name, URI  string
+	BufferView *natural
+}
+
+type gltfSampler struct{ MagFilter, WrapS, WrapT natural }

@@ -1,0 +1,186 @@
+// Package mesh reads glTF 2.0 and GLB, OBJ with MTL, PLY, STL and bgfx's .bin
+// into buffers that a renderer can draw as they are. It needs no renderer.
+//
+// Start with [Load] for a file or [Decode] for bytes. Either gives a whole
+// [Model] or an [*Error], never part of a model, and may be called from any
+// goroutine.
+//
+// All formats come out alike: positions are three floats in the file's own
+// right-handed axes, front faces wind anticlockwise, triangles have normals, and
+// v = 0 is the top of a texture. The byte slices of a model may be parts of the
+// input and may be shared between geometries, so treat them as read-only.
+package mesh
+
+import (
+	"encoding/binary"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/luagfx/luagfx/layout"
+)
+
+// A Model is what a mesh file shows.
+type Model struct {
+	Format Format
+	// Parts has at least one element.
+	Parts []Part
+	// Triangles, Lines and Points count what the parts draw, every instance.
+	Triangles, Lines, Points int
+	// Bounds is the box around all parts, in world space.
+	Bounds Bounds
+	// LinearColors says that material and vertex colours are linear, as in
+	// glTF. Otherwise they are sRGB. Textures are always sRGB.
+	LinearColors bool
+	// Warnings names, once each, what was missing or ignored.
+	Warnings []string
+}
+
+// A Part is a geometry placed in the world with a material. Instances of one
+// mesh share their Geometry.
+type Part struct {
+	Name string
+	*Geometry
+	// Transform takes the geometry to world space.
+	Transform mgl32.Mat4
+	// Material is never nil.
+	Material *Material
+}
+
+// Mirrored reports whether the transform turns the part inside out, so that its
+// front faces wind clockwise.
+func (p *Part) Mirrored() bool { return widen(p.Transform).Mat3().Det() < 0 }
+
+// A Primitive says what a geometry's indices make.
+type Primitive uint8
+
+// The primitives. Strips, fans and loops are turned into lists.
+const (
+	Triangles Primitive = iota
+	Lines
+	Points
+)
+
+func (p Primitive) String() string { return [...]string{"triangles", "lines", "points"}[p] }
+
+// corners returns the number of vertices in one primitive.
+func (p Primitive) corners() int { return 3 - int(p) }
+
+// A Geometry is one draw call's worth of vertices and indices.
+type Geometry struct {
+	Primitive Primitive
+	// Layout has POSITION, has NORMAL for triangles, and may have COLOR0 and
+	// TEXCOORD0. A bgfx file keeps all its attributes, and its normals may be
+	// packed: see PackedNormals.
+	Layout   *layout.Vertex
+	Vertices []byte
+	// Indices are little-endian, and all name a vertex that exists. They are
+	// nil only for points that use each vertex once.
+	Indices []byte
+	// Index32 says that an index takes 4 bytes, not 2.
+	Index32 bool
+	// Bounds is the box around the vertices in use, before any transform.
+	Bounds Bounds
+}
+
+// VertexCount returns the number of vertices.
+func (g *Geometry) VertexCount() int { return len(g.Vertices) / g.Layout.Stride() }
+
+// IndexCount returns the number of vertices drawn.
+func (g *Geometry) IndexCount() int {
+	switch {
+	case g.Indices == nil:
+		return g.VertexCount()
+	case g.Index32:
+		return len(g.Indices) / 4
+	}
+	return len(g.Indices) / 2
+}
+
+// Index returns the number of the i-th vertex drawn.
+func (g *Geometry) Index(i int) int {
+	switch {
+	case g.Indices == nil:
+		return i
+	case g.Index32:
+		return int(binary.LittleEndian.Uint32(g.Indices[4*i:]))
+	}
+	return int(binary.LittleEndian.Uint16(g.Indices[2*i:]))
+}
+
+// Position returns a vertex's position, before any transform.
+func (g *Geometry) Position(vertex int) mgl32.Vec3 { return g.positions().at(vertex) }
+
+// PackedNormals reports whether the normals are unsigned, as bgfx's tools write
+// them. A shader then needs normal*2 - 1.
+func (g *Geometry) PackedNormals() bool {
+	normal, ok := g.Layout.Element(layout.Normal)
+	return ok && (normal.Type == layout.Uint8 || normal.Type == layout.Uint10)
+}
+
+func (g *Geometry) positions() vectorColumn {
+	position, _ := g.Layout.Element(layout.Position)
+	return vectorColumn{bytes: g.Vertices, offset: position.Offset, stride: g.Layout.Stride()}
+}
+
+// An AlphaMode says what a material's alpha means.
+type AlphaMode uint8
+
+// The alpha modes.
+const (
+	// Opaque ignores alpha.
+	Opaque AlphaMode = iota
+	// Mask leaves out what has less alpha than the material's cutoff.
+	Mask
+	// Blend mixes the surface with what lies behind it.
+	Blend
+)
+
+func (m AlphaMode) String() string { return [...]string{"opaque", "mask", "blend"}[m] }
+
+// A Material gives a surface its colour: the product of Color, the texture and
+// the vertex colour.
+type Material struct {
+	Name  string
+	Color mgl32.Vec4
+	// Texture is nil if there is none, or if its file is missing.
+	Texture     *Texture
+	AlphaMode   AlphaMode
+	AlphaCutoff float32
+	// DoubleSided says that back faces show. Only glTF can turn it off.
+	DoubleSided bool
+	// Unlit says that the colour is final.
+	Unlit bool
+	// Default says that the file gave no material, or one that is missing.
+	Default bool
+}
+
+func defaultMaterial(name string) *Material {
+	return &Material{Name: name, Color: mgl32.Vec4{1, 1, 1, 1}, AlphaCutoff: 0.5, DoubleSided: true, Default: true}
+}
+
+// A Texture is an image and the way to sample it.
+type Texture struct {
+	// Image is shared by the textures that use it.
+	Image        *Image
+	WrapU, WrapV Wrap
+	// Nearest says that magnified texels keep their edges.
+	Nearest bool
+}
+
+// An Image is an image file, not yet decoded.
+type Image struct {
+	Name string
+	Data []byte
+}
+
+// A Wrap says what a texture shows outside 0…1.
+type Wrap uint8
+
+// The ways to wrap.
+const (
+	Repeat Wrap = iota
+	Clamp
+	Mirror
+)
+
+func (w Wrap) String() string { return [...]string{"repeat", "clamp", "mirror"}[w] }

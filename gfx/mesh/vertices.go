@@ -1,0 +1,183 @@
+package mesh
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/luagfx/luagfx/layout"
+)
+
+func floatAt(data []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(data)) }
+
+func putFloat(data []byte, value float32) {
+	binary.LittleEndian.PutUint32(data, math.Float32bits(value))
+}
+
+// A vectorColumn is three floats in each of a run of records.
+type vectorColumn struct {
+	bytes          []byte
+	offset, stride int
+}
+
+func (c vectorColumn) at(i int) mgl32.Vec3 {
+	field := (*[12]byte)(c.bytes[i*c.stride+c.offset:])
+	return mgl32.Vec3{floatAt(field[0:]), floatAt(field[4:]), floatAt(field[8:])}
+}
+
+func (c vectorColumn) set(i int, v mgl32.Vec3) {
+	field := (*[12]byte)(c.bytes[i*c.stride+c.offset:])
+	putFloat(field[0:], v[0])
+	putFloat(field[4:], v[1])
+	putFloat(field[8:], v[2])
+}
+
+// A vertexFormat says which attributes follow the position.
+type vertexFormat struct{ normal, color, uv bool }
+
+// A vertexTable is interleaved vertices under construction.
+type vertexTable struct {
+	layout                        *layout.Vertex
+	bytes                         []byte
+	stride, colorOffset, uvOffset int
+}
+
+const normalOffset = 12
+
+var tableLayouts = func() map[vertexFormat]*layout.Vertex {
+	layouts := map[vertexFormat]*layout.Vertex{}
+	for choice := range 8 {
+		format := vertexFormat{normal: choice&1 != 0, color: choice&2 != 0, uv: choice&4 != 0}
+		builder := new(layout.Builder).Add(layout.Position, 3, layout.Float)
+		if format.normal {
+			builder.Add(layout.Normal, 3, layout.Float)
+		}
+		if format.color {
+			builder.AddNormalized(layout.Color0, 4, layout.Uint8)
+		}
+		if format.uv {
+			builder.Add(layout.TexCoord0, 2, layout.Float)
+		}
+		layouts[format] = builder.MustBuild()
+	}
+	return layouts
+}()
+
+func emptyVertexTable(format vertexFormat) *vertexTable {
+	table := &vertexTable{layout: tableLayouts[format]}
+	color, _ := table.layout.Element(layout.Color0)
+	uv, _ := table.layout.Element(layout.TexCoord0)
+	table.stride, table.colorOffset, table.uvOffset = table.layout.Stride(), color.Offset, uv.Offset
+	return table
+}
+
+// newVertexTable returns count vertices, all zeros.
+func (l *loader) newVertexTable(format vertexFormat, count int) (*vertexTable, error) {
+	table := emptyVertexTable(format)
+	if err := l.reserve(count, table.stride); err != nil {
+		return nil, err
+	}
+	table.bytes = make([]byte, count*table.stride)
+	return table, nil
+}
+
+func (t *vertexTable) count() int { return len(t.bytes) / t.stride }
+
+func (t *vertexTable) record(i int) []byte { return t.bytes[i*t.stride:][:t.stride] }
+
+func (t *vertexTable) positions() vectorColumn { return vectorColumn{t.bytes, 0, t.stride} }
+
+func (t *vertexTable) normals() vectorColumn { return vectorColumn{t.bytes, normalOffset, t.stride} }
+
+// setNormal stores a file's normal. One that is not finite counts as missing,
+// which a zero normal stands for.
+func (t *vertexTable) setNormal(i int, normal mgl32.Vec3) {
+	if isFinite(normal) {
+		t.normals().set(i, normal)
+	}
+}
+
+func (t *vertexTable) setColor(i int, color rgba) { copy(t.record(i)[t.colorOffset:], color[:]) }
+
+func (t *vertexTable) setUV(i int, uv mgl32.Vec2) {
+	field := t.record(i)[t.uvOffset:]
+	putFloat(field, finiteOrZero(uv[0]))
+	putFloat(field[4:], finiteOrZero(uv[1]))
+}
+
+// fromBottomUp converts texture coordinates whose v = 0 is the image's bottom.
+func fromBottomUp(uv mgl32.Vec2) mgl32.Vec2 { return mgl32.Vec2{uv[0], 1 - uv[1]} }
+
+func finiteOrZero(value float32) float32 {
+	if value-value != 0 {
+		return 0
+	}
+	return value
+}
+
+type rgba [4]uint8
+
+var white = rgba{255, 255, 255, 255}
+
+// colorByte maps 0…1 to 0…255.
+func colorByte(value float64) uint8 {
+	if value > 0 {
+		return uint8(min(value, 1)*255 + 0.5)
+	}
+	return 0
+}
+
+// geometry finishes the table. The indices may be nil for points.
+func (t *vertexTable) geometry(primitive Primitive, indices indexList) (*Geometry, error) {
+	g := &Geometry{Primitive: primitive, Layout: t.layout, Vertices: t.bytes}
+	g.setIndices(indices)
+	return g, g.validate()
+}
+
+// addWhole adds a part that needs no transform.
+func (l *loader) addWhole(name string, table *vertexTable, primitive Primitive, indices indexList, material *Material) error {
+	geometry, err := table.geometry(primitive, indices)
+	if err != nil {
+		return err
+	}
+	return l.addPart(Part{Name: name, Geometry: geometry, Transform: mgl32.Ident4(), Material: material})
+}
+
+// An indexList is 32-bit indices as the GPU takes them.
+type indexList []byte
+
+func (l *loader) newIndexList(count int) (indexList, error) {
+	if err := l.reserve(count, 4); err != nil {
+		return nil, err
+	}
+	return make(indexList, 4*count), nil
+}
+
+// sequentialIndices returns 0, 1, … count-1.
+func (l *loader) sequentialIndices(count int) (indexList, error) {
+	indices, err := l.newIndexList(count)
+	for i := range indices.count() {
+		indices.set(i, uint32(i))
+	}
+	return indices, err
+}
+
+func (x indexList) count() int { return len(x) / 4 }
+
+func (x indexList) at(i int) uint32 { return binary.LittleEndian.Uint32(x[4*i:]) }
+
+func (x indexList) set(i int, index uint32) { binary.LittleEndian.PutUint32(x[4*i:], index) }
+
+// setIndices stores indices of existing vertices, in 16 bits where they fit.
+func (g *Geometry) setIndices(indices indexList) {
+	g.Indices = indices
+	g.Index32 = indices != nil && g.VertexCount() > math.MaxUint16+1
+	if indices == nil || g.Index32 {
+		return
+	}
+	g.Indices = make([]byte, 2*indices.count())
+	for i := range indices.count() {
+		binary.LittleEndian.PutUint16(g.Indices[2*i:], uint16(indices.at(i)))
+	}
+}
