@@ -23,7 +23,7 @@ func (n *natural) UnmarshalJSON(text []byte) error {
 
 func (n natural) String() string {
 	if n == notNatural {
-		return "(not a whole number in range)"
+		return "(not a plain whole number from 0 up)"
 	}
 	return strconv.Itoa(int(n))
 }

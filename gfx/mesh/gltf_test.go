@@ -231,7 +231,7 @@ func TestGLTFErrors(t *testing.T) {
 		change(`"leaf"`, `7`):                                                            `cannot be a JSON number`,
 		change(`"count":3,"byteOffset":28`, `"count":2`):                                 "a.gltf:13: meshes[0]: primitive 0: TEXCOORD_0 has 2 elements, but POSITION has 3",
 		change(`"byteOffset":28`, `"byteOffset":32`):                                     "a.gltf:6: accessors[3]: 3 elements from offset 32 reach past a buffer view of 116 bytes",
-		change(`"count":3`, `"count":-3`):                                                "accessors[0]: count cannot be (not a whole number in range)",
+		change(`"count":3`, `"count":-3`):                                                "accessors[0]: count cannot be (not a plain whole number from 0 up)",
 		change(`"count":3`, `"count":4000000000`):                                        "4000000000 elements from offset 0 reach past",
 		change(`"VEC3"`, `"VEC2"`):                                                       "NORMAL cannot be of type VEC2",
 		change(`"byteLength":132`, `"byteLength":136`):                                   "a.gltf:2: buffers[0]: the data ends early",

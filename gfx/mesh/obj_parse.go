@@ -94,9 +94,8 @@ func (b *objBlock) parseLine(s *scan.Scanner, keyword []byte) error {
 	case "vt":
 		return b.parseUV(s)
 	case "vn":
-		normal, err := parseVector(s)
-		b.normals = append(b.normals, normal)
-		return err
+		b.normals = append(b.normals, mgl32.Vec3{})
+		return parseVector(s, &b.normals[len(b.normals)-1])
 	case "f", "fo":
 		return b.parseElement(s, Triangles)
 	case "l":
@@ -131,15 +130,15 @@ func isKeywordLike(word []byte) bool {
 	return strings.Trim(strings.TrimPrefix(string(word), "curv2"), letters) == ""
 }
 
-func parseVector(s *scan.Scanner) (vector mgl32.Vec3, err error) {
+func parseVector(s *scan.Scanner, vector *mgl32.Vec3) error {
 	for axis := range vector {
 		value, err := s.Float()
 		if err != nil {
-			return vector, err
+			return err
 		}
 		vector[axis] = float32(value)
 	}
-	return vector, nil
+	return nil
 }
 
 // parseFloats reads the numbers that are left on the line, as far as they fit.
@@ -155,8 +154,8 @@ func parseFloats(s *scan.Scanner, into []float32) (count int, err error) {
 }
 
 func (b *objBlock) parsePosition(s *scan.Scanner) error {
-	position, err := parseVector(s)
-	if err != nil {
+	var position mgl32.Vec3
+	if err := parseVector(s, &position); err != nil {
 		return err
 	}
 	if !isFinite(position) {
@@ -201,13 +200,13 @@ func (b *objBlock) parseElement(s *scan.Scanner, primitive Primitive) error {
 	line, start := s.Line(), len(b.corners)
 	counts := [3]int{objPosition: len(b.positions), objUV: len(b.uvs), objNormal: len(b.normals)}
 	for s.More() {
-		word := *s
-		corner, ok := parseCorner(s, &counts)
-		if !ok {
+		wordStart := s.Offset()
+		b.corners = append(b.corners, objCorner{})
+		if !b.corners[len(b.corners)-1].parse(s, &counts) {
+			word := scan.New(b.text[wordStart:])
 			return fmt.Errorf("%s is not a corner (expected v, v/vt, v//vn or v/vt/vn, counted from 1 or -1)",
 				scan.Quote(word.Word()))
 		}
-		b.corners = append(b.corners, corner)
 	}
 	corners := len(b.corners) - start
 	if corners < primitive.corners() {
@@ -221,20 +220,22 @@ func (b *objBlock) parseElement(s *scan.Scanner, primitive Primitive) error {
 	return nil
 }
 
-func parseCorner(s *scan.Scanner, counts *[3]int) (corner objCorner, ok bool) {
-	for attribute := range corner {
+// parse fills the corner in place. Go returns arrays through memory, and reading
+// back in one piece what was just written in three stalls the processor.
+func (c *objCorner) parse(s *scan.Scanner, counts *[3]int) bool {
+	for attribute := range c {
 		// A missing number reads as 0, which some exporters write for "none".
 		number, _ := s.Digits()
 		if number > maxElements || number < -maxElements {
-			return corner, false
+			return false
 		}
 		if number < 0 {
 			number += counts[attribute] + 1 - objRelativeBias
 		}
-		corner[attribute] = int32(number)
+		c[attribute] = int32(number)
 		if attribute == objNormal || !s.Skip('/') {
 			break
 		}
 	}
-	return corner, corner[objPosition] != 0 && s.AtWordEnd()
+	return c[objPosition] != 0 && s.AtWordEnd()
 }

@@ -137,7 +137,7 @@ func readTextFacet(s *scan.Scanner, corners *list[mgl32.Vec3]) error {
 		return err
 	}
 	if s.NextWord() && skipWord(s, "normal") {
-		if _, err := parseVector(s); err != nil {
+		if err := parseVector(s, new(mgl32.Vec3)); err != nil {
 			return err
 		}
 	}
@@ -148,8 +148,8 @@ func readTextFacet(s *scan.Scanner, corners *list[mgl32.Vec3]) error {
 		if err := expectWords(s, "vertex"); err != nil {
 			return err
 		}
-		position, err := parseVector(s)
-		if err != nil {
+		var position mgl32.Vec3
+		if err := parseVector(s, &position); err != nil {
 			return err
 		}
 		if !isFinite(position) {

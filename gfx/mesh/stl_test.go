@@ -67,7 +67,7 @@ func TestSTLErrors(t *testing.T) {
 		two[:80] + pack(uint32(1<<31)) + two[84:]:             "the header counts 2147483648 triangles",
 		binarySTL("", 0, triangle{1: {float32(math.Inf(1))}}): "a.stl: byte 108: a position is not a finite number",
 		strings.Replace(stlText, "  vertex 0 1 0\n", "", 1):   `a.stl:6: expected "vertex", not "endloop"`,
-		stlText[:strings.Index(stlText, "endsolid")]:          `a.stl:9: the file ends before "endsolid"`,
+		strings.Split(stlText, "endsolid")[0]:                 `a.stl:9: the file ends before "endsolid"`,
 	} {
 		_ = requireRefused(t, "a.stl", text, message)
 	}

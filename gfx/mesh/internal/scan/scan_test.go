@@ -43,7 +43,7 @@ func TestFloatSpellings(t *testing.T) {
 		assert.True(t, math.IsNaN(got), text)
 	}
 	for text, message := range map[string]string{
-		"": "missing", " # 1": "missing", "\n1": "missing", "-": `"-" is not`, "1e": `"1e" is not`,
+		"": "missing", "\t# 1": "missing", "\n1": "missing", "-": `"-" is not`, "1e": `"1e" is not`,
 		"1.2.3": `"1.2.3" is not`, "1,5": "decimal point",
 	} {
 		_, err := readFloat(text)
