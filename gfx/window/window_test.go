@@ -1,0 +1,91 @@
+package window
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func ExampleOffscreen() {
+	w, err := Offscreen(Options{Width: 640, Height: 360})
+	if err != nil {
+		panic(err)
+	}
+	defer w.Close()
+
+	w.Post(Event{Kind: MouseMove, X: 10, Y: 20})
+	w.Post(Event{Kind: MouseButton, Button: Right, Down: true})
+	for _, event := range w.Poll(nil) {
+		if event.Kind == MouseButton {
+			fmt.Println(event.Button, "button at", event.X, event.Y)
+		}
+	}
+	// Output: right button at 10 20
+}
+
+func offscreen(t *testing.T) *Window {
+	t.Helper()
+	w, err := Offscreen(Options{Width: 64, Height: 32})
+	require.NoError(t, err)
+	return w
+}
+
+func TestEventsAddUpToState(t *testing.T) {
+	w := offscreen(t)
+	space, err := ParseKey("space")
+	require.NoError(t, err)
+	for _, event := range []Event{
+		{Kind: KeyEvent, Key: space, Down: true},
+		{Kind: KeyEvent, Key: -1, Down: true},
+		{Kind: MouseButton, Button: 7, Down: true},
+		{Kind: MouseMove, X: 5, Y: 5},
+		{Kind: MouseMove, X: 8, Y: 4},
+		{Kind: Resize, Width: 100, Height: 50},
+		{Kind: Resize}, // minimized
+	} {
+		w.Post(event)
+	}
+	assert.Equal(t, []Event{
+		{Kind: KeyEvent, Key: space, Down: true},
+		{Kind: MouseMove, X: 5, Y: 5},
+		{Kind: MouseMove, X: 8, Y: 4, DX: 3, DY: -1},
+		{Kind: Resize, Width: 100, Height: 50},
+	}, w.Poll(nil))
+	assert.Empty(t, w.Poll(nil))
+	assert.True(t, w.KeyDown(space))
+	width, height := w.Size()
+	assert.Equal(t, [2]int{100, 50}, [2]int{width, height})
+	assert.False(t, w.ShouldClose())
+	assert.Nil(t, w.Context())
+}
+
+func TestUnpolledEventsAreBounded(t *testing.T) {
+	w := offscreen(t)
+	for range 2 * maxPending {
+		w.Post(Event{Kind: Wheel, DY: 1})
+	}
+	w.Post(Event{Kind: Close})
+	assert.Len(t, w.Poll(nil), maxPending)
+	assert.True(t, w.ShouldClose())
+}
+
+func TestNames(t *testing.T) {
+	for name, code := range map[string]Key{"9": 57, "right_bracket": 93, "end": 269, "f25": 314, "kp_equal": 336, "menu": 348} {
+		key, err := ParseKey(name)
+		require.NoError(t, err)
+		assert.Equal(t, code, key)
+	}
+	for _, name := range []string{"", "A", "unknown"} {
+		_, err := ParseKey(name)
+		require.ErrorContains(t, err, "unknown key")
+		_, err = ParseButton(name)
+		require.ErrorContains(t, err, "expected left, right, middle")
+	}
+}
+
+func TestSizeIsChecked(t *testing.T) {
+	_, err := Open(Options{Width: 0, Height: 10})
+	assert.ErrorContains(t, err, "size 0x10 is out of range")
+}
