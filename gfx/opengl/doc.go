@@ -1,0 +1,22 @@
+// Package opengl is the gfx driver for OpenGL 3.3 and later, core profile.
+// Compute and indirect draws need 4.3.
+//
+// Without a window it draws off screen through EGL, which needs no display: on a
+// machine with no GPU, Mesa renders in software. That is for Linux and the BSDs.
+//
+// The driver always draws into frame buffers of its own, and copies the back
+// buffer to the window, so pictures are the same on and off screen. Any error that
+// OpenGL reports comes back from Renderer.Frame, in the device's own words.
+//
+// The package needs cgo. Built without it, New returns an error that says so.
+package opengl
+
+import "github.com/luagfx/luagfx/gfx"
+
+// Options set the driver up.
+type Options struct {
+	// Window shows the back buffer. With none, the driver draws off screen.
+	Window gfx.Window
+	// Debug also treats as errors the device's reports of undefined behaviour.
+	Debug bool
+}

@@ -1,0 +1,95 @@
+//go:build cgo && (linux || freebsd || netbsd || openbsd)
+
+package opengl
+
+/*
+#cgo pkg-config: egl
+#define EGL_NO_X11
+#include <stdlib.h>
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+static EGLDisplay initialized(EGLDisplay display) {
+	return display != EGL_NO_DISPLAY && eglInitialize(display, NULL, NULL) ? display : EGL_NO_DISPLAY;
+}
+
+// Mesa has a surfaceless platform; NVIDIA's driver has only devices.
+static EGLDisplay open_display(void) {
+	EGLDisplay display = initialized(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL));
+	PFNEGLQUERYDEVICESEXTPROC query_devices = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+	EGLDeviceEXT devices[8];
+	EGLint count = 0;
+	if (display == EGL_NO_DISPLAY && query_devices != NULL) query_devices(8, devices, &count);
+	for (EGLint i = 0; i < count && display == EGL_NO_DISPLAY; i++)
+		display = initialized(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL));
+	return display;
+}
+
+static EGLContext create_context(EGLDisplay display, int major, int minor, int robust, int debug) {
+	EGLint attributes[] = {
+		EGL_CONTEXT_MAJOR_VERSION, major, EGL_CONTEXT_MINOR_VERSION, minor,
+		EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+		EGL_CONTEXT_OPENGL_ROBUST_ACCESS, robust, EGL_CONTEXT_OPENGL_DEBUG, debug, EGL_NONE,
+	};
+	return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+}
+
+static EGLBoolean make_current(EGLDisplay display, EGLContext context) {
+	return eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+}
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"unsafe"
+)
+
+// eglDisplay is never terminated: EGL has one for the whole process, and does not count its users.
+var eglDisplay = sync.OnceValue(func() C.EGLDisplay { return C.open_display() })
+
+type eglContext struct{ handle C.EGLContext }
+
+// openOffScreen makes a context without a surface current on the calling thread.
+func openOffScreen(debug bool) (context, error) {
+	display := eglDisplay()
+	if display == 0 || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE {
+		return nil, errors.New("EGL has no device for drawing off screen; on Debian, install libegl1 and libgl1-mesa-dri")
+	}
+	var wantDebug C.int
+	if debug {
+		wantDebug = 1
+	}
+	// Robust access keeps a stray index or storage offset from faulting. Some drivers
+	// give exactly the version asked for, so the newest is tried first.
+	for _, robust := range []C.int{1, 0} {
+		for _, version := range [][2]C.int{{4, 6}, {4, 5}, {4, 3}, {3, 3}} {
+			handle := C.create_context(display, version[0], version[1], robust, wantDebug)
+			if handle == nil {
+				continue
+			}
+			if C.make_current(display, handle) == C.EGL_FALSE {
+				err := fmt.Errorf("the device cannot draw without a window (EGL error %#x)", C.eglGetError())
+				C.eglDestroyContext(display, handle)
+				return nil, err
+			}
+			return &eglContext{handle}, nil
+		}
+	}
+	return nil, errors.New("the device has no OpenGL 3.3 core profile")
+}
+
+func (c *eglContext) ProcAddress(name string) unsafe.Pointer {
+	cName := C.CString(name)
+	defer C.free(unsafe.Pointer(cName))
+	return unsafe.Pointer(C.eglGetProcAddress(cName))
+}
+
+// DetachCurrent also destroys the context, which nothing else can use.
+func (c *eglContext) DetachCurrent() {
+	C.make_current(eglDisplay(), nil)
+	C.eglDestroyContext(eglDisplay(), c.handle)
+	C.eglReleaseThread()
+}

@@ -1,0 +1,162 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/texture"
+)
+
+// Stages are not texture units. Each sampler of a program has a unit of its own,
+// and is fed from the stage that its uniform names. Two samplers of different types
+// can then name one stage, say by never being set, which OpenGL refuses for a unit.
+
+// maxUnits bounds the samplers of a program. OpenGL promises 48.
+const maxUnits = 48
+
+// stageState is what the stages and units hold. A stage keeps its texture until the frame ends.
+type stageState struct {
+	textures [gfx.MaxStages]stageTexture
+	units    [maxUnits]unit
+	// images and buffers have a bit for each stage that was given one.
+	images, buffers uint16
+}
+
+type stageTexture struct {
+	texture *textureObject
+	sampler gfx.Sampler
+	name    uint32 // of the sampler object
+}
+
+type unit struct{ target, texture, sampler uint32 }
+
+type samplerKey struct {
+	gfx.Sampler
+	mips bool
+}
+
+// resetStages unbinds all that a program could reach, so that no picture depends on when a resource was freed.
+func (d *driver) resetStages() {
+	for set := d.stages.images; set != 0; set &= set - 1 {
+		gl.BindImageTexture(uint32(bits.TrailingZeros16(set)), 0, 0, false, 0, gl.READ_ONLY, gl.R8)
+	}
+	for set := d.stages.buffers; set != 0; set &= set - 1 {
+		gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(bits.TrailingZeros16(set)), 0)
+	}
+	d.stages = stageState{}
+}
+
+var imageAccess = [...]uint32{gfx.Read: gl.READ_ONLY, gfx.Write: gl.WRITE_ONLY, gfx.ReadWrite: gl.READ_WRITE}
+
+// bind reports whether the binding may be written.
+func (d *driver) bind(b *gfx.Binding) bool {
+	obj := &d.objects[b.Resource]
+	switch b.Kind {
+	case gfx.BindTexture:
+		if stage := &d.stages.textures[b.Stage]; stage.texture != obj.texture || stage.sampler != b.Sampler {
+			*stage = stageTexture{obj.texture, b.Sampler, d.samplerFor(obj.texture, b.Sampler)}
+		}
+		return false
+	case gfx.BindImage:
+		t, mip := obj.texture, min(int(b.Mip), obj.texture.Mips-1)
+		if t.Format.IsDepth() {
+			t = d.depthAsFloat(t, mip)
+		}
+		d.stages.images |= 1 << b.Stage
+		gl.BindImageTexture(uint32(b.Stage), t.name, int32(mip), t.boxed() || t.Cube, 0, imageAccess[b.Access], formats[b.Format].internal)
+	default:
+		d.stages.buffers |= 1 << b.Stage
+		gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(b.Stage), obj.buffer)
+	}
+	return b.Access&gfx.Write != 0
+}
+
+// feedSampler binds to a unit the texture that a sampler should see: none, if that is of another type.
+func (d *driver) feedSampler(index int, s *samplerInput, uniforms *gfx.Uniforms) {
+	stage := s.firstStage
+	if value := uniforms.Value(s.ref); len(value) > 0 {
+		stage = math.Float32bits(value[0])
+	}
+	wanted, source := unit{target: s.target}, stageTexture{}
+	if stage < gfx.MaxStages && stage+s.element < gfx.MaxStages {
+		source = d.stages.textures[stage+s.element]
+	}
+	t := source.texture
+	if t != nil && t.target == s.target {
+		wanted.texture, wanted.sampler = t.name, source.name
+	}
+	switchesAspect := wanted.texture != 0 && t.Format == texture.D24S8 && d.device.stencilSampling && t.readsStencil != source.sampler.Stencil
+	if wanted == d.stages.units[index] && !switchesAspect {
+		return
+	}
+	d.stages.units[index] = wanted
+	gl.ActiveTexture(gl.TEXTURE0 + uint32(index))
+	gl.BindTexture(wanted.target, wanted.texture)
+	gl.BindSampler(uint32(index), wanted.sampler)
+	if switchesAspect {
+		aspect := int32(gl.DEPTH_COMPONENT)
+		if t.readsStencil = source.sampler.Stencil; t.readsStencil {
+			aspect = gl.STENCIL_INDEX
+		}
+		gl.TexParameteri(t.target, gl.DEPTH_STENCIL_TEXTURE_MODE, aspect)
+	}
+}
+
+func (d *driver) samplerFor(t *textureObject, sampler gfx.Sampler) uint32 {
+	if t.Format.IsInteger() || t.Format.HasStencil() && (sampler.Stencil || !t.Format.HasDepth()) {
+		// Filtering integers would make the texture incomplete, and read as zero.
+		sampler.Min, sampler.Mag, sampler.Mip = gfx.Point, gfx.Point, gfx.Point
+	}
+	key := samplerKey{sampler, t.Mips > 1}
+	name, exists := d.samplers[key]
+	if !exists {
+		name = d.newSampler(key)
+		d.samplers[key] = name
+	}
+	return name
+}
+
+var (
+	wraps   = [...]int32{gl.REPEAT, gl.MIRRORED_REPEAT, gl.CLAMP_TO_EDGE, gl.CLAMP_TO_BORDER}
+	filters = [...]int32{gl.LINEAR, gl.NEAREST, gl.LINEAR}
+	// mipFilters is indexed by the minification filter, then by the one between levels.
+	mipFilters = [...][2]int32{
+		{gl.LINEAR_MIPMAP_LINEAR, gl.LINEAR_MIPMAP_NEAREST},
+		{gl.NEAREST_MIPMAP_LINEAR, gl.NEAREST_MIPMAP_NEAREST},
+		{gl.LINEAR_MIPMAP_LINEAR, gl.LINEAR_MIPMAP_NEAREST},
+	}
+)
+
+func (d *driver) newSampler(key samplerKey) uint32 {
+	name, minify := d.generate(gl.GenSamplers), filters[key.Min]
+	if key.mips {
+		minify = mipFilters[key.Min][key.Mip]
+	}
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_S, wraps[key.U])
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_T, wraps[key.V])
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_R, wraps[key.W])
+	gl.SamplerParameteri(name, gl.TEXTURE_MIN_FILTER, minify)
+	gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, filters[key.Mag])
+	d.floats = d.settings.Palette[key.BorderColor]
+	gl.SamplerParameterfv(name, gl.TEXTURE_BORDER_COLOR, &d.floats[0])
+	if key.Compare != gfx.NoCompare {
+		gl.SamplerParameteri(name, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
+		gl.SamplerParameteri(name, gl.TEXTURE_COMPARE_FUNC, int32(comparisons[key.Compare]))
+	}
+	if max(key.Min, key.Mag) == gfx.Anisotropic && d.settings.Reset&gfx.ResetAnisotropy != 0 && d.device.anisotropy > 1 {
+		gl.SamplerParameterf(name, textureMaxAnisotropy, d.device.anisotropy)
+	}
+	return name
+}
+
+func (d *driver) dropSamplers() {
+	for _, name := range d.samplers {
+		d.remove(gl.DeleteSamplers, name)
+	}
+	clear(d.samplers)
+}

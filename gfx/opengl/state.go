@@ -1,0 +1,145 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/luagfx/luagfx/gfx"
+)
+
+// fixedState is what OpenGL's fixed-function state is now, so that a draw sets only what differs.
+type fixedState struct {
+	state       gfx.State // but for the write mask
+	writeMask   gfx.State
+	factor      uint32
+	front, back gfx.Stencil
+	scissor     gfx.Rect // from the bottom; empty when off
+}
+
+const writeBits = gfx.WriteRGBA | gfx.WriteDepth
+
+var (
+	comparisons = [...]uint32{gl.ALWAYS, gl.LESS, gl.LEQUAL, gl.EQUAL, gl.GEQUAL, gl.GREATER, gl.NOTEQUAL, gl.NEVER, gl.ALWAYS}
+	stencilOps  = [...]uint32{gl.ZERO, gl.KEEP, gl.REPLACE, gl.INCR_WRAP, gl.INCR, gl.DECR_WRAP, gl.DECR, gl.INVERT}
+	equations   = [...]uint32{gl.FUNC_ADD, gl.FUNC_SUBTRACT, gl.FUNC_REVERSE_SUBTRACT, gl.MIN, gl.MAX}
+	factors     = [...]uint32{
+		gl.ZERO, gl.ZERO, gl.ONE, gl.SRC_COLOR, gl.ONE_MINUS_SRC_COLOR, gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA,
+		gl.DST_ALPHA, gl.ONE_MINUS_DST_ALPHA, gl.DST_COLOR, gl.ONE_MINUS_DST_COLOR,
+		gl.SRC_ALPHA_SATURATE, gl.CONSTANT_COLOR, gl.ONE_MINUS_CONSTANT_COLOR,
+	}
+)
+
+// resetFixedState puts OpenGL into the state that the zero fixedState describes.
+func (d *driver) resetFixedState() {
+	d.state = fixedState{}
+	gl.ColorMask(false, false, false, false)
+	gl.DepthMask(false)
+	gl.StencilMask(0xff)
+	gl.Disable(gl.SCISSOR_TEST)
+	gl.Disable(gl.STENCIL_TEST)
+	setDepthTest(0)
+	setRasterization(0)
+	setBlending(0, 0)
+}
+
+func (d *driver) setFixedState(draw *gfx.Draw, depthOnly bool) {
+	now, state := &d.state, draw.State
+	if depthOnly {
+		state &^= gfx.WriteRGBA // without a fragment shader the colour is undefined
+	}
+	d.setWriteMask(state & writeBits)
+	if state != now.state || draw.Factor != now.factor {
+		const rasterBits = gfx.CullCW | gfx.CullCCW | gfx.FrontCCW | gfx.MSAA | gfx.LineAA | gfx.AlphaToCoverage
+		changed := state ^ now.state
+		if state.DepthTest() != now.state.DepthTest() || changed&gfx.WriteDepth != 0 {
+			setDepthTest(state)
+		}
+		if changed&rasterBits != 0 || state.PointSize() != now.state.PointSize() {
+			setRasterization(state)
+		}
+		if state.Blend() != now.state.Blend() || changed&gfx.BlendIndependent != 0 || draw.Factor != now.factor {
+			setBlending(state, draw.Factor)
+		}
+		now.state, now.factor = state, draw.Factor
+	}
+	if draw.Front != now.front || draw.Back != now.back {
+		now.front, now.back = draw.Front, draw.Back
+		enable(gl.STENCIL_TEST, draw.Front|draw.Back != 0)
+		setStencil(gl.FRONT, draw.Front.Face())
+		setStencil(gl.BACK, draw.Back.Face())
+	}
+	if draw.Scissor.Empty() {
+		d.setScissor(gfx.Rect{})
+	} else {
+		d.setScissor(d.flipped(draw.Scissor))
+	}
+}
+
+func (d *driver) setWriteMask(mask gfx.State) {
+	if mask != d.state.writeMask {
+		d.state.writeMask = mask
+		gl.ColorMask(mask&gfx.WriteR != 0, mask&gfx.WriteG != 0, mask&gfx.WriteB != 0, mask&gfx.WriteA != 0)
+		gl.DepthMask(mask&gfx.WriteDepth != 0)
+	}
+}
+
+func (d *driver) setScissor(r gfx.Rect) {
+	if r != d.state.scissor {
+		d.state.scissor = r
+		enable(gl.SCISSOR_TEST, !r.Empty())
+		gl.Scissor(r.X, r.Y, r.Width, r.Height)
+	}
+}
+
+// setDepthTest keeps the test on for a draw that writes depth, since OpenGL otherwise writes none.
+func setDepthTest(state gfx.State) {
+	enable(gl.DEPTH_TEST, state.DepthTest() != gfx.NoCompare || state&gfx.WriteDepth != 0)
+	gl.DepthFunc(comparisons[state.DepthTest()])
+}
+
+func setRasterization(state gfx.State) {
+	front, culled := uint32(gl.CW), uint32(gl.BACK)
+	if state&gfx.FrontCCW != 0 {
+		front = gl.CCW
+	}
+	if state&gfx.CullCW != 0 {
+		culled = gl.FRONT
+	}
+	gl.FrontFace(front)
+	gl.CullFace(culled)
+	enable(gl.CULL_FACE, state&(gfx.CullCW|gfx.CullCCW) != 0)
+	enable(gl.MULTISAMPLE, state&gfx.MSAA != 0)
+	enable(gl.LINE_SMOOTH, state&gfx.LineAA != 0)
+	enable(gl.SAMPLE_ALPHA_TO_COVERAGE, state&gfx.AlphaToCoverage != 0)
+	gl.PointSize(float32(max(state.PointSize(), 1)))
+}
+
+func setBlending(state gfx.State, factor uint32) {
+	b, color := state.Blend(), gfx.RGBA(factor)
+	enable(gl.BLEND, b.Enabled())
+	gl.BlendColor(color[0], color[1], color[2], color[3])
+	gl.BlendFuncSeparate(factors[b.Source], destination(b.Destination), factors[b.SourceAlpha], destination(b.DestinationAlpha))
+	gl.BlendEquationSeparate(equations[b.Equation], equations[b.AlphaEquation])
+	for i := uint32(1); i < gfx.MaxAttachments && state&gfx.BlendIndependent != 0; i++ {
+		if b = state.BlendFor(int(i), factor); !b.Enabled() {
+			gl.Disablei(gl.BLEND, i)
+			continue
+		}
+		gl.Enablei(gl.BLEND, i)
+		gl.BlendFuncSeparateiARB(i, factors[b.Source], destination(b.Destination), factors[b.SourceAlpha], destination(b.DestinationAlpha))
+		gl.BlendEquationSeparateiARB(i, equations[b.Equation], equations[b.AlphaEquation])
+	}
+}
+
+func destination(factor gfx.Factor) uint32 {
+	if factor == gfx.SourceAlphaSaturate {
+		return gl.ONE
+	}
+	return factors[factor]
+}
+
+func setStencil(face uint32, s gfx.StencilFace) {
+	gl.StencilFuncSeparate(face, comparisons[s.Test], int32(s.Reference), uint32(s.ReadMask))
+	gl.StencilOpSeparate(face, stencilOps[s.Fail], stencilOps[s.DepthFail], stencilOps[s.Pass])
+}

@@ -1,0 +1,237 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/texture"
+)
+
+const textureCubeMapArray = 0x9009
+
+type textureObject struct {
+	gfx.TextureStorage
+	// name is 0 for a multisampled texture that is never read.
+	name, target, internal uint32
+	// multisampled has the storage that draws go to, for each surface that was ever attached.
+	multisampled map[[2]int]uint32
+	// asFloat is the copy through which a depth texture is read as an image.
+	asFloat      *textureObject
+	readsStencil bool
+}
+
+// resolves reports whether draws go to other storage than the texture's own.
+func (t *textureObject) resolves() bool { return t.Flags.Samples > 1 && !t.Flags.PerSample }
+
+// boxed reports whether OpenGL addresses the texture with three coordinates.
+func (t *textureObject) boxed() bool { return t.Volume || t.Layers > 1 }
+
+// flatTarget is the target of slice z of a texture that is not boxed.
+func (t *textureObject) flatTarget(z int) uint32 {
+	if t.Cube {
+		return gl.TEXTURE_CUBE_MAP_POSITIVE_X + uint32(z)
+	}
+	return t.target
+}
+
+func targetOf(s *gfx.TextureStorage) uint32 {
+	switch {
+	case s.Flags.PerSample:
+		return gl.TEXTURE_2D_MULTISAMPLE
+	case s.Volume:
+		return gl.TEXTURE_3D
+	case s.Cube && s.Layers > 1:
+		return textureCubeMapArray
+	case s.Cube:
+		return gl.TEXTURE_CUBE_MAP
+	case s.Layers > 1:
+		return gl.TEXTURE_2D_ARRAY
+	}
+	return gl.TEXTURE_2D
+}
+
+func (d *driver) CreateTexture(id gfx.ID, desc *gfx.TextureStorage, filled bool) {
+	d.Destroy(id)
+	d.object(id).texture = d.newTexture(desc, filled)
+}
+
+func (d *driver) newTexture(desc *gfx.TextureStorage, filled bool) *textureObject {
+	info := &formats[desc.Format]
+	t := &textureObject{TextureStorage: *desc, target: targetOf(desc), internal: info.internal}
+	if desc.Flags.SRGB {
+		t.internal = info.srgb
+	} else if desc.Signed && info.signed != 0 {
+		t.internal = info.signed
+	}
+	if t.resolves() && t.Flags.WriteOnly {
+		return t
+	}
+	t.name = d.generate(gl.GenTextures)
+	d.edit(t)
+	level := t.Extent(0)
+	width, height := int32(level.Width), int32(level.Height)
+	switch {
+	case t.Flags.PerSample:
+		gl.TexImage2DMultisample(t.target, int32(t.Flags.Samples), t.internal, width, height, true)
+		d.zeroAttachment(t.Format, func(point uint32) { gl.FramebufferTexture(gl.FRAMEBUFFER, point, t.name, 0) })
+		return t
+	case t.boxed():
+		gl.TexStorage3D(t.target, int32(t.Mips), t.internal, width, height, int32(level.Depth))
+	default:
+		gl.TexStorage2D(t.target, int32(t.Mips), t.internal, width, height)
+	}
+	// Draws use sampler objects. These only keep an integer texture complete for copies and images.
+	gl.TexParameteri(t.target, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
+	gl.TexParameteri(t.target, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
+	gl.TexParameteri(t.target, gl.TEXTURE_MAX_LEVEL, int32(t.Mips-1))
+	if t.Format == texture.A8 {
+		d.integers = [4]int32{gl.ZERO, gl.ZERO, gl.ZERO, gl.RED}
+		gl.TexParameteriv(t.target, gl.TEXTURE_SWIZZLE_RGBA, &d.integers[0])
+	}
+	for mip := 0; mip < t.Mips && !filled; mip++ {
+		d.zeroLevel(t, mip)
+	}
+	return t
+}
+
+// edit binds a texture for a call that is not a draw.
+func (d *driver) edit(t *textureObject) {
+	gl.ActiveTexture(gl.TEXTURE0)
+	gl.BindTexture(t.target, t.name)
+	d.stages.units[0] = unit{}
+}
+
+func (d *driver) zeroLevel(t *textureObject, mip int) {
+	if info := &formats[t.Format]; d.device.clearTexture && !t.Format.IsCompressed() {
+		gl.ClearTexImage(t.name, int32(mip), info.layout, info.component, nil)
+		return
+	}
+	level := t.Extent(mip)
+	_, blockHeight, _ := t.Format.Block()
+	band := len(zeros) / t.Format.RowSize(level.Width) * blockHeight
+	for z := range level.Depth {
+		for y := 0; y < level.Height; y += band {
+			t.upload(gfx.Region{Mip: mip, Y: y, Z: z, Width: level.Width, Height: min(band, level.Height-y), Depth: 1}, zeros[:])
+		}
+	}
+}
+
+func (d *driver) destroyTexture(t *textureObject) {
+	d.remove(gl.DeleteTextures, t.name)
+	for _, storage := range t.multisampled {
+		d.remove(gl.DeleteRenderbuffers, storage)
+	}
+	if t.asFloat != nil {
+		d.destroyTexture(t.asFloat)
+	}
+}
+
+func (d *driver) UpdateTexture(id gfx.ID, region gfx.Region, data []byte, pitch int) {
+	d.update(d.objects[id].texture, region, data, pitch)
+}
+
+func (d *driver) update(t *textureObject, region gfx.Region, data []byte, pitch int) {
+	// Packing the rows here serves every pitch and format; OpenGL's row length counts whole pixels.
+	if row := t.Format.RowSize(region.Width); pitch != row {
+		rows := t.Format.Rows(region.Height) * region.Depth
+		packed := d.scratchBytes(row * rows)
+		for y := range rows {
+			copy(packed[y*row:][:row], data[y*pitch:])
+		}
+		data = packed
+	}
+	d.edit(t)
+	t.upload(region, data)
+}
+
+// upload writes tightly packed data into the bound texture: of a plain cube map, one face.
+func (t *textureObject) upload(r gfx.Region, data []byte) {
+	info, size := &formats[t.Format], t.Format.LevelSize(r.Width, r.Height, r.Depth)
+	pixels := address(data[:size])
+	mip, x, y, z, width, height, depth := int32(r.Mip), int32(r.X), int32(r.Y), int32(r.Z), int32(r.Width), int32(r.Height), int32(r.Depth)
+	switch compressed := t.Format.IsCompressed(); {
+	case compressed && t.boxed():
+		gl.CompressedTexSubImage3D(t.target, mip, x, y, z, width, height, depth, t.internal, int32(size), pixels)
+	case compressed:
+		gl.CompressedTexSubImage2D(t.flatTarget(r.Z), mip, x, y, width, height, t.internal, int32(size), pixels)
+	case t.boxed():
+		gl.TexSubImage3D(t.target, mip, x, y, z, width, height, depth, info.layout, info.component, pixels)
+	default:
+		gl.TexSubImage2D(t.flatTarget(r.Z), mip, x, y, width, height, info.layout, info.component, pixels)
+	}
+}
+
+func (d *driver) ReadTexture(id gfx.ID, mip int, data []byte) {
+	d.read(d.objects[id].texture, mip, data)
+}
+
+func (d *driver) read(t *textureObject, mip int, data []byte) {
+	d.edit(t)
+	info, level, parts := &formats[t.Format], t.Extent(mip), 1
+	if !t.boxed() {
+		parts = level.Depth
+	}
+	size := t.Format.LevelSize(level.Width, level.Height, level.Depth/parts)
+	for z := range parts {
+		target, pixels := t.target, address(data[z*size:][:size])
+		if !t.boxed() {
+			target = t.flatTarget(z)
+		}
+		if t.Format.IsCompressed() {
+			gl.GetCompressedTexImage(target, int32(mip), pixels)
+		} else {
+			gl.GetTexImage(target, int32(mip), info.layout, info.component, pixels)
+		}
+	}
+}
+
+func (d *driver) Blit(blit *gfx.Copy) {
+	to, from := d.objects[blit.Destination].texture, d.objects[blit.Source].texture
+	if d.target != nil && d.target.drawsInto(from) {
+		d.resolve(d.target)
+		d.bindPass()
+	}
+	if !d.device.copyImage {
+		d.blitThroughHost(to, from, blit)
+		return
+	}
+	a, b := &blit.From, &blit.To
+	gl.CopyImageSubData(from.name, from.target, int32(a.Mip), int32(a.X), int32(a.Y), int32(a.Z),
+		to.name, to.target, int32(b.Mip), int32(b.X), int32(b.Y), int32(b.Z), int32(a.Width), int32(a.Height), int32(a.Depth))
+}
+
+// blitThroughHost is slow, but works for every format before OpenGL 4.3.
+func (d *driver) blitThroughHost(to, from *textureObject, blit *gfx.Copy) {
+	format, level := from.Format, from.Extent(blit.From.Mip)
+	pitch, sliceSize := format.RowSize(level.Width), format.LevelSize(level.Width, level.Height, 1)
+	data := make([]byte, sliceSize*level.Depth)
+	d.read(from, blit.From.Mip, data)
+	corner := format.Rows(blit.From.Y)*pitch + format.RowSize(blit.From.X)
+	for z := range blit.From.Depth {
+		slice := blit.To
+		slice.Z, slice.Depth = slice.Z+z, 1
+		d.update(to, slice, data[(blit.From.Z+z)*sliceSize+corner:], pitch)
+	}
+}
+
+// depthAsFloat copies a level of a depth texture into one of R32F, which OpenGL accepts as an image.
+func (d *driver) depthAsFloat(t *textureObject, mip int) *textureObject {
+	if t.asFloat == nil {
+		desc := gfx.TextureStorage{Shape: t.Shape}
+		desc.Format = texture.R32F
+		t.asFloat = d.newTexture(&desc, true)
+	}
+	level := t.Extent(mip)
+	staging := d.generate(gl.GenBuffers)
+	defer d.remove(gl.DeleteBuffers, staging) // which also unbinds it
+	gl.BindBuffer(gl.PIXEL_PACK_BUFFER, staging)
+	gl.BufferData(gl.PIXEL_PACK_BUFFER, texture.R32F.LevelSize(level.Width, level.Height, 1), nil, gl.STREAM_COPY)
+	d.edit(t)
+	gl.GetTexImage(gl.TEXTURE_2D, int32(mip), gl.DEPTH_COMPONENT, gl.FLOAT, nil)
+	gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, staging)
+	d.edit(t.asFloat)
+	gl.TexSubImage2D(gl.TEXTURE_2D, int32(mip), 0, 0, int32(level.Width), int32(level.Height), gl.RED, gl.FLOAT, nil)
+	return t.asFloat
+}
