@@ -1,0 +1,308 @@
+package lua
+
+// Calls, returns, yields and error unwinding never recurse in Go. Each is a step
+// that gives the next one, until a Lua frame is on top for the instruction loop,
+// or the call from Go is over. That is what lets a coroutine yield from inside
+// pcall, a metamethod or an iterator, and be dropped without leaking anything.
+
+import "github.com/luagfx/luagfx/lua/internal/bytecode"
+
+// step is something for the current thread to do with its values from slot to top.
+type step struct {
+	kind  stepKind
+	flags frameFlags
+	want  int16
+	slot  int
+}
+
+type stepKind uint8
+
+const (
+	stepDone   stepKind = iota
+	stepCall            // call the first with the rest
+	stepReturn          // return them from the top frame
+	stepYield           // yield them
+	stepResume          // resume the first with the rest
+	stepUnwind          // go on closing variables for the top frame, which caught an error
+)
+
+func (g *global) drive(next step) {
+	for {
+		switch L := g.current; next.kind {
+		case stepDone:
+			return
+		case stepCall:
+			next = L.call(next)
+		case stepReturn:
+			next = L.finishCall(next.slot)
+		case stepYield:
+			next = L.yield(next.slot)
+		case stepResume:
+			next = L.resume(next.slot)
+		case stepUnwind:
+			next = L.unwind()
+		}
+	}
+}
+
+// maxCallChain bounds a chain of __call metamethods, each of which moves every argument.
+const maxCallChain = 20_000
+
+// resolveCallee leaves a function in the slot, going through __namecall and __call.
+func (L *State) resolveCallee(slot int) {
+	for chain := 0; !L.stack[slot].IsFunction(); chain++ {
+		if name, _, ok := pendingMethod.Get(L.stack[slot]); ok && L.top > slot+1 {
+			L.push(*name)
+			L.stack[slot] = L.metamethod(L.stack[slot+1], eventNamecall)
+			continue
+		}
+		handler := L.metamethod(L.stack[slot], eventCall)
+		if handler.IsNil() {
+			L.callError(slot)
+		}
+		if chain == maxCallChain {
+			L.runtimeError("'__call' chain too long; possible loop")
+		}
+		L.push(Nil)
+		copy(L.stack[slot+1:L.top], L.stack[slot:])
+		L.stack[slot] = handler
+	}
+}
+
+func (L *State) call(request step) step {
+	slot, info := request.slot, callInfo{want: request.want, flags: request.flags}
+	L.CheckInterrupt()
+	if !L.stack[slot].IsFunction() {
+		L.resolveCallee(slot)
+	}
+	callee := L.stack[slot]
+	if callee.is(kindClosure) {
+		L.reserveFrame(callee.closure().proto)
+		L.enterLua(L.nextFrame(), slot, info)
+		return step{}
+	}
+	f := L.pushHostFrame(slot, info)
+	if L.hook != nil {
+		L.hookCall(f, L.top-slot-1)
+	}
+	return L.afterHost(callee.host().call(L, L.stack[slot+1:L.top:L.top]))
+}
+
+// reserveFrame makes room for a call whose arguments end at top.
+func (L *State) reserveFrame(p *proto) { L.ensure(L.top + 1 + p.Params + p.FrameSize) }
+
+// enterLua makes f the running frame, for the closure in the slot.
+func (L *State) enterLua(f *frame, slot int, info callInfo) {
+	c := L.stack[slot].closure()
+	p := c.proto
+	for ; L.top <= slot+p.Params; L.top++ {
+		L.stack[L.top] = Nil
+	}
+	if p.IsVararg {
+		// The function and its fixed parameters move above the extra arguments.
+		copyValues(L.stack[L.top:], L.stack[slot:slot+1+p.Params])
+		clear(L.stack[slot+1 : slot+1+p.Params])
+		info.shift = int32(L.top - slot)
+		slot = L.top
+	}
+	f.base, f.pc, f.closure, f.callInfo = &L.stack[slot+1], p.entry, c, info
+	L.frame = f
+	if L.hook != nil {
+		f.setTraps(true)
+		L.top = L.frameEnd(f)
+		L.hookCall(f, p.Params)
+	}
+}
+
+// tailCall does the TailCall instruction.
+func (L *State) tailCall() {
+	f := L.frame
+	slot := L.gather(f.pc.A, f.pc.B)
+	L.CheckInterrupt()
+	if !L.stack[slot].IsFunction() {
+		L.resolveCallee(slot)
+	}
+	if !L.stack[slot].is(kindClosure) {
+		L.g.drive(step{kind: stepCall, slot: slot, want: wantAll})
+		return
+	}
+	L.reserveFrame(L.stack[slot].closure().proto)
+	base := L.slotOf(f.base)
+	L.closeUpvalues(base)
+	home := base - 1 - int(f.shift)
+	copyValues(L.stack[home:], L.stack[slot:L.top])
+	L.top += home - slot
+	L.enterLua(f, home, callInfo{want: f.want, flags: flagTail})
+}
+
+// afterHost turns what a host function with a frame returned into a step.
+func (L *State) afterHost(result Value) step {
+	if next := L.outcome; next.kind != stepDone {
+		L.outcome = step{}
+		return next
+	}
+	L.push(result)
+	return step{kind: stepReturn, slot: L.top - 1}
+}
+
+// finishHostCall ends a frameless call that turned out to need more than a store.
+func (L *State) finishHostCall(result Value) {
+	L.enter()
+	L.g.drive(L.afterHost(result))
+}
+
+// returnFromLua returns count values from R[A] on, or all of them if count is -1.
+func (L *State) returnFromLua(count int) step {
+	f := L.frame
+	base, first := L.slotOf(f.base), L.slotOf(f.base)
+	if count != 0 {
+		first = L.register(f.pc.A)
+	}
+	if len(L.open)+len(L.toClose) > 0 {
+		if count >= 0 {
+			L.top = L.frameEnd(f)
+		}
+		if next := L.closeFrom(base); next.kind != stepDone {
+			return next
+		}
+	}
+	if count >= 0 {
+		L.top = first + count
+	}
+	return L.finishCall(first)
+}
+
+// finishCall pops the top frame, and gives its caller the values from first on.
+func (L *State) finishCall(first int) step {
+	f := L.frame
+	if L.hook != nil {
+		L.hookReturn(f, first)
+	}
+	home := L.slotOf(f.base) - 1 - int(f.shift)
+	results := L.stack[first:L.top]
+	want, fromHost := int(f.want), f.closure == nil
+	L.frame = f.prev
+	if want == wantAll || want == thenHost {
+		copyValues(L.stack[home:], results)
+		L.top = home + len(results)
+	} else if want >= 0 {
+		for i := range want {
+			L.stack[home+i] = Args(results).Get(i + 1)
+		}
+		L.top = home + want
+	} else {
+		L.top = home
+		return L.finishMetamethod(want, home, Args(results).Get(1))
+	}
+	if fromHost && L.g.debt > 0 {
+		L.collectStep()
+	}
+	if want == thenHost {
+		return L.continueHost(home)
+	}
+	return step{}
+}
+
+// finishMetamethod completes the instruction that called a metamethod in a slot.
+func (L *State) finishMetamethod(want, slot int, result Value) step {
+	f := L.frame
+	switch want {
+	case thenStore:
+		*f.base.at(f.pc.A) = result
+	case thenBranch:
+		f.branch(result.Truthy())
+	case thenConcat:
+		// The call was made just above the pair of operands that it replaces.
+		L.stack[slot-2] = result
+		return L.concat(slot - 2)
+	case thenRetry:
+		f.jump(0)
+		if L.hook != nil {
+			f.flags |= flagRetrying
+		}
+	}
+	return step{}
+}
+
+// continueHost gives the results from a slot on to the top frame, which is not Lua's.
+func (L *State) continueHost(slot int) step {
+	f := L.frame
+	if f.flags&flagUnwinding != 0 {
+		return step{kind: stepUnwind}
+	}
+	switch f.role {
+	case roleContinuing:
+		then := f.then
+		f.role, f.then = roleRunning, nil
+		if then != nil {
+			return L.afterHost(then(L, L.stack[slot:L.top:L.top]))
+		}
+		return step{kind: stepReturn, slot: slot}
+	case roleProtected:
+		f.role = roleRunning
+		L.stack[slot-1] = True // in place of the message handler
+		return step{kind: stepReturn, slot: slot - 1}
+	case roleRoot:
+		return L.leave(Dead, slot)
+	}
+	return step{} // a call from Go is over
+}
+
+// callMetamethod starts fn above the running Lua frame's registers.
+func (L *State) callMetamethod(want int16, fn Value, args ...Value) step {
+	L.top = L.frameEnd(L.frame)
+	return L.callAtTop(want, fn, args...)
+}
+
+func (L *State) callAtTop(want int16, fn Value, args ...Value) step {
+	slot := L.top
+	L.ensure(slot + 1 + len(args))
+	L.stack[slot] = fn
+	copyValues(L.stack[slot+1:], args)
+	L.top += 1 + len(args)
+	return step{kind: stepCall, slot: slot, want: want}
+}
+
+// markToClose makes a slot a to-be-closed variable.
+func (L *State) markToClose(slot int) {
+	v := L.stack[slot]
+	if !v.Truthy() {
+		return
+	}
+	if L.metamethod(v, eventClose).IsNil() {
+		f := L.frame
+		p := f.closure.proto
+		index := p.index(f.pc)
+		if f.op() == bytecode.ForInPrep {
+			index++
+		}
+		name := p.LocalName(index, slot-L.slotOf(f.base))
+		if name == "" {
+			name = "?"
+		}
+		L.runtimeError("variable '%s' got a non-closable value", name)
+	}
+	L.toClose = append(L.toClose, slot)
+}
+
+// takeToClose removes and returns the newest to-be-closed variable from a slot up.
+func (L *State) takeToClose(from int) (slot int, ok bool) {
+	last := len(L.toClose) - 1
+	if last < 0 || L.toClose[last] < from {
+		return 0, false
+	}
+	slot, L.toClose = L.toClose[last], L.toClose[:last]
+	return slot, true
+}
+
+// closeFrom closes upvalues from a slot up, and starts closing one variable, above
+// top, after which the instruction runs again.
+func (L *State) closeFrom(from int) step {
+	L.closeUpvalues(from)
+	slot, ok := L.takeToClose(from)
+	if !ok {
+		return step{}
+	}
+	v := L.stack[slot]
+	return L.callAtTop(thenRetry, L.metamethod(v, eventClose), v, Nil)
+}

@@ -1,0 +1,322 @@
+package lua
+
+import "math"
+
+// pacer decides when the tracer works, and keeps the script within its memory limit.
+type pacer struct {
+	// debt grows with each allocation. Once it is positive, the next safe point works.
+	debt int
+	// baseline + debt is the memory in use: what the last cycle reached, what has been
+	// allocated since, and external.
+	baseline int
+	external int
+	limit    int
+	// live is what the last cycle reached from the roots.
+	live int
+	// allowance is how much was granted before the next cycle; bonus is the part of
+	// it that was given because cycles have been finding nothing to do.
+	allowance, bonus int
+	idleCycles       int
+
+	stopped, stress bool
+	mode            CollectorMode
+}
+
+// CollectorMode holds the settings of Lua's collectgarbage.
+type CollectorMode struct {
+	// Generational only makes each [State.CollectStep] a whole cycle: the tracer is
+	// always incremental.
+	Generational bool
+	// Pause is the memory in use, in percent of what the last cycle left, at which
+	// the next one starts. StepMultiplier is the tracer's speed, in percent.
+	Pause, StepMultiplier int
+}
+
+const (
+	minAllowance = 128 << 10
+	// stepInterval is how much may be allocated between two steps of a cycle.
+	stepInterval = 32 << 10
+	// workPerByte is how many bytes are scanned for each one allocated, at normal speed.
+	workPerByte = 4
+	// workPerFinalizer is what running one finalizer counts as.
+	workPerFinalizer = 128
+	// idleWork bounds one CollectIdle.
+	idleWork = 2 << 20
+	// maxRescans is how often marking goes back to the stacks before it finishes in one go.
+	maxRescans = 2
+)
+
+func (t *tracer) init() {
+	t.limit, t.mode = math.MaxInt, CollectorMode{Pause: 200, StepMultiplier: 100}
+	t.keep = t.mark
+	t.grant(minAllowance)
+}
+
+func (p *pacer) inUse() int { return p.baseline + p.debt }
+
+// grant allows so many bytes before the next step, but never the whole way to the
+// limit, so that passing the limit always shows as debt first.
+func (p *pacer) grant(bytes int) {
+	used := p.inUse()
+	p.debt = -max(0, min(bytes, (p.limit-used)/2))
+	if p.stress {
+		p.debt = 1
+	}
+	p.baseline = used - p.debt
+}
+
+// press brings the next step nearer without counting memory.
+func (p *pacer) press(bytes int) {
+	p.debt += bytes
+	p.baseline -= bytes
+}
+
+// hurry takes back the bonus: there is now something that a cycle might find.
+func (p *pacer) hurry() {
+	p.press(p.bonus)
+	p.allowance -= p.bonus
+	p.bonus, p.idleCycles = 0, 0
+}
+
+// charge counts an allocation that is about to be made, or refuses it.
+func (g *global) charge(bytes int) {
+	if bytes > -g.debt {
+		g.checkLimit(bytes)
+	}
+	g.debt += bytes
+}
+
+// maxAllocation is refused even without a limit: Go would die trying.
+const maxAllocation = 1 << 36
+
+func (g *global) checkLimit(bytes int) {
+	if bytes <= g.limit-g.inUse() && bytes <= maxAllocation || g.nesting == 0 {
+		return
+	}
+	// Some of what is counted may be garbage. Finalizers cannot run here, but it can
+	// be counted again. A margin keeps a script at its limit from doing so all the time.
+	if bytes <= g.limit && bytes <= maxAllocation {
+		g.recount()
+		if bytes <= g.limit-g.limit/64-g.inUse() {
+			return
+		}
+	}
+	panic(&raised{value: String(ErrMemory.Error()), cause: ErrMemory, handled: true})
+}
+
+// recount measures the memory in use, with no effect that a script could see, and
+// asks for a real cycle at the next safe point.
+func (g *global) recount() {
+	g.current.enter()
+	g.measuring = true
+	g.beginCycle()
+	g.markAll(g.watched)
+	g.propagate(math.MaxInt)
+	g.endMarking()
+	g.measuring = false
+	g.debt, g.baseline = 0, g.reached+g.external
+	g.bonus = 0
+}
+
+// collectStep pays off the debt. The stack must be in use up to top, and no further.
+func (L *State) collectStep() {
+	g := L.g
+	switch {
+	case g.stopped || g.finalizing || g.closing:
+		g.grant(stepInterval)
+	case g.stress:
+		L.moveStack(len(L.stack) - stackSlack)
+		L.advanceCycle(4 * tableSize)
+	default:
+		L.advanceCycle(g.workFor(g.debt))
+	}
+}
+
+func (p *pacer) workFor(bytes int) int {
+	return (min(bytes, maxAllocation) + stepInterval) * workPerByte / 100 * max(10, min(p.mode.StepMultiplier, 1000))
+}
+
+// advanceCycle does about budget bytes of work, starting a cycle if need be, and
+// reports whether the cycle is over, finalizers included.
+func (L *State) advanceCycle(budget int) bool {
+	g := L.g
+	if !g.marking && len(g.due) == 0 {
+		g.beginCycle()
+	}
+	if g.marking {
+		start := g.work
+		for g.marking && g.propagate(budget-(g.work-start)) {
+			if g.rescans == maxRescans {
+				g.finishMarking()
+			} else {
+				g.rescans++
+				g.rescan()
+			}
+		}
+		budget -= g.work - start
+	}
+	if !g.marking && len(g.due) > 0 {
+		L.runFinalizers(max(1, budget/workPerFinalizer))
+	}
+	if g.marking || len(g.due) > 0 {
+		g.grant(stepInterval)
+		return false
+	}
+	g.rest()
+	return true
+}
+
+// finishMarking is the one part of a cycle that is not incremental.
+func (g *global) finishMarking() {
+	g.rescan()
+	g.converge()
+	g.live = g.reached
+	// Values go before resurrection and keys after it, so that a finalizer finds its
+	// object's properties, but nobody finds an object being finalized.
+	g.clearWeakValues(g.weak)
+	before := len(g.weak)
+	g.condemn(false)
+	g.markAll(g.due)
+	g.converge()
+	g.clearWeakValues(g.weak[before:])
+	g.clearWeakKeys()
+	if g.idleCycles++; len(g.due)+len(g.weak) > 0 {
+		g.idleCycles = 0
+	}
+	for _, L := range g.threads {
+		L.trimStack()
+	}
+	g.endMarking()
+	g.debt, g.baseline = 0, g.reached+g.external
+}
+
+// rest sets when the next cycle starts. A cycle is pure cost to a script that has
+// neither finalizers nor weak tables at work, so then they get rarer.
+func (p *pacer) rest() {
+	const maxBonus = 3
+	normal := max(minAllowance, (p.live+p.external)/100*(min(p.mode.Pause, 1000)-100))
+	p.grant(normal * (1 + min(maxBonus, max(0, p.idleCycles-1))))
+	p.allowance = -p.debt
+	p.bonus = max(0, p.allowance-normal)
+}
+
+// asHost runs fn where finalizers may be called: in the running host function, or
+// in one of its own if no script is running.
+func (L *State) asHost(fn func(L *State)) {
+	L = L.g.current
+	if L.g.finalizing || L.g.closing {
+		return
+	}
+	if L.g.nesting == 0 {
+		// Errors in finalizers are warnings, and an abort has no script to stop.
+		_ = L.Protect(func() { fn(L) })
+		return
+	}
+	L.enter()
+	fn(L)
+}
+
+// Collect runs a whole cycle and the finalizers that it finds. Inside a finalizer
+// it does nothing, like the other methods that run the tracer.
+func (L *State) Collect() {
+	L.asHost(func(L *State) {
+		L.runFinalizers(math.MaxInt)
+		L.g.beginCycle()
+		L.advanceCycle(math.MaxInt)
+	})
+}
+
+// CollectStep works as if so many more bytes had been allocated, or does one small
+// step if that is 0. It reports whether a cycle ended.
+func (L *State) CollectStep(bytes int) (ended bool) {
+	g := L.g
+	if g.mode.Generational {
+		L.Collect()
+		return true
+	}
+	L.asHost(func(L *State) {
+		if bytes > 0 {
+			if g.press(min(bytes, maxAllocation)); g.debt > 0 {
+				ended = L.advanceCycle(g.workFor(g.debt))
+			}
+			return
+		}
+		ended = L.advanceCycle(g.workFor(0))
+	})
+	return ended
+}
+
+// CollectIdle does a bounded share of the work that will soon be due, so that the
+// script is not interrupted for it. Call it where the script would wait anyway.
+func (L *State) CollectIdle() {
+	g := L.g
+	if !g.stopped && (g.marking || len(g.due) > 0 || -g.debt < g.allowance/2) {
+		L.asHost(func(L *State) { L.advanceCycle(max(idleWork, g.workFor(g.debt))) })
+	}
+}
+
+// InFinalizer reports whether a finalizer is running.
+func (L *State) InFinalizer() bool { return L.g.finalizing }
+
+// IsClosing reports whether [State.Close] has begun.
+func (L *State) IsClosing() bool { return L.g.closing }
+
+// CollectorRunning reports whether the tracer runs by itself.
+func (L *State) CollectorRunning() bool { return !L.g.stopped }
+
+// SetCollectorRunning stops or restarts the tracer. Go frees memory either way.
+func (L *State) SetCollectorRunning(running bool) {
+	L.g.stopped, L.g.bonus = !running, 0
+	L.g.grant(0)
+}
+
+// CollectorMode returns the tracer's settings.
+func (L *State) CollectorMode() CollectorMode { return L.g.mode }
+
+// SetCollectorMode changes the tracer's settings.
+func (L *State) SetCollectorMode(mode CollectorMode) { L.g.mode = mode }
+
+// SetTracerStress makes the tracer take a small step, and the stack move, at every
+// safe point. It is for tests: a value that a host forgot to keep alive shows soon.
+func (L *State) SetTracerStress(on bool) {
+	L.g.stress = on
+	L.g.grant(0)
+}
+
+// MemoryInUse estimates the script's memory in bytes, garbage since the last cycle included.
+func (L *State) MemoryInUse() int { return L.g.inUse() }
+
+// SetMemoryLimit makes allocations past so many bytes raise Lua's "not enough
+// memory" error. 0 means no limit.
+func (L *State) SetMemoryLimit(bytes int) {
+	if L.g.limit = bytes; bytes <= 0 {
+		L.g.limit = math.MaxInt
+	}
+	L.g.bonus = 0
+	L.g.grant(-L.g.debt)
+}
+
+// CheckMemory raises "not enough memory" unless so many more bytes fit. Call it
+// before an allocation whose size a script controls: Go cannot survive a failed one.
+func (L *State) CheckMemory(bytes int) {
+	if bytes > -L.g.debt {
+		L.g.checkLimit(bytes)
+	}
+}
+
+// Charge counts bytes that a host object holds as the script's, until [State.Refund].
+// They count towards the memory limit, which Charge checks, and pace the tracer.
+func (L *State) Charge(bytes int) {
+	L.g.charge(bytes)
+	L.g.external += bytes
+}
+
+// Refund undoes [State.Charge].
+func (L *State) Refund(bytes int) {
+	L.g.external -= bytes
+	L.g.baseline -= bytes
+}
+
+// Pressure paces the tracer as an allocation would, for memory that is not the
+// script's, such as a GPU's.
+func (L *State) Pressure(bytes int) { L.g.press(min(bytes, maxAllocation)) }

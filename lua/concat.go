@@ -1,0 +1,81 @@
+package lua
+
+import "fmt"
+
+func (v Value) isText() bool { return v.IsNumber() || v.n&kindMask == kindString }
+
+// concat joins the Concat instruction's operands up to the slot last. It works from
+// the right, a run of strings and numbers at a time.
+func (L *State) concat(last int) step {
+	f := L.frame
+	first := L.register(f.pc.B)
+	for last > first {
+		a, b := &L.stack[last-1], &L.stack[last]
+		if !a.isText() || !b.isText() {
+			handler := L.binaryMetamethod(*a, *b, eventConcat)
+			if handler.IsNil() {
+				if a.isText() {
+					a = b
+				}
+				L.typeError(a, "concatenate")
+			}
+			L.top = last + 1
+			return L.callAtTop(thenConcat, handler, *a, *b)
+		}
+		start := last - 1
+		for start > first && L.stack[start-1].isText() {
+			start--
+		}
+		L.stack[start] = L.join(L.stack[start : last+1])
+		last = start
+	}
+	*f.base.at(f.pc.A) = L.stack[first]
+	L.safePoint(max(f.pc.A, f.pc.B))
+	return step{}
+}
+
+// join concatenates strings and numbers, in one allocation of the exact size.
+func (L *State) join(pieces []Value) Value {
+	var scratch [128]byte
+	digits := scratch[:0] // each number's length, then its text
+	size := 0
+	for _, piece := range pieces {
+		if !piece.IsNumber() {
+			size += piece.length()
+			continue
+		}
+		at := len(digits)
+		digits = piece.appendNumber(append(digits, 0))
+		digits[at] = byte(len(digits) - at - 1)
+		size += int(digits[at])
+	}
+	if size > MaxStringLength {
+		L.runtimeError("string length overflow")
+	}
+	L.g.charge(size + stringOverhead)
+	text := make([]byte, 0, size)
+	for _, piece := range pieces {
+		if piece.IsNumber() {
+			end := 1 + int(digits[0])
+			text, digits = append(text, digits[1:end]...), digits[end:]
+		} else {
+			text = append(text, piece.text()...)
+		}
+	}
+	return String(adopt(text))
+}
+
+// ToString is Lua's tostring, with __tostring and __name.
+func (L *State) ToString(v Value) string {
+	if handler := L.metamethod(v, eventToString); !handler.IsNil() {
+		text, ok := L.Invoke(handler, v).ToString()
+		if !ok {
+			L.Errorf("'__tostring' must return a string")
+		}
+		return text
+	}
+	if v.is(kindTable) || v.is(kindUserdata) {
+		return fmt.Sprintf("%s: %#014x", v.TypeName(), v.Address())
+	}
+	return v.String()
+}

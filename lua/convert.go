@@ -1,0 +1,214 @@
+package lua
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"sync"
+)
+
+// converter carries values of one Go type to Lua and back.
+type converter struct {
+	goType  reflect.Type
+	name    string // what Lua must supply
+	toLua   func(L *State, from reflect.Value) Value
+	fromLua func(L *State, v Value, to reflect.Value) error
+	// refers says that the type may hold host objects or Lua values, which a struct
+	// must keep alive.
+	refers bool
+}
+
+// declared holds the converters of classes and structs, by Go type.
+var declared sync.Map
+
+func registerClass[T any](c *Class[T]) {
+	conv := &converter{goType: reflect.TypeFor[*T](), name: c.Name}
+	conv.toLua = func(L *State, from reflect.Value) Value {
+		object, _ := reflect.TypeAssert[*T](from)
+		return c.Wrap(L, object)
+	}
+	conv.fromLua = func(_ *State, v Value, to reflect.Value) error {
+		object, ok := c.Get(v)
+		if !ok {
+			return conv.mismatch(v)
+		}
+		to.Set(reflect.ValueOf(object))
+		return nil
+	}
+	conv.refers = true
+	declared.Store(conv.goType, conv)
+}
+
+func (c *converter) mismatch(v Value) error {
+	if epitaph, destroyed := v.Destroyed(); destroyed {
+		return errors.New(epitaph)
+	}
+	return fmt.Errorf("%s expected, got %s", c.name, v.TypeName())
+}
+
+func converterFor(t reflect.Type) *converter {
+	if known, ok := declared.Load(t); ok {
+		return known.(*converter)
+	}
+	c := &converter{goType: t}
+	zero := reflect.Zero(t)
+	switch {
+	case t == reflect.TypeFor[Value]():
+		direct(c, "value", func(v Value) Value { return v }, func(v Value) (Value, bool) { return v, true })
+	case t == reflect.TypeFor[*Table]():
+		direct(c, "table", (*Table).Value, Value.AsTable)
+	case t.Kind() == reflect.Bool:
+		c.asBool()
+	case zero.CanInt() || zero.CanUint():
+		c.asInteger()
+	case zero.CanFloat():
+		c.asFloat()
+	case t.Kind() == reflect.String || t.Kind() == reflect.Slice && t.Elem() == reflect.TypeFor[byte]():
+		c.asString()
+	case t.Kind() == reflect.Slice:
+		c.asSequence(converterFor(t.Elem()))
+	case t.Kind() == reflect.Map:
+		c.asMap(converterFor(t.Key()), converterFor(t.Elem()))
+	default:
+		panic(fmt.Sprintf("lua: cannot convert %v; declare it with NewClass or NewStruct first", t))
+	}
+	return c
+}
+
+// direct handles a type that is a Lua value already.
+func direct[T any](c *converter, name string, wrap func(T) Value, unwrap func(Value) (T, bool)) {
+	c.name, c.refers = name, true
+	c.toLua = func(_ *State, from reflect.Value) Value {
+		value, _ := reflect.TypeAssert[T](from)
+		return wrap(value)
+	}
+	c.fromLua = func(_ *State, v Value, to reflect.Value) error {
+		value, ok := unwrap(v)
+		if !ok {
+			return c.mismatch(v)
+		}
+		to.Set(reflect.ValueOf(value))
+		return nil
+	}
+}
+
+func (c *converter) asBool() {
+	c.name = "boolean"
+	c.toLua = func(_ *State, from reflect.Value) Value { return Bool(from.Bool()) }
+	c.fromLua = func(_ *State, v Value, to reflect.Value) error {
+		to.SetBool(v.Truthy())
+		return nil
+	}
+}
+
+func (c *converter) asInteger() {
+	c.name = "number"
+	c.toLua = func(L *State, from reflect.Value) Value {
+		if from.CanInt() {
+			return Int(from.Int())
+		}
+		if from.Uint() > math.MaxInt64 {
+			L.Errorf("%d does not fit a Lua integer", from.Uint())
+		}
+		return Int(int64(from.Uint()))
+	}
+	c.fromLua = func(_ *State, v Value, to reflect.Value) error {
+		if _, ok := v.ToNumeric(); !ok {
+			return c.mismatch(v)
+		}
+		switch i, ok := v.ToInt(); {
+		case !ok:
+			return errors.New("number has no integer representation")
+		case to.CanInt() && !to.OverflowInt(i):
+			to.SetInt(i)
+		case to.CanUint() && i >= 0 && !to.OverflowUint(uint64(i)):
+			to.SetUint(uint64(i))
+		default:
+			return fmt.Errorf("%d is out of range for %v", i, to.Kind())
+		}
+		return nil
+	}
+}
+
+func (c *converter) asFloat() {
+	c.name = "number"
+	c.toLua = func(_ *State, from reflect.Value) Value { return Float(from.Float()) }
+	c.fromLua = func(_ *State, v Value, to reflect.Value) error {
+		f, ok := v.ToNumber()
+		if !ok {
+			return c.mismatch(v)
+		}
+		to.SetFloat(f)
+		return nil
+	}
+}
+
+func (c *converter) asString() {
+	c.name = "string"
+	c.toLua = func(L *State, from reflect.Value) Value {
+		return L.NewString(from.Convert(reflect.TypeFor[string]()).String())
+	}
+	c.fromLua = func(_ *State, v Value, to reflect.Value) error {
+		s, ok := v.ToString()
+		if !ok {
+			return c.mismatch(v)
+		}
+		to.Set(reflect.ValueOf(s).Convert(c.goType))
+		return nil
+	}
+}
+
+func (c *converter) asSequence(item *converter) {
+	c.name = "table"
+	c.toLua = func(L *State, from reflect.Value) Value {
+		t := L.NewTable(from.Len(), 0)
+		for i := range from.Len() {
+			t.SetInt(L, int64(i+1), item.toLua(L, from.Index(i)))
+		}
+		return t.Value()
+	}
+	c.fromLua = func(L *State, v Value, to reflect.Value) error {
+		t, ok := v.AsTable()
+		if !ok {
+			return c.mismatch(v)
+		}
+		length := int(min(t.Len(), maxAllocation))
+		L.CheckMemory(length * int(item.goType.Size()))
+		items := reflect.MakeSlice(c.goType, length, length)
+		for i := range length {
+			if err := item.fromLua(L, t.GetInt(int64(i+1)), items.Index(i)); err != nil {
+				return fmt.Errorf("item %d: %w", i+1, err)
+			}
+		}
+		to.Set(items)
+		return nil
+	}
+}
+
+func (c *converter) asMap(key, item *converter) {
+	c.name = "table"
+	c.toLua = func(L *State, from reflect.Value) Value {
+		t := L.NewTable(0, from.Len())
+		for k, v := range from.Seq2() {
+			t.Set(L, key.toLua(L, k), item.toLua(L, v))
+		}
+		return t.Value()
+	}
+	c.fromLua = func(L *State, v Value, to reflect.Value) error {
+		t, ok := v.AsTable()
+		if !ok {
+			return c.mismatch(v)
+		}
+		entries := reflect.MakeMap(c.goType)
+		for k, v := range t.All() {
+			goKey, goItem := reflect.New(key.goType).Elem(), reflect.New(item.goType).Elem()
+			if err := errors.Join(key.fromLua(L, k, goKey), item.fromLua(L, v, goItem)); err != nil {
+				return fmt.Errorf("entry %s: %w", k, err)
+			}
+			entries.SetMapIndex(goKey, goItem)
+		}
+		to.Set(entries)
+		return nil
+	}
+}

@@ -1,0 +1,36 @@
+// Package lua is a Lua 5.4 virtual machine and its bridge to Go. It knows nothing
+// of graphics.
+//
+// # Running scripts
+//
+// [New] makes a [State], package stdlib gives it libraries, and [State.Run] or
+// [State.Load] and [State.Call] run code. A failure comes back as an [*Error] with
+// a traceback. [State.SetContext] and [State.SetMemoryLimit] bound what a script
+// may use. [State.Close] runs the remaining finalizers.
+//
+// A state is for one goroutine at a time, and separate states share nothing.
+// [Ref.Release] alone may be called from anywhere.
+//
+// # Giving scripts Go functions and objects
+//
+// A [Function] reads its [Args], and returns a [Value] or raises an error. [Bind]
+// writes that code for an ordinary Go function. A [Module] gathers functions with
+// their documentation.
+//
+// A [Class] is a type of userdata, whose methods are called in one step.
+// [Class.New] keeps the Go data inside the userdata; [Class.Wrap] gives an existing
+// Go object its one userdata; [NewStruct] copies structs by value. A [LightClass]
+// makes values that need no allocation of their own.
+//
+// Methods that can raise a Lua error, such as [State.Index] or [Table.Set], are for
+// host functions. Elsewhere, call them inside [State.Protect].
+//
+// # Who keeps what alive
+//
+// Go's collector frees all memory, so holding any Value is safe. A second, Lua-side
+// tracer decides when finalizers run and weak tables clear, and it sees only what
+// Lua can reach. Go code that keeps a value for later takes a [Ref], or reports it
+// through its class's Trace. The tracer runs between instructions and in the
+// Collect methods, so within a host function that calls neither those nor Lua,
+// nothing is collected.
+package lua

@@ -1,0 +1,242 @@
+package lua
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
+)
+
+// Error is a Lua error that reached Go.
+type Error struct {
+	// Value is what the script raised, and Message that as text.
+	Value   Value
+	Message string
+	// Traceback starts with "stack traceback:". It is empty for an aborted script.
+	Traceback string
+	cause     error
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Unwrap returns the Go error behind this one, if any: what a host function
+// raised, [ErrMemory], a context's cause or an [*ExitError].
+func (e *Error) Unwrap() error { return e.cause }
+
+// ErrMemory is the cause of Lua's "not enough memory" error.
+var ErrMemory = errors.New("not enough memory")
+
+// raised is a Lua error on its way up.
+type raised struct {
+	value Value
+	cause error
+	// The message still lacks "bad argument #argument" if that is not 0, and the
+	// position of call level where if that is not 0. Both need the frames.
+	argument, where int
+	// handled means that no message handler is to run, or that it has.
+	handled bool
+	abort   bool
+	catcher *frame
+	// message and traceback are filled in for an error that is going to Go.
+	message, traceback string
+}
+
+func errorInErrorHandling() *raised {
+	return &raised{value: String("error in error handling"), handled: true}
+}
+
+func asRaised(recovered any) *raised {
+	switch r := recovered.(type) {
+	case *raised:
+		return r
+	case error:
+		return &raised{value: String("Go panic: " + r.Error()), cause: r, where: 1}
+	}
+	return &raised{value: String(fmt.Sprint("Go panic: ", recovered)), where: 1}
+}
+
+// Error makes a raised readable when nothing catches it.
+func (r *raised) Error() string {
+	return "lua: error outside Call or Protect: " + r.value.String()
+}
+
+func (r *raised) export() *Error {
+	message := r.message
+	if message == "" {
+		message = r.value.String()
+	}
+	return &Error{Value: r.value, Message: message, Traceback: r.traceback, cause: r.cause}
+}
+
+// Errorf raises an error from a host function, at the position of its caller. It
+// does not return.
+func (L *State) Errorf(format string, args ...any) Value { return L.Raise(fmt.Errorf(format, args...)) }
+
+// Raise raises a Go error, as [State.Errorf] does. An [*Error] is raised with its
+// own value. It does not return.
+func (L *State) Raise(err error) Value {
+	L.CheckInterrupt()
+	if inner, ok := err.(*Error); ok { //nolint:errorlint // a wrapped one has a message of its own
+		panic(&raised{value: inner.Value, cause: inner.cause})
+	}
+	panic(&raised{value: String(err.Error()), cause: err, where: 1})
+}
+
+// Check raises err unless it is nil.
+func (L *State) Check(err error) {
+	if err != nil {
+		L.Raise(err)
+	}
+}
+
+// Throw raises any value as it is. It does not return.
+func (L *State) Throw(value Value) Value { panic(&raised{value: value}) }
+
+// runtimeError raises an error of the VM's own, with a position only if Lua code is running.
+func (L *State) runtimeError(format string, args ...any) {
+	L = L.g.current
+	L.enter()
+	message := fmt.Sprintf(format, args...)
+	if f := L.frame; f.closure != nil {
+		p := f.closure.proto
+		source := bytecode.ChunkID(p.Source)
+		message = source + ":" + strconv.Itoa(p.line(p.index(f.pc))) + ": " + message
+	}
+	L.Throw(String(message))
+}
+
+func (L *State) completeMessage(failure *raised) {
+	if failure.where == 0 {
+		return
+	}
+	message := failure.value.text()
+	if failure.argument != 0 {
+		message = L.argumentMessage(failure.argument, message)
+	}
+	failure.value = String(L.Where(failure.where) + message)
+}
+
+func (L *State) argumentMessage(n int, message string) string {
+	f, ok := L.Frame(0)
+	if !ok {
+		return fmt.Sprintf("bad argument #%d (%s)", n, message)
+	}
+	name, kind := f.Name()
+	if kind == "method" {
+		if n--; n == 0 {
+			return fmt.Sprintf("calling '%s' on bad self (%s)", name, message)
+		}
+	}
+	if name == "" {
+		if name, ok = L.libraryName(f.Function()); !ok {
+			name = "?"
+		}
+	}
+	return fmt.Sprintf("bad argument #%d to '%s' (%s)", n, name, message)
+}
+
+// describe prepares an error for Go, as the lua command's message handler does.
+func (L *State) describe(failure *raised) {
+	failure.traceback = L.Traceback(0)
+	var ok bool
+	if failure.message, ok = failure.value.ToString(); ok {
+		return
+	}
+	failure.message = fmt.Sprintf("(error object is a %s value)", failure.value.Type())
+	if toString := L.metamethod(failure.value, eventToString); !toString.IsNil() {
+		results, again := L.callCatching(0, Nil, toString, []Value{failure.value})
+		if text, ok := Args(results).Get(1).AsString(); ok && again == nil {
+			failure.message = text
+		}
+	}
+}
+
+// TypeName is the name that error messages give v's type: that of its class, or
+// its metatable's __name.
+func (v Value) TypeName() string {
+	switch v.Type() {
+	case TypeLightUserdata:
+		return v.lightInfo().name
+	case TypeTable, TypeUserdata:
+		if name, ok := v.ownMetatable().field(eventName).AsString(); ok {
+			return name
+		}
+	}
+	return v.Type().String()
+}
+
+// typeError raises "attempt to … a … value", naming the variable if operand
+// points at one.
+func (L *State) typeError(operand *Value, action string) {
+	L.runtimeError("attempt to %s a %s value%s", action, operand.TypeName(), L.describeOperand(operand))
+}
+
+func (L *State) callError(slot int) {
+	operand := &L.stack[slot]
+	if L.frame.closure == nil && L.frame.flags&(flagHook|flagFinalizer) == 0 {
+		L.typeError(operand, "call")
+	}
+	name, kind := L.frame.calleeName()
+	L.runtimeError("attempt to call a %s value%s", operand.TypeName(), variableNote(kind, name))
+}
+
+func (L *State) orderError(a, b Value) {
+	first, second := a.TypeName(), b.TypeName()
+	if first == second {
+		L.runtimeError("attempt to compare two %s values", first)
+	}
+	L.runtimeError("attempt to compare %s with %s", first, second)
+}
+
+func (L *State) describeOperand(operand *Value) string {
+	f := L.frame
+	if f.closure == nil || L.frameless != 0 {
+		return ""
+	}
+	p := f.closure.proto
+	for i, source := range p.Upvalues {
+		if (*f.closure.upvalue(uint16(i))).value == operand {
+			return variableNote("upvalue", orUnknown(source.Name))
+		}
+	}
+	if offset := operand.location() - f.base.location(); offset < p.frameBytes {
+		return variableNote(p.DescribeRegister(p.index(f.pc), int(offset/slotSize)))
+	}
+	return ""
+}
+
+func variableNote(kind, name string) string {
+	if kind == "" {
+		return ""
+	}
+	return " (" + kind + " '" + name + "')"
+}
+
+func orUnknown(name string) string {
+	if name == "" {
+		return "?"
+	}
+	return name
+}
+
+// Where returns "file:line: " for a call level, or "" if that is not Lua code.
+// Level 0 is the running function, and 1 its caller.
+func (L *State) Where(level int) string {
+	if f, ok := L.Frame(level); ok {
+		return f.where()
+	}
+	return ""
+}
+
+// ScriptPosition returns "file:line" of the innermost Lua code that is running, or "".
+func (L *State) ScriptPosition() string {
+	L = L.g.current
+	for f := L.frame; f != nil; f = f.prev {
+		if where := (Frame{L, f}).where(); where != "" {
+			return strings.TrimSuffix(where, ": ")
+		}
+	}
+	return ""
+}

@@ -1,0 +1,110 @@
+package lua
+
+import "slices"
+
+// Function is a Go function that scripts can call. It returns its one result, or
+// ends with "return L.Return(…)" or another of the Return methods. It raises errors
+// with [State.Errorf] and its kin; a Go panic becomes a Lua error too.
+//
+// L is the calling thread, and args is valid until the function returns.
+type Function func(L *State, args Args) Value
+
+type hostFunction struct {
+	header
+	// finalizes is set in a class's own __gc, which the tracer need not call.
+	finalizes bool
+	call      Function
+	captured  []Value
+	// methods is set in the __namecall of a class declared in Go, so that the VM can
+	// go to the method directly.
+	methods *Table
+}
+
+// NewFunction returns fn as a value, which any number of states may share.
+func NewFunction(fn Function) Value { return (&hostFunction{call: fn}).value() }
+
+// NewClosure returns a function of this state that keeps the captured values alive.
+// fn finds them with [State.Captured].
+func (L *State) NewClosure(fn Function, captured ...Value) Value {
+	h := &hostFunction{call: fn, captured: slices.Clone(captured)}
+	L.g.charge(h.size())
+	return h.value()
+}
+
+func (h *hostFunction) size() int { return 48 + len(h.captured)*slotSize }
+
+// Captured returns value n, from 1, of those that the running function was made with.
+func (L *State) Captured(n int) Value {
+	callee := L.frame.base.plus(-1)
+	if L.frameless != 0 {
+		callee = L.frame.base.at(L.frame.pc.A)
+	}
+	if !callee.is(kindHost) {
+		return Nil
+	}
+	return Args(callee.host().captured).Get(n)
+}
+
+// Return gives the running host function any number of results, or none.
+func (L *State) Return(values ...Value) Value {
+	if len(values) == 0 && L.frameless != 0 && L.frame.pc.C != 0 {
+		return Nil // the caller pads with nil, and so cannot tell
+	}
+	return L.returnAll(values)
+}
+
+func (L *State) returnAll(values []Value) Value {
+	L.enter()
+	first := L.top
+	L.pushAll(values)
+	L.outcome = step{kind: stepReturn, slot: first}
+	return Nil
+}
+
+// Push puts a value on the stack, where it stays alive until the running host
+// function returns.
+func (L *State) Push(v Value) {
+	L.enter()
+	L.push(v)
+}
+
+// CanPush reports whether n more values would fit on the stack.
+func (L *State) CanPush(n int) bool {
+	L.enter()
+	return n <= MaxStack-L.top
+}
+
+// ReturnPushed gives the running host function the last n values pushed as its results.
+func (L *State) ReturnPushed(n int) Value {
+	L.enter()
+	if n < 0 || n > L.top-L.slotOf(L.frame.base) {
+		L.Errorf("cannot return %d values: fewer were pushed", n)
+	}
+	L.outcome = step{kind: stepReturn, slot: L.top - n}
+	return Nil
+}
+
+// ReturnCall ends the running host function with a call of fn, which may yield.
+// Its results go to then, which finishes the host function; with a nil then they
+// are returned as they are.
+func (L *State) ReturnCall(then Function, fn Value, args ...Value) Value {
+	L.enter()
+	L.frame.then = then
+	return L.requestCall(roleContinuing, fn, args)
+}
+
+// ReturnProtectedCall ends the running host function as xpcall does: with true and
+// fn's results, or false and the error. The message handler may be Nil.
+func (L *State) ReturnProtectedCall(handler, fn Value, args ...Value) Value {
+	L.Push(handler)
+	return L.requestCall(roleProtected, fn, args)
+}
+
+func (L *State) requestCall(waitAs role, fn Value, args []Value) Value {
+	slot := L.top
+	L.push(fn)
+	L.pushAll(args)
+	L.frame.role, L.frame.slot = waitAs, int32(slot)
+	L.outcome = step{kind: stepCall, slot: slot, want: thenHost}
+	return Nil
+}

@@ -1,0 +1,82 @@
+package lua
+
+import "slices"
+
+// objectCache gives each Go object one userdata, without keeping that alive.
+//
+// A userdata that the tracer has condemned is never handed out again, as with any
+// weak entry. Until its finalizer has run it is still listed, beside the newer
+// one, so that destroying the object reaches both.
+type objectCache struct {
+	current    map[objectKey]*userdata
+	superseded map[objectKey][]*userdata
+}
+
+type objectKey struct {
+	class *class
+	data  *byte
+}
+
+// unlink removes only u's own link: by now the object may have a newer userdata.
+func (cache *objectCache) unlink(u *userdata) {
+	key := objectKey{u.class, u.data}
+	if cache.current[key] == u {
+		delete(cache.current, key)
+	} else if rest := slices.DeleteFunc(cache.superseded[key], func(other *userdata) bool { return other == u }); len(rest) > 0 {
+		cache.superseded[key] = rest
+	} else {
+		delete(cache.superseded, key)
+	}
+}
+
+// Wrap returns the userdata of a Go object: the same one for as long as Lua holds
+// it. A nil object gives nil. The class's Retain runs when a userdata is made, and
+// its Finalize when that userdata is collected.
+func (c *Class[T]) Wrap(L *State, object *T) Value {
+	if object == nil {
+		return Nil
+	}
+	return c.wrap(L, erase(object))
+}
+
+func (c *class) wrap(L *State, data *byte) Value {
+	cache, key := &L.g.objects, objectKey{c, data}
+	old := cache.current[key]
+	if old != nil && !old.condemned {
+		return old.value()
+	}
+	if cache.current == nil {
+		cache.current, cache.superseded = map[objectKey]*userdata{}, map[objectKey][]*userdata{}
+	}
+	u := &userdata{wrapped: true}
+	L.initUserdata(u, c, data)
+	if old != nil {
+		cache.superseded[key] = append(cache.superseded[key], old)
+	}
+	cache.current[key] = u
+	if c.retain != nil {
+		c.retain(L, data)
+	}
+	return u.value()
+}
+
+// Destroy is [State.Destroy] for whatever userdata [Class.Wrap] made for an object.
+// Call it when the host ends an object that scripts may still hold.
+func (c *Class[T]) Destroy(L *State, object *T) {
+	cache, key := &L.g.objects, objectKey{&c.class, erase(object)}
+	for _, u := range slices.Clone(cache.superseded[key]) {
+		L.Destroy(u.value())
+	}
+	if u := cache.current[key]; u != nil {
+		L.Destroy(u.value())
+	}
+}
+
+// WrappedObjects returns how many userdata from [Class.Wrap] are still linked to their objects.
+func (L *State) WrappedObjects() int {
+	count := len(L.g.objects.current)
+	for _, older := range L.g.objects.superseded {
+		count += len(older)
+	}
+	return count
+}

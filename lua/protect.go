@@ -1,0 +1,278 @@
+package lua
+
+// A Lua error is a Go panic with a *raised. It unwinds Go's stack only as far as
+// the nearest call from Go, and leaves Lua's frames as they were, so that the
+// message handler can still see them. Whoever catches it then drops the frames.
+
+import (
+	"errors"
+	"slices"
+)
+
+// maxNesting bounds calls from Go and resumes inside each other, and so Go's stack.
+const maxNesting = 200
+
+// Call calls fn and returns its results. A failure is an [*Error], and leaves the
+// state usable. A host function passes such an error on with [State.Raise].
+func (L *State) Call(fn Value, args ...Value) ([]Value, error) {
+	L = L.g.current
+	if L.g.closed {
+		return nil, ErrClosed
+	}
+	results, failure := L.callCatching(flagDescribe, Nil, fn, args)
+	if failure != nil {
+		return nil, failure.export()
+	}
+	return slices.Clone(results), nil
+}
+
+// Protect runs fn as a host function, and returns the error that it raises. Outside
+// of one, a method that raises an error panics.
+func (L *State) Protect(fn func()) error {
+	_, err := L.Call(NewFunction(func(*State, Args) Value {
+		fn()
+		return Nil
+	}))
+	return err
+}
+
+// Invoke calls fn from a host function and returns its first result. An error passes
+// through, and fn cannot yield. The tracer may run meanwhile, and sees the host
+// function's arguments and what it pushed, but not its Go variables.
+func (L *State) Invoke(fn Value, args ...Value) Value {
+	return Args(L.g.current.invoke(0, fn, args)).Get(1)
+}
+
+// InvokeAll is [State.Invoke] with all the results.
+func (L *State) InvokeAll(fn Value, args ...Value) []Value {
+	return slices.Clone(L.g.current.invoke(0, fn, args))
+}
+
+// invoke's results are valid until the stack is next used.
+func (L *State) invoke(flags frameFlags, fn Value, args []Value) []Value {
+	results, failure := L.callFromGo(roleGoCall, flags, Nil, fn, args)
+	if failure != nil {
+		panic(failure)
+	}
+	return results
+}
+
+func (L *State) callCatching(flags frameFlags, handler, fn Value, args []Value) ([]Value, *raised) {
+	return L.callFromGo(roleGoCatch, flags, handler, fn, args)
+}
+
+// callFromGo runs fn on L, which is the current thread, above a marker frame.
+func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []Value) ([]Value, *raised) {
+	g := L.g
+	L.enter()
+	caller, top, outcome, nesting := L.frame, L.top, L.outcome, g.nesting
+	// The marker's two slots may lie in the slack, so that even a full stack overflows
+	// inside the call and not before it.
+	if top+1 >= len(L.stack) {
+		L.moveStack(len(L.stack) + initialStack)
+	}
+	L.stack[top], L.stack[top+1] = handler, Nil
+	marker := L.pushHostFrame(top, callInfo{role: as, flags: flags})
+	marker.slot = int32(top + 1)
+	L.top, L.outcome = top+1, step{}
+	L.goCalls++
+	g.nesting++
+
+	failure := g.attempt(func() step {
+		L.checkNesting()
+		return L.callAtTop(thenHost, fn, args...)
+	})
+	var caught *raised
+	for failure != nil && !failure.abort {
+		pending, escaped := failure, false
+		failure = g.attempt(func() (next step) {
+			next, escaped = g.current.catch(pending)
+			return next
+		})
+		if escaped {
+			failure = pending
+			break
+		}
+		if marker.flags&flagUnwinding != 0 && pending.catcher == marker {
+			caught = pending
+		}
+	}
+
+	L.goCalls--
+	g.nesting = nesting
+	switch {
+	case failure != nil && failure.abort:
+		L.dropAborted(failure, marker)
+	case failure != nil:
+		marker.role = roleHidden
+		return nil, failure
+	default:
+		failure = caught
+	}
+	results := L.stack[top+1 : L.top]
+	L.frame, L.top, L.outcome = caller, top, outcome
+	if L.overflowed && caught != nil {
+		L.recoverFromOverflow()
+	}
+	return results, failure
+}
+
+func (L *State) checkNesting() {
+	switch nesting := L.g.nesting; {
+	case nesting == maxNesting:
+		L.runtimeError("C stack overflow")
+	case nesting >= maxNesting+maxNesting/10: // handling that overflow overflowed again
+		panic(errorInErrorHandling())
+	}
+}
+
+// attempt runs from a first step until the call from Go is over or an error is raised.
+func (g *global) attempt(first func() step) (failure *raised) {
+	done := false
+	defer func() {
+		if !done {
+			failure = asRaised(recover())
+		}
+	}()
+	g.drive(first())
+	for g.current.frame.closure != nil {
+		g.current.execute()
+	}
+	done = true
+	return nil
+}
+
+// catch finds who catches an error in this thread. escaped is set if that lies
+// beyond the innermost call from Go.
+func (L *State) catch(failure *raised) (next step, escaped bool) {
+	L.enter()
+	L.outcome = step{}
+	if f := L.frame; f.closure != nil {
+		L.top = L.frameEnd(f)
+	}
+	if !failure.handled {
+		L.handle(failure)
+	}
+	f := L.frame
+	for !f.catches() && f.role != roleGoCall {
+		f = f.prev
+	}
+	switch f.role {
+	case roleGoCall:
+		return step{}, true
+	case roleRoot:
+		return L.die(failure), false
+	}
+	failure.catcher = f
+	L.closeUpvalues(int(f.slot))
+	f.flags |= flagUnwinding
+	L.frame = f
+	L.stack[f.slot] = failure.value
+	return step{kind: stepUnwind}, false
+}
+
+func (f *frame) catches() bool {
+	return f.role == roleProtected || f.role == roleGoCatch || f.role == roleRoot
+}
+
+// handle completes an error's message and runs the message handler, while the
+// frames that raised it are still there.
+func (L *State) handle(failure *raised) {
+	L.completeMessage(failure)
+	failure.handled = true
+	f := L.frame
+	for !f.catches() {
+		f = f.prev
+	}
+	if f.role == roleRoot {
+		return
+	}
+	if handler := L.stack[f.slot-1]; !handler.IsNil() {
+		results, again := L.callCatching(0, handler, handler, []Value{failure.value})
+		switch {
+		case again == nil:
+			failure.value = Args(results).Get(1)
+		case again.abort:
+			panic(again)
+		default:
+			failure.value = again.value
+		}
+	} else if f.flags&flagDescribe != 0 {
+		L.describe(failure)
+	}
+}
+
+// unwind closes the next variable above the top frame, which has caught an error
+// and keeps it in its slot. A __close that fails replaces that error.
+func (L *State) unwind() step {
+	f := L.frame
+	errorSlot := int(f.slot)
+	if slot, ok := L.takeToClose(errorSlot + 1); ok {
+		v := L.stack[slot]
+		L.top = slot + 1
+		return L.callAtTop(thenHost, L.metamethod(v, eventClose), v, L.stack[errorSlot])
+	}
+	L.top = errorSlot + 1
+	if f.role == roleGoCatch {
+		return step{}
+	}
+	if L.overflowed {
+		L.recoverFromOverflow()
+	}
+	f.role, f.flags = roleRunning, f.flags&^flagUnwinding
+	L.stack[errorSlot-1] = False
+	return step{kind: stepReturn, slot: errorSlot - 1}
+}
+
+// dropAborted discards all that ran above a marker, coroutines included.
+func (L *State) dropAborted(failure *raised, marker *frame) {
+	g := L.g
+	for co := g.current; co != L; {
+		resumer := co.resumer
+		co.reset()
+		co = resumer
+	}
+	g.switchTo(L)
+	L.frameless, L.frame = 0, marker
+	slot := int(marker.slot)
+	L.closeUpvalues(slot)
+	var exit *ExitError
+	closing := errors.As(failure.cause, &exit) && exit.Close
+	if g.nesting > 0 && closing {
+		// The outermost call closes the variables, which must stay in place until then.
+		L.top = slot
+		return
+	}
+	if g.nesting == 0 {
+		g.aborted = nil
+		if closing {
+			L.closeVariables(slot, nil)
+		}
+	}
+	for ok := true; ok; {
+		_, ok = L.takeToClose(slot)
+	}
+	L.top = slot
+	if L.overflowed {
+		L.recoverFromOverflow()
+	}
+}
+
+// closeVariables closes the current thread's variables from a slot up, on behalf of
+// Go. It returns the last error, starting from failure.
+func (L *State) closeVariables(from int, failure *raised) *raised {
+	for {
+		slot, ok := L.takeToClose(from)
+		if !ok {
+			return failure
+		}
+		v, cause := L.stack[slot], Nil
+		if failure != nil {
+			cause = failure.value
+		}
+		L.top = slot + 1
+		if _, again := L.callCatching(0, Nil, L.metamethod(v, eventClose), []Value{v, cause}); again != nil {
+			failure = again
+		}
+	}
+}

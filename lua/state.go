@@ -1,0 +1,172 @@
+package lua
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+)
+
+// State is a Lua thread: the main one that [New] returns, or a coroutine. Threads
+// that share a main thread share everything but their stacks, and only one
+// goroutine may use them at a time.
+type State struct {
+	header
+	// frameless is 1 + the number of arguments while a host function runs that has
+	// no frame yet, and otherwise 0. See [State.enter].
+	frameless int32
+	g         *global
+	frame     *frame
+	// limit is the address that a frame's registers must not pass.
+	limit uintptr
+	stack []Value
+	// top is the first free slot. In a Lua frame it means something only between an
+	// instruction that leaves all its results and the one that takes them.
+	top int
+	// outcome is what the running host function asked for instead of one result.
+	outcome step
+
+	open    []*upvalue // open upvalues, by rising slot
+	toClose []int      // slots of to-be-closed variables, rising
+
+	status     Status
+	overflowed bool   // a stack overflow is being handled, in room kept for that
+	dirty      bool   // listed in tracer.dirtyThreads
+	failed     bool   // dead of the error in failure, and not yet closed
+	goCalls    int    // calls from Go in progress; a yield cannot cross them
+	resumer    *State // who gets the next yield
+	failure    Value
+	hook       *hook
+	transfer   *transfer // not nil while a hook runs
+	root       frame
+}
+
+// global is what the threads of one state share.
+type global struct {
+	tracer
+	// interrupted is polled by loops and calls, and may be set from any goroutine.
+	interrupted atomic.Bool
+
+	main, current *State
+	globals       *Table
+	registry      *Table
+	typeMetas     [typeCount]*Table
+	classMetas    []*Table // by class id
+	keyed         []*byte  // by Key id
+	refs          []*Ref
+	objects       objectCache
+
+	nesting int // calls from Go and resumes in progress
+
+	context      context.Context
+	stopWatching func() bool
+	aborted      error
+	warn         func(message string, continued bool)
+	closing      bool
+	closed       bool
+}
+
+// ErrClosed is the error of a call on a state that has been closed.
+var ErrClosed = errors.New("lua: the state is closed")
+
+// New returns a state with no libraries, no memory limit and no context.
+func New() *State {
+	g := &global{context: context.Background()}
+	g.tracer.init()
+	L := g.newThread()
+	L.status = Running
+	g.main, g.current = L, L
+	g.globals, g.registry = L.NewTable(0, 0), L.NewTable(2, 0)
+	g.registry.SetInt(L, 1, L.Value())
+	g.registry.SetInt(L, 2, g.globals.Value())
+	return L
+}
+
+// Close runs every pending finalizer, newest first, and ends the state. Later
+// calls return [ErrClosed]. It must not be called while a script is running.
+func (L *State) Close() {
+	g := L.g
+	if g.closing {
+		return
+	}
+	if g.nesting > 0 {
+		panic("lua: Close called while a script is running")
+	}
+	L.SetContext(context.Background())
+	g.closing = true
+	g.finalizeEverything()
+	g.closed = true
+}
+
+// Globals returns the global table.
+func (L *State) Globals() *Table { return L.g.globals }
+
+// Global returns a global variable, without metamethods.
+func (L *State) Global(name string) Value { return L.g.globals.GetString(name) }
+
+// SetGlobal sets a global variable, without metamethods.
+func (L *State) SetGlobal(name string, value Value) { L.g.globals.Set(L, Intern(name), value) }
+
+// Registry returns a table for the host's own use.
+func (L *State) Registry() *Table { return L.g.registry }
+
+// Loaded returns the table that scripts know as package.loaded.
+func (L *State) Loaded() *Table { return L.registryTable(loadedKey) }
+
+const loadedKey = "_LOADED"
+
+// Preloaded returns the table that scripts know as package.preload.
+func (L *State) Preloaded() *Table { return L.registryTable("_PRELOAD") }
+
+func (L *State) registryTable(name string) *Table {
+	t, ok := L.g.registry.GetString(name).AsTable()
+	if !ok {
+		t = L.NewTable(0, 0)
+		L.g.registry.SetString(L, name, t.Value())
+	}
+	return t
+}
+
+// Main returns the main thread.
+func (L *State) Main() *State { return L.g.main }
+
+// SetWarningHandler chooses who gets warnings, such as an error in a finalizer. A
+// message may come in pieces, all but the last with continued set.
+func (L *State) SetWarningHandler(warn func(message string, continued bool)) { L.g.warn = warn }
+
+// Warn gives a warning, or a piece of one, to the handler if there is one.
+func (L *State) Warn(message string, continued bool) {
+	if L.g.warn != nil {
+		L.g.warn(message, continued)
+	}
+}
+
+// Key names Go data that a package keeps once in each state.
+type Key[T any] struct{ id int }
+
+var keyCount atomic.Int32
+
+// NewKey returns a new key. Make one in a package-level variable.
+func NewKey[T any]() Key[T] { return Key[T]{id: int(keyCount.Add(1))} }
+
+// Get returns the state's T, which starts as the zero value. It does not keep Lua
+// values alive; use a [Ref] for those.
+func (k Key[T]) Get(L *State) *T {
+	if keyed := L.g.keyed; k.id < len(keyed) && keyed[k.id] != nil {
+		return restore[T](keyed[k.id])
+	}
+	return k.create(L.g)
+}
+
+func (k Key[T]) create(g *global) *T {
+	if k.id == 0 {
+		panic("lua: Key not made by NewKey")
+	}
+	data := new(T)
+	g.keyed = extend(g.keyed, k.id+1)
+	g.keyed[k.id] = erase(data)
+	return data
+}
+
+func extend[T any](list []T, length int) []T {
+	return append(list, make([]T, max(0, length-len(list)))...)
+}

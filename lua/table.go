@@ -1,0 +1,233 @@
+package lua
+
+// A table is an array part and a hash part.
+//
+//   - The keys 1 to arraySize live in the array, and never in the hash.
+//   - The hash is open-addressed with linear probing. Small ones may fill completely.
+//   - Removing an entry leaves its key, so that next can go on from it and probes
+//     pass over it. An insertion may reuse such a node; a rehash drops them.
+//   - A float key with an integer's value is stored as that integer.
+
+import (
+	"math"
+
+	"github.com/luagfx/luagfx/lua/internal/number"
+)
+
+// Table is a Lua table. Its methods are raw: they use no metamethods.
+type Table struct {
+	header
+	// filter has a bit set for each short string key, and so rules out most absent
+	// fields and metamethods without a probe.
+	filter    uint32
+	arraySize uint32
+	border    uint32 // the last length found in the array; only a hint
+	mask      uint32 // the number of nodes, less 1
+	vacancies uint32 // how many more nodes may be taken before a rehash
+	array     *Value
+	nodes     *node
+	meta      *Table
+}
+
+type node struct{ key, value Value }
+
+// noNodes is the hash part of every table that has none. Nothing writes to it.
+var noNodes node
+
+func filterBit(shortString uint64) uint32 { return 1 << (shortString >> 23 & 31) }
+
+// hashOf returns a key's hash. Its low bits choose the first node to probe.
+func hashOf(key Value) uint64 {
+	switch {
+	case key.IsNumber():
+		return mix(key.n, 0)
+	case !key.IsString():
+		return mix(uint64(key.address()), key.n)
+	case key.isShortString():
+		return key.n
+	}
+	return hashText(key.text())
+}
+
+// findField finds the node of a short string.
+func (t *Table) findField(key Value) *node {
+	if t.filter&filterBit(key.n) == 0 {
+		return nil
+	}
+	for probe := uint32(0); probe <= t.mask; probe++ {
+		n := t.node(uint32(key.n) + probe)
+		if n.key.n == key.n {
+			if n.key.p == key.p || !n.key.IsNumber() && n.key.text() == key.text() {
+				return n
+			}
+		} else if n.key.IsNil() {
+			break
+		}
+	}
+	return nil
+}
+
+// find finds the node of a normalized key other than nil.
+func (t *Table) find(key Value) *node {
+	if t.nodes == &noNodes {
+		return nil
+	}
+	hash := uint32(hashOf(key))
+	for probe := uint32(0); probe <= t.mask; probe++ {
+		n := t.node(hash + probe)
+		if n.key.n == key.n && sameKey(n.key, key) {
+			return n
+		}
+		if n.key.IsNil() {
+			break
+		}
+	}
+	return nil
+}
+
+func normalizeKey(key Value) Value {
+	if key.IsFloat() {
+		if i, ok := number.FloatToInt(key.float()); ok {
+			return Int(i)
+		}
+	}
+	return key
+}
+
+// slot returns where a normalized key's value is kept, or nil if it has no place yet.
+func (t *Table) slot(key Value) *Value {
+	var n *node
+	switch {
+	case key.IsInt() && key.n-1 < uint64(t.arraySize):
+		return t.array.plus(int(key.n - 1))
+	case key.isShortString():
+		n = t.findField(key)
+	case !key.IsNil():
+		n = t.find(key)
+	}
+	if n == nil {
+		return nil
+	}
+	return &n.value
+}
+
+// Get returns t[key].
+func (t *Table) Get(key Value) Value {
+	if slot := t.slot(normalizeKey(key)); slot != nil {
+		return *slot
+	}
+	return Nil
+}
+
+// GetInt returns t[i].
+func (t *Table) GetInt(i int64) Value {
+	if uint64(i-1) < uint64(t.arraySize) {
+		return *t.array.plus(int(i - 1))
+	}
+	if n := t.find(Int(i)); n != nil {
+		return n.value
+	}
+	return Nil
+}
+
+// GetString returns t[name]. On a hot path, prefer Get with a key from [Intern].
+func (t *Table) GetString(name string) Value { return t.Get(String(name)) }
+
+// field returns the value of a short string in a table that may be nil.
+func (t *Table) field(key Value) Value {
+	if t != nil {
+		if n := t.findField(key); n != nil {
+			return n.value
+		}
+	}
+	return Nil
+}
+
+// Set does t[key] = value. A nil or NaN key raises an error.
+func (t *Table) Set(L *State, key, value Value) {
+	key = normalizeKey(key)
+	slot := t.slot(key)
+	if slot == nil {
+		switch {
+		case key.IsNil():
+			L.runtimeError("table index is nil")
+		case key.IsFloat() && math.IsNaN(key.float()):
+			L.runtimeError("table index is NaN")
+		case value.IsNil():
+			return
+		}
+		slot = t.insert(L, key)
+	}
+	*slot = value
+	if L.g.marking {
+		L.g.barrier(&t.header, key)
+		L.g.barrier(&t.header, value)
+	}
+}
+
+// SetInt does t[i] = value.
+func (t *Table) SetInt(L *State, i int64, value Value) {
+	if uint64(i-1) < uint64(t.arraySize) && !L.g.marking {
+		*t.array.plus(int(i - 1)) = value
+		return
+	}
+	t.Set(L, Int(i), value)
+}
+
+// SetString does t[name] = value.
+func (t *Table) SetString(L *State, name string, value Value) { t.Set(L, String(name), value) }
+
+// Metatable returns the table's metatable, or nil.
+func (t *Table) Metatable() *Table { return t.meta }
+
+// Len returns a border, as # does. Like C Lua it prefers the end of a full array
+// part, so that #{1, nil, 3} is 3.
+func (t *Table) Len() int64 {
+	array := t.Array()
+	if len(array) == 0 || !array[len(array)-1].IsNil() {
+		return t.hashBorder()
+	}
+	// Throughout, low is 0 or a present key, and high an absent one.
+	low, high := 0, len(array)
+	for _, guess := range [...]int{int(t.border), int(t.border) + 1, int(t.border) + 2, int(t.border) - 1} {
+		if guess <= low || guess >= high {
+			continue
+		}
+		if array[guess-1].IsNil() {
+			high = guess
+		} else {
+			low = guess
+		}
+	}
+	for high-low > 1 {
+		if middle := (low + high) / 2; array[middle-1].IsNil() {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	t.border = uint32(low)
+	return int64(low)
+}
+
+func (t *Table) hashBorder() int64 {
+	low := int64(t.arraySize)
+	if t.nodes == &noNodes {
+		return low
+	}
+	high := low + 1
+	for !t.GetInt(high).IsNil() {
+		if high == math.MaxInt64 {
+			return high
+		}
+		low, high = high, high+min(high, math.MaxInt64-high)
+	}
+	for high-low > 1 {
+		if middle := low + (high-low)/2; t.GetInt(middle).IsNil() {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return low
+}

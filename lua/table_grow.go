@@ -1,0 +1,279 @@
+package lua
+
+import "math/bits"
+
+const (
+	maxArraySize = 1 << 30
+	maxNodes     = 1 << kindShift // a short string has no more bits of hash
+	// fullNodes is the largest hash part that may fill completely.
+	fullNodes = 8
+	tableSize = 48
+)
+
+// withArray and withNodes put a table and a small part in one allocation.
+type withArray[A any] struct {
+	Table
+	items A
+}
+
+type withNodes[A any] struct {
+	Table
+	fields A
+}
+
+// NewTable returns an empty table with room for items in its sequence and for
+// fields besides.
+func (L *State) NewTable(items, fields int) *Table {
+	t := allocateTable(items, fields)
+	L.g.charge(t.size())
+	if items > int(t.arraySize) || fields > int(t.vacancies) {
+		t.resize(L, max(items, int(t.arraySize)), max(fields, 0))
+	}
+	return t
+}
+
+// allocateTable makes a table with whichever part is small enough to share its allocation.
+func allocateTable(items, fields int) *Table {
+	var t *Table
+	switch {
+	case fields > 0 && fields <= 2:
+		both := new(withNodes[[2]node])
+		return both.useNodes(both.fields[:])
+	case fields > 0 && fields <= 4:
+		both := new(withNodes[[4]node])
+		return both.useNodes(both.fields[:])
+	case fields > 0 && fields <= 8:
+		both := new(withNodes[[8]node])
+		return both.useNodes(both.fields[:])
+	case items <= 0 || items > 8:
+		return &Table{nodes: &noNodes}
+	case items <= 2:
+		both := new(withArray[[2]Value])
+		t, both.array = &both.Table, &both.items[0]
+	case items == 3:
+		both := new(withArray[[3]Value])
+		t, both.array = &both.Table, &both.items[0]
+	case items == 4:
+		both := new(withArray[[4]Value])
+		t, both.array = &both.Table, &both.items[0]
+	default:
+		both := new(withArray[[8]Value])
+		t, both.array = &both.Table, &both.items[0]
+	}
+	t.arraySize, t.nodes = uint32(items), &noNodes
+	return t
+}
+
+func (t *Table) useNodes(nodes []node) *Table {
+	t.nodes, t.mask, t.vacancies = &nodes[0], uint32(len(nodes)-1), uint32(capacityOf(len(nodes)))
+	return t
+}
+
+func capacityOf(nodes int) int {
+	if nodes <= fullNodes {
+		return nodes
+	}
+	return nodes / 4 * 3
+}
+
+func nodesFor(fields int) int {
+	nodes := 2
+	for capacityOf(nodes) < fields && nodes <= maxNodes {
+		nodes *= 2
+	}
+	return nodes
+}
+
+func (t *Table) size() int {
+	size := tableSize + int(t.arraySize)*slotSize
+	if t.nodes != &noNodes {
+		size += int(t.mask+1) * nodeSize
+	}
+	return size
+}
+
+// insert makes a place for a normalized key that has none.
+func (t *Table) insert(L *State, key Value) *Value {
+	if key.IsInt() && key.n == uint64(t.arraySize)+1 && t.arrayIsDense() {
+		t.growArray(L, max(4, 2*int(t.arraySize)))
+		return t.array.plus(int(key.n - 1))
+	}
+	if slot := t.takeNode(key); slot != nil {
+		if takesFirstNode(key.n) {
+			L.g.tableRearranged(t)
+		}
+		return slot
+	}
+	t.rehash(L, key)
+	if slot := t.slot(key); slot != nil {
+		return slot
+	}
+	return t.takeNode(key)
+}
+
+// takeNode gives key the first free node on its probe path, or returns nil if a
+// rehash is due.
+func (t *Table) takeNode(key Value) *Value {
+	hash := uint32(hashOf(key))
+	for probe := uint32(0); probe <= t.mask; probe++ {
+		n := t.node(hash + probe)
+		if !n.value.IsNil() {
+			continue
+		}
+		if n.key.IsNil() {
+			if t.vacancies == 0 {
+				break
+			}
+			t.vacancies--
+		}
+		if key.isShortString() {
+			t.filter |= filterBit(key.n)
+		}
+		if first := t.node(hash); takesFirstNode(key.n) {
+			*n, n = *first, first
+			n.value = Nil
+		}
+		n.key = key
+		return &n.value
+	}
+	return nil
+}
+
+// takesFirstNode picks out the keys that the VM looks for in their first node only.
+// They push whatever is there further along.
+func takesFirstNode(key uint64) bool { return key == eventIndex.n || key == eventNamecall.n }
+
+// arrayIsDense reports whether doubling the array is worth its memory.
+func (t *Table) arrayIsDense() bool {
+	array := t.Array()
+	absent := 0
+	for i := len(array) - 1; i >= 0 && absent <= len(array)/4; i-- {
+		if array[i].IsNil() {
+			if i == len(array)-1 {
+				return false
+			}
+			absent++
+		}
+	}
+	return absent <= len(array)/4
+}
+
+// growArray enlarges the array part and moves into it the keys that now belong there.
+func (t *Table) growArray(L *State, size int) {
+	if size > maxArraySize {
+		L.runtimeError("table overflow")
+	}
+	old := t.Array()
+	L.g.charge((size - len(old)) * slotSize)
+	array := make([]Value, size)
+	copy(array, old)
+	if len(old) <= 8 {
+		clear(old) // it may share the table's allocation, which would keep its values alive
+	}
+	t.array, t.arraySize = &array[0], uint32(size)
+	if t.nodes != &noNodes {
+		nodes := t.allNodes()
+		for i := range nodes {
+			if n := &nodes[i]; n.key.IsInt() && n.key.n-1 < uint64(size) {
+				array[n.key.n-1] = n.value
+				n.key, n.value = deadKey(0), Nil
+			}
+		}
+	}
+	L.g.tableRearranged(t)
+}
+
+// rehash sizes both parts for the present entries and one more key. The array
+// becomes the largest power of two that would be more than half full.
+func (t *Table) rehash(L *State, extra Value) {
+	var byBits [32]int // integer keys k, by the bit length of k-1
+	entries, integers := 0, 0
+	count := func(key Value) {
+		entries++
+		if key.IsInt() && key.n-1 < maxArraySize {
+			byBits[bits.Len64(key.n-1)]++
+			integers++
+		}
+	}
+	count(extra)
+	removed := false
+	for _, n := range t.allNodes() {
+		if !n.value.IsNil() {
+			count(n.key)
+		} else if !n.key.IsNil() {
+			removed = true
+		}
+	}
+	items, inArray := int(t.arraySize), 0
+	if integers > 0 { // otherwise the array stays, uncounted
+		for i, value := range t.Array() {
+			if !value.IsNil() {
+				count(Int(int64(i + 1)))
+			}
+		}
+		items = 0
+		for length, sum := 0, 0; 1<<length/2 < integers; length++ {
+			if sum += byBits[length]; sum > 1<<length/2 {
+				items, inArray = 1<<length, sum
+			}
+		}
+	}
+	fields := entries - inArray
+	if removed { // leave room, or a table that adds and removes in turn would rehash each time
+		fields += fields/4 + 1
+		if integers > 0 {
+			fields = max(fields, items/64) // which pays for having counted the array
+		}
+	} else if t.nodes == &noNodes && fields > 0 {
+		fields = max(fields, 4)
+	}
+	t.resize(L, items, fields)
+}
+
+// resize rebuilds the table. The sizes must hold all its entries.
+func (t *Table) resize(L *State, items, fields int) {
+	nodeCount := 0
+	if fields > 0 {
+		nodeCount = nodesFor(fields)
+	}
+	if items > maxArraySize || nodeCount > maxNodes {
+		L.runtimeError("table overflow")
+	}
+	L.g.charge(max(0, tableSize+items*slotSize+nodeCount*nodeSize-t.size()))
+	oldArray, oldNodes := t.Array(), t.allNodes()
+	t.filter = 0
+	if nodeCount > 0 {
+		t.useNodes(make([]node, nodeCount))
+	} else {
+		t.nodes, t.mask, t.vacancies = &noNodes, 0, 0
+	}
+	if items != len(oldArray) {
+		t.array, t.arraySize = nil, uint32(items)
+		if items > 0 {
+			array := make([]Value, items)
+			copy(array, oldArray)
+			t.array = &array[0]
+		}
+		for i := items; i < len(oldArray); i++ {
+			if !oldArray[i].IsNil() {
+				*t.takeNode(Int(int64(i + 1))) = oldArray[i]
+			}
+		}
+		if len(oldArray) <= 8 {
+			clear(oldArray)
+		}
+	}
+	for _, n := range oldNodes {
+		switch {
+		case n.value.IsNil():
+		case n.key.IsInt() && n.key.n-1 < uint64(items):
+			*t.array.plus(int(n.key.n - 1)) = n.value
+		default:
+			*t.takeNode(n.key) = n.value
+		}
+	}
+	if len(oldNodes) <= fullNodes && &oldNodes[0] != &noNodes {
+		clear(oldNodes)
+	}
+	L.g.tableRearranged(t)
+}

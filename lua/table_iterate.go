@@ -1,0 +1,90 @@
+package lua
+
+import "iter"
+
+// entryAt returns the first entry at or after a position, and the position after
+// it, which is 0 if there is none. Positions count the array, then the nodes.
+func (t *Table) entryAt(position uint64) (key, value Value, next uint64) {
+	size := uint64(t.arraySize)
+	for ; position < size; position++ {
+		if value := *t.array.plus(int(position)); !value.IsNil() {
+			return Int(int64(position + 1)), value, position + 1
+		}
+	}
+	for ; position-size <= uint64(t.mask); position++ {
+		if n := t.node(uint32(position - size)); !n.value.IsNil() {
+			return n.key, n.value, position + 1
+		}
+	}
+	return Nil, Nil, 0
+}
+
+// positionAfter finds where a traversal goes on from key.
+func (t *Table) positionAfter(key Value) (uint64, bool) {
+	key = normalizeKey(key)
+	switch {
+	case key.IsNil():
+		return 0, true
+	case key.IsInt() && key.n-1 < uint64(t.arraySize):
+		return key.n, true
+	}
+	hash := hashOf(key)
+	dead := deadKey(hash)
+	var position uint64
+	for probe := uint32(0); probe <= t.mask; probe++ {
+		index := (uint32(hash) + probe) & t.mask
+		found := t.node(index).key
+		after := uint64(t.arraySize) + uint64(index) + 1
+		if sameKey(found, key) {
+			return after, true
+		}
+		if found.IsNil() {
+			break
+		}
+		if position == 0 && sameKey(found, dead) {
+			position = after
+		}
+	}
+	return position, position != 0
+}
+
+// deadKey stands for a removed key that the tracer took out so that Go can free
+// it. The hash is enough for next to recognize it.
+func deadKey(hash uint64) Value { return Value{p: &placeholder, n: hash&^kindMask | kindDeadKey} }
+
+// All yields the table's entries. The loop may change or remove entries, but not add any.
+func (t *Table) All() iter.Seq2[Value, Value] {
+	return func(yield func(Value, Value) bool) {
+		key, value, next := t.entryAt(0)
+		for next != 0 && yield(key, value) {
+			key, value, next = t.entryAt(next)
+		}
+	}
+}
+
+// Next is Lua's next, and NextIndex the iterator that ipairs returns. A generic
+// for recognizes both and runs them without a call.
+var Next, NextIndex Value
+
+func init() {
+	Next = NewFunction(func(L *State, args Args) Value {
+		t := args.Table(1)
+		position, ok := t.positionAfter(args.Get(2))
+		if !ok {
+			L.runtimeError("invalid key to 'next'")
+		}
+		key, value, next := t.entryAt(position)
+		if next == 0 {
+			return Nil
+		}
+		return L.Return(key, value)
+	})
+	NextIndex = NewFunction(func(L *State, args Args) Value {
+		key := Int(args.Int(2) + 1)
+		value := L.Index(args.Get(1), key)
+		if value.IsNil() {
+			return Nil
+		}
+		return L.Return(key, value)
+	})
+}

@@ -1,0 +1,335 @@
+package lua
+
+// Go's collector frees memory. The tracer only decides what Lua can observe: which
+// finalizers are due, what weak tables lose, and how much memory the script holds.
+// It marks from Lua's roots, a little at a time, and sweeps nothing.
+//
+//   - An object is marked if its header holds the current epoch, so starting a cycle
+//     unmarks everything. New objects are unmarked.
+//   - While marking, no marked object gets an unmarked one stored in it: the barrier
+//     marks that first. Stacks, and Go data reached through a class's Trace, have no
+//     barrier and are scanned again when the cycle ends.
+//   - Strings and light userdata have no header. They are only counted.
+
+// header starts every object that can be marked.
+type header struct{ state uint32 }
+
+// watchedBit says that an object is listed for finalization. Epochs are even.
+const watchedBit = 1
+
+// sharedStringSize is the length from which a string is counted once however many
+// references it has. Shorter ones are counted at each, which is cheaper.
+const sharedStringSize = 128
+
+// scanBatch is how many slots of one table are scanned between looks at the budget.
+const scanBatch = 512
+
+type tracer struct {
+	pacer
+	marking bool
+	// measuring makes weak tables strong, for a trace that only counts.
+	measuring bool
+	epoch     uint32
+	reached   int // bytes marked in this cycle
+	work      int // bytes scanned in this cycle
+	rescans   int
+
+	gray []Value // marked, but not yet scanned
+	// partial is a large table being scanned, and position how far that has got.
+	partial  *Table
+	position int
+
+	dirtyThreads []*State    // ran during this cycle
+	threads      []*State    // marked in this cycle
+	traced       []*userdata // marked in this cycle, of a class with Trace
+	strings      map[*byte]int
+	weak         []weakTable
+	// waiting holds ephemeron values until their keys are marked.
+	waiting map[*byte][]Value
+	keep    func(Value) // mark, as a function value
+
+	watched    []Value // have finalizers, oldest first
+	due        []Value // unreachable, to be finalized in this order
+	finalizing bool
+}
+
+func (t *tracer) isMarked(h *header) bool { return h.state&^watchedBit == t.epoch }
+
+// claim marks an object, and reports whether it was unmarked.
+func (t *tracer) claim(h *header) bool {
+	if t.isMarked(h) {
+		return false
+	}
+	h.state = h.state&watchedBit | t.epoch
+	return true
+}
+
+// isObject reports whether v has an identity that the tracer follows. A host
+// function without captured values has none, and may be shared between states.
+func (v Value) isObject() bool {
+	if v.IsNumber() {
+		return false
+	}
+	switch v.n {
+	case kindTable, kindClosure, kindUserdata, kindThread:
+		return true
+	case kindHost:
+		return len(v.host().captured) > 0
+	}
+	return false
+}
+
+func (t *tracer) isUnmarked(v Value) bool { return v.isObject() && !t.isMarked(v.header()) }
+
+func (t *tracer) mark(v Value) {
+	switch {
+	case v.p == nil || v.IsNumber():
+	case v.n&kindMask == kindString:
+		t.countString(v)
+	case v.isObject():
+		if t.claim(v.header()) {
+			t.gray = append(t.gray, v)
+		}
+	case v.n&kindMask == kindLight:
+		t.reached += v.lightInfo().size
+	}
+}
+
+func (t *tracer) countString(v Value) {
+	size := v.length()
+	if size < sharedStringSize {
+		t.reached += size
+	} else if counted := t.strings[v.p]; counted < size {
+		t.strings[v.p] = size
+		t.reached += size - counted
+	}
+}
+
+func (t *tracer) markAll(values []Value) {
+	for _, v := range values {
+		if v.p != nil && !v.IsNumber() {
+			t.mark(v)
+		}
+	}
+	t.work += len(values) * slotSize
+}
+
+// barrier must follow each store of v into an object.
+func (t *tracer) barrier(holder *header, v Value) {
+	if t.marking && t.isMarked(holder) {
+		t.mark(v)
+	}
+}
+
+// touch notes that a thread's stack is about to change.
+func (t *tracer) touch(L *State) {
+	if t.marking && !L.dirty {
+		L.dirty = true
+		t.dirtyThreads = append(t.dirtyThreads, L)
+	}
+}
+
+// tableRearranged notes that a table's entries have moved.
+func (t *tracer) tableRearranged(table *Table) {
+	if t.partial == table {
+		t.position = 0
+	}
+}
+
+// beginCycle drops whatever cycle was in progress and marks the roots.
+func (g *global) beginCycle() {
+	g.endMarking()
+	if g.epoch += 2; g.epoch == 0 {
+		g.epoch = 2
+	}
+	g.marking, g.reached, g.work, g.rescans = true, 0, 0, 0
+	g.dropReleasedRefs()
+	for _, ref := range g.refs {
+		g.mark(ref.value)
+	}
+	g.markAll(g.due)
+	g.markChangingRoots()
+}
+
+// markChangingRoots marks the roots that have no barrier.
+func (g *global) markChangingRoots() {
+	g.mark(g.main.Value())
+	for L := g.current; L != nil; L = L.resumer {
+		g.mark(L.Value())
+	}
+	g.touch(g.current)
+	g.mark(g.globals.Value())
+	g.mark(g.registry.Value())
+	for _, meta := range g.typeMetas {
+		g.mark(meta.Value())
+	}
+	for _, meta := range g.classMetas {
+		g.mark(meta.Value())
+	}
+}
+
+func (t *tracer) endMarking() {
+	for _, L := range t.dirtyThreads {
+		L.dirty = false
+	}
+	t.marking, t.partial, t.waiting = false, nil, nil
+	// Dropped rather than truncated, so that they keep nothing alive in Go.
+	t.gray, t.dirtyThreads, t.threads, t.traced, t.weak = nil, nil, nil, nil, nil
+	t.strings = map[*byte]int{}
+}
+
+// propagate scans until about budget bytes are done, and reports whether nothing is left.
+func (t *tracer) propagate(budget int) bool {
+	for start := t.work; t.work-start < budget; {
+		if t.partial != nil {
+			t.scanSome()
+			continue
+		}
+		last := len(t.gray) - 1
+		if last < 0 {
+			return true
+		}
+		v := t.gray[last]
+		t.gray = t.gray[:last]
+		t.scan(v)
+		if t.waiting != nil {
+			t.markAll(t.waiting[v.p])
+			delete(t.waiting, v.p)
+		}
+	}
+	return false
+}
+
+func (t *tracer) scan(v Value) {
+	t.work += tableSize
+	switch v.n {
+	case kindTable:
+		t.scanTable(v.table())
+	case kindClosure:
+		t.scanClosure(v.closure())
+	case kindHost:
+		t.reached += v.host().size()
+		t.markAll(v.host().captured)
+	case kindUserdata:
+		u := v.userdata()
+		t.reached += u.class.size + u.class.userValues*slotSize
+		t.mark(u.meta.Value())
+		t.markAll(u.userValues())
+		if u.class.trace != nil {
+			u.class.trace(u.data, t.keep)
+			t.traced = append(t.traced, u)
+		}
+	case kindThread:
+		L := v.thread()
+		t.reached += threadSize + len(L.stack)*slotSize
+		for f := L.frame; f != nil; f = f.prev {
+			t.reached += frameSize
+		}
+		t.threads = append(t.threads, L)
+		t.scanStack(L)
+	}
+}
+
+func (t *tracer) scanTable(table *Table) {
+	t.reached += table.size()
+	if table.meta != nil {
+		t.mark(table.meta.Value())
+		if !t.measuring && t.scanIfWeak(table) {
+			return
+		}
+	}
+	if int(table.arraySize)+int(table.mask) > scanBatch {
+		t.partial, t.position = table, 0
+		return
+	}
+	t.markAll(table.Array())
+	if table.nodes != &noNodes {
+		t.scanNodes(table.allNodes())
+	}
+}
+
+func (t *tracer) scanSome() {
+	array, nodes := t.partial.Array(), t.partial.allNodes()
+	if t.position < len(array) {
+		end := min(t.position+scanBatch, len(array))
+		t.markAll(array[t.position:end])
+		t.position = end
+		return
+	}
+	start := t.position - len(array)
+	end := min(start+scanBatch, len(nodes))
+	t.scanNodes(nodes[start:end])
+	if t.position = len(array) + end; end == len(nodes) {
+		t.partial = nil
+	}
+}
+
+func (t *tracer) scanNodes(nodes []node) {
+	for i := range nodes {
+		if n := &nodes[i]; n.value.IsNil() {
+			n.forgetKey()
+		} else {
+			t.mark(n.key)
+			t.mark(n.value)
+		}
+	}
+	t.work += len(nodes) * nodeSize
+}
+
+// forgetKey lets Go free the key of a removed entry.
+func (n *node) forgetKey() {
+	if n.key.isObject() || n.key.IsString() && !n.key.isShortString() {
+		n.key = deadKey(hashOf(n.key))
+	}
+}
+
+func (t *tracer) scanClosure(c *closure) {
+	t.reached += c.proto.closureSize()
+	t.countProto(c.proto)
+	for i := range c.proto.Upvalues {
+		if up := *c.upvalue(uint16(i)); t.claim(&up.header) {
+			t.reached += upvalueSize
+			t.mark(*up.value)
+		}
+	}
+}
+
+func (t *tracer) countProto(p *proto) {
+	if t.claim(&p.header) {
+		t.reached += p.size()
+		t.markAll(p.constants)
+		for _, child := range p.children {
+			t.countProto(child)
+		}
+	}
+}
+
+func (t *tracer) scanStack(L *State) {
+	top := L.top
+	if t.measuring && L.frame.closure != nil { // not at a safe point, so top says nothing
+		top = L.frameEnd(L.frame)
+	}
+	t.markAll(L.stack[:top])
+	t.mark(L.failure)
+	if L.hook != nil {
+		t.mark(L.hook.fn)
+	}
+}
+
+// rescan looks again at everything that changes without a barrier.
+func (g *global) rescan() {
+	g.markChangingRoots()
+	for _, L := range g.dirtyThreads {
+		if g.isMarked(&L.header) {
+			g.scanStack(L)
+			continue
+		}
+		// An unreachable coroutine may have changed a variable that a live closure shares.
+		for _, up := range L.open {
+			g.barrier(&up.header, *up.value)
+		}
+	}
+	for _, u := range g.traced {
+		u.class.trace(u.data, g.keep)
+	}
+}

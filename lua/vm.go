@@ -1,0 +1,702 @@
+package lua
+
+// The instruction loop holds only the common case of each instruction, and ends it
+// with continue. Anything else falls out of the switch to [State.general].
+//
+// Hazards:
+//   - Any call out of the loop may raise an error, move the stack or change the
+//     running frame. So pc is saved in the frame before it, and pc, base and k are
+//     loaded again after it. That also keeps them from being live across a call,
+//     which would make Go spill them on every instruction.
+//   - Go inlines only the tiniest functions here. A helper that is not inlined is
+//     a call, with the same cost; a test watches for that.
+//   - While the tracer is marking, a store of an object into a table or an upvalue
+//     needs a barrier, and so is not a common case.
+
+import "github.com/luagfx/luagfx/lua/internal/bytecode"
+
+// execute runs Lua frames until the thread's top frame is not one: it has
+// returned to Go, or another thread has taken over.
+func (L *State) execute() {
+	var (
+		pc         *bytecode.Instruction
+		base, k    *Value
+		op         bytecode.Op
+		t          *Table // operands of the shared tails after the switch
+		key, value *Value
+		holds      bool
+	)
+reload:
+	if f := L.frame; f.closure != nil {
+		pc, base, k = f.pc, f.base, f.closure.constants
+	} else {
+		return
+	}
+	for {
+		pc = advance(pc, 1)
+		op = pc.Op
+	dispatch:
+		switch op {
+		case bytecode.Move:
+			*base.at(pc.A) = *base.at(pc.B)
+			continue
+		case bytecode.LoadK:
+			*base.at(pc.A) = *k.atWide(wide(pc))
+			continue
+		case bytecode.LoadNil:
+			for i := range int(pc.B) {
+				*base.at(pc.A).plus(i) = Value{}
+			}
+			continue
+		case bytecode.LoadFalseSkip:
+			*base.at(pc.A) = Value{n: kindBool}
+			pc = advance(pc, 1)
+			continue
+		case bytecode.GetUpvalue:
+			*base.at(pc.A) = *(*L.frame.closure.upvalue(pc.B)).value
+			continue
+		case bytecode.SetUpvalue:
+			if to, from := (*L.frame.closure.upvalue(pc.B)).value, base.at(pc.A); to.p == from.p || !L.g.marking {
+				*to = *from
+				continue
+			}
+
+		case bytecode.GetUpField:
+			if object := (*L.frame.closure.upvalue(pc.B)).value; object.is(kindTable) {
+				t = object.table()
+				goto getField
+			}
+		case bytecode.GetField:
+			if object := base.at(pc.B); object.is(kindTable) {
+				t, key = object.table(), k.at(pc.C)
+				if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) && n.value.p != nil {
+					*base.at(pc.A) = n.value
+					continue
+				}
+				goto getField
+			}
+		case bytecode.Self:
+			object := base.at(pc.B)
+			*base.at(pc.A).plus(1) = *object
+			if object.is(kindTable) {
+				t = object.table()
+				goto getField
+			}
+			if object.is(kindUserdata) {
+				if meta := object.userdata().meta; meta != nil {
+					n := meta.node(uint32(eventNamecall.n))
+					if n.key.identical(&eventNamecall) && n.value.is(kindHost) && n.value.host().methods != nil {
+						key = k.at(pc.C)
+						n = n.value.host().methods.node(uint32(key.n) + uint32(pc.D))
+						if n.key.identical(key) && n.value.p != nil {
+							*base.at(pc.A) = n.value
+							continue
+						}
+					}
+				}
+			}
+		case bytecode.GetIndex:
+			object, index := base.at(pc.B), base.at(pc.C)
+			if !index.IsInt() {
+				break
+			}
+			if object.is(kindTable) {
+				if t = object.table(); index.n-1 < uint64(t.arraySize) {
+					if value = t.array.plus(int(index.n - 1)); !value.IsNil() || t.meta == nil {
+						*base.at(pc.A) = *value
+						continue
+					}
+				}
+			} else if object.is(kindUserdata) && object.userdata().class.getInt != nil {
+				L.frame.pc = pc
+				element, ok := object.userdata().class.getInt(object.userdata().data, int64(index.n))
+				f := L.frame
+				pc, base, k = f.pc, f.base, f.closure.constants
+				if ok {
+					*base.at(pc.A) = element
+					continue
+				}
+			}
+		case bytecode.GetInt:
+			if object := base.at(pc.B); object.is(kindTable) {
+				if t = object.table(); uint32(pc.C)-1 < t.arraySize {
+					if value = t.array.plus(int(pc.C) - 1); !value.IsNil() || t.meta == nil {
+						*base.at(pc.A) = *value
+						continue
+					}
+				} else if t.meta == nil && t.mask == 0 {
+					*base.at(pc.A) = Value{}
+					continue
+				}
+			}
+
+		case bytecode.SetUpField:
+			if object := (*L.frame.closure.upvalue(pc.A)).value; object.is(kindTable) {
+				t = object.table()
+				goto setField
+			}
+		case bytecode.SetField:
+			if object := base.at(pc.A); object.is(kindTable) {
+				t = object.table()
+				goto setField
+			}
+		case bytecode.SetIndex:
+			value = base.at(pc.C)
+			goto setIndex
+		case bytecode.SetIndexK:
+			value = k.at(pc.C)
+			goto setIndex
+		case bytecode.SetInt:
+			if object := base.at(pc.A); object.is(kindTable) {
+				if t = object.table(); uint32(pc.B)-1 < t.arraySize {
+					to, from := t.array.plus(int(pc.B)-1), base.at(pc.C)
+					if (t.meta == nil || !to.IsNil()) && (to.p == from.p || !L.g.marking) {
+						*to = *from
+						continue
+					}
+				}
+			}
+		case bytecode.NewTable:
+			L.frame.pc = pc
+			L.construct()
+			goto reload
+		case bytecode.SetList:
+			object := base.at(pc.A)
+			if object.is(kindTable) && pc.D != 0 && wide(pc) == 0 && uint32(pc.D) <= object.table().arraySize && !L.g.marking {
+				for i := range int(pc.D) {
+					*object.table().array.plus(i) = *object.plus(i + 1)
+				}
+				continue
+			}
+
+		case bytecode.Add:
+			x, y := base.at(pc.B), base.at(pc.C)
+			if x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n + y.n)
+				continue
+			}
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() + *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() + y.widened())
+				continue
+			}
+		case bytecode.Sub:
+			x, y := base.at(pc.B), base.at(pc.C)
+			if x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n - y.n)
+				continue
+			}
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() - *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() - y.widened())
+				continue
+			}
+		case bytecode.Mul:
+			x, y := base.at(pc.B), base.at(pc.C)
+			if x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n * y.n)
+				continue
+			}
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() * *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() * y.widened())
+				continue
+			}
+		case bytecode.Div:
+			x, y := base.at(pc.B), base.at(pc.C)
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() / *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() / y.widened())
+				continue
+			}
+		case bytecode.Mod:
+			if x, y := base.at(pc.B), base.at(pc.C); x.IsInt() && y.IsInt() && int64(x.n) >= 0 && int64(y.n) > 0 {
+				base.at(pc.A).setInt(x.n % y.n)
+				continue
+			}
+		case bytecode.IDiv:
+			if x, y := base.at(pc.B), base.at(pc.C); x.IsInt() && y.IsInt() && int64(x.n) >= 0 && int64(y.n) > 0 {
+				base.at(pc.A).setInt(x.n / y.n)
+				continue
+			}
+		case bytecode.BAnd:
+			if x, y := base.at(pc.B), base.at(pc.C); x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n & y.n)
+				continue
+			}
+		case bytecode.BOr:
+			if x, y := base.at(pc.B), base.at(pc.C); x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n | y.n)
+				continue
+			}
+		case bytecode.BXor:
+			if x, y := base.at(pc.B), base.at(pc.C); x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n ^ y.n)
+				continue
+			}
+		case bytecode.Shl:
+			if x, y := base.at(pc.B), base.at(pc.C); x.IsInt() && y.IsInt() && y.n < 64 {
+				base.at(pc.A).setInt(x.n << y.n)
+				continue
+			}
+		case bytecode.Shr:
+			if x, y := base.at(pc.B), base.at(pc.C); x.IsInt() && y.IsInt() && y.n < 64 {
+				base.at(pc.A).setInt(x.n >> y.n)
+				continue
+			}
+
+		case bytecode.AddK:
+			x, y := base.at(pc.B), k.at(pc.C)
+			if x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n + y.n)
+				continue
+			}
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() + *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() + y.widened())
+				continue
+			}
+		case bytecode.SubK:
+			x, y := base.at(pc.B), k.at(pc.C)
+			if x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n - y.n)
+				continue
+			}
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() - *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() - y.widened())
+				continue
+			}
+		case bytecode.MulK:
+			x, y := base.at(pc.B), k.at(pc.C)
+			if x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n * y.n)
+				continue
+			}
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() * *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() * y.widened())
+				continue
+			}
+		case bytecode.DivK:
+			x, y := base.at(pc.B), k.at(pc.C)
+			if x.IsFloat() && y.IsFloat() {
+				base.at(pc.A).setFloat(*x.asFloat() / *y.asFloat())
+				continue
+			}
+			if x.IsNumber() && y.IsNumber() {
+				base.at(pc.A).setFloat(x.widened() / y.widened())
+				continue
+			}
+		case bytecode.ModK:
+			if x, y := base.at(pc.B), k.at(pc.C); x.IsInt() && y.IsInt() && int64(x.n) >= 0 && int64(y.n) > 0 {
+				base.at(pc.A).setInt(x.n % y.n)
+				continue
+			}
+		case bytecode.IDivK:
+			if x, y := base.at(pc.B), k.at(pc.C); x.IsInt() && y.IsInt() && int64(x.n) >= 0 && int64(y.n) > 0 {
+				base.at(pc.A).setInt(x.n / y.n)
+				continue
+			}
+		case bytecode.BAndK:
+			if x, y := base.at(pc.B), k.at(pc.C); x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n & y.n)
+				continue
+			}
+		case bytecode.BOrK:
+			if x, y := base.at(pc.B), k.at(pc.C); x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n | y.n)
+				continue
+			}
+		case bytecode.BXorK:
+			if x, y := base.at(pc.B), k.at(pc.C); x.IsInt() && y.IsInt() {
+				base.at(pc.A).setInt(x.n ^ y.n)
+				continue
+			}
+		case bytecode.ShlK:
+			if x, y := base.at(pc.B), k.at(pc.C); x.IsInt() && y.IsInt() && y.n < 64 {
+				base.at(pc.A).setInt(x.n << y.n)
+				continue
+			}
+		case bytecode.ShrK:
+			if x, y := base.at(pc.B), k.at(pc.C); x.IsInt() && y.IsInt() && y.n < 64 {
+				base.at(pc.A).setInt(x.n >> y.n)
+				continue
+			}
+
+		case bytecode.Neg:
+			x := base.at(pc.B)
+			if x.IsFloat() {
+				base.at(pc.A).setFloat(-*x.asFloat())
+				continue
+			}
+			if x.IsInt() {
+				base.at(pc.A).setInt(-x.n)
+				continue
+			}
+		case bytecode.Not:
+			if base.at(pc.B).p == nil {
+				*base.at(pc.A) = Value{p: &placeholder, n: kindBool}
+			} else {
+				*base.at(pc.A) = Value{n: kindBool}
+			}
+			continue
+
+		case bytecode.Jump:
+			pc = advance(pc, int(wide(pc))-1)
+			continue
+		case bytecode.Loop:
+			goto loop
+		case bytecode.Test:
+			holds = base.at(pc.A).p != nil
+			goto branch
+		case bytecode.Eq:
+			x, y := base.at(pc.A), base.at(pc.B)
+			if x.p == y.p && !x.IsFloat() {
+				holds = x.n == y.n
+				goto branch
+			}
+		case bytecode.EqK:
+			x, y := base.at(pc.A), k.at(pc.B)
+			if x.IsFloat() || y.IsFloat() {
+				break
+			}
+			if x.p == y.p || x.n != y.n { // what remains is two strings that may be alike
+				holds = x.n == y.n
+				goto branch
+			}
+		case bytecode.Lt:
+			x, y := base.at(pc.A), base.at(pc.B)
+			if x.IsInt() && y.IsInt() {
+				holds = int64(x.n) < int64(y.n)
+				goto branch
+			}
+			if x.IsFloat() && y.IsFloat() {
+				holds = *x.asFloat() < *y.asFloat()
+				goto branch
+			}
+		case bytecode.Le:
+			x, y := base.at(pc.A), base.at(pc.B)
+			if x.IsInt() && y.IsInt() {
+				holds = int64(x.n) <= int64(y.n)
+				goto branch
+			}
+			if x.IsFloat() && y.IsFloat() {
+				holds = *x.asFloat() <= *y.asFloat()
+				goto branch
+			}
+		case bytecode.LtK:
+			x, y := base.at(pc.A), k.at(pc.B)
+			if x.IsInt() && y.IsInt() {
+				holds = int64(x.n) < int64(y.n)
+				goto branch
+			}
+			if x.IsFloat() && y.IsFloat() {
+				holds = *x.asFloat() < *y.asFloat()
+				goto branch
+			}
+			if x.IsFloat() && y.isSmallInt() {
+				holds = *x.asFloat() < float64(int64(y.n))
+				goto branch
+			}
+		case bytecode.LeK:
+			x, y := base.at(pc.A), k.at(pc.B)
+			if x.IsInt() && y.IsInt() {
+				holds = int64(x.n) <= int64(y.n)
+				goto branch
+			}
+			if x.IsFloat() && y.IsFloat() {
+				holds = *x.asFloat() <= *y.asFloat()
+				goto branch
+			}
+			if x.IsFloat() && y.isSmallInt() {
+				holds = *x.asFloat() <= float64(int64(y.n))
+				goto branch
+			}
+		case bytecode.GtK:
+			x, y := base.at(pc.A), k.at(pc.B)
+			if x.IsInt() && y.IsInt() {
+				holds = int64(x.n) > int64(y.n)
+				goto branch
+			}
+			if x.IsFloat() && y.IsFloat() {
+				holds = *x.asFloat() > *y.asFloat()
+				goto branch
+			}
+			if x.IsFloat() && y.isSmallInt() {
+				holds = *x.asFloat() > float64(int64(y.n))
+				goto branch
+			}
+		case bytecode.GeK:
+			x, y := base.at(pc.A), k.at(pc.B)
+			if x.IsInt() && y.IsInt() {
+				holds = int64(x.n) >= int64(y.n)
+				goto branch
+			}
+			if x.IsFloat() && y.IsFloat() {
+				holds = *x.asFloat() >= *y.asFloat()
+				goto branch
+			}
+			if x.IsFloat() && y.isSmallInt() {
+				holds = *x.asFloat() >= float64(int64(y.n))
+				goto branch
+			}
+
+		case bytecode.TailCall:
+			if base.at(pc.A).is(kindHost) {
+				goto call
+			}
+			L.frame.pc = pc
+			L.tailCall()
+			goto reload
+		case bytecode.Call:
+			goto call
+		case bytecode.Return0:
+			if f := L.frame; f.want == 0 {
+				f = f.prev
+				L.frame = f
+				pc, base, k = f.pc, f.base, f.closure.constants
+				continue
+			}
+		case bytecode.Return1:
+			if f := L.frame; f.want >= wantAll && f.want <= 1 {
+				*base.plus(-1) = *base.at(pc.A)
+				if f.want == wantAll {
+					L.top = L.slotOf(base)
+				}
+				f = f.prev
+				L.frame = f
+				pc, base, k = f.pc, f.base, f.closure.constants
+				continue
+			}
+
+		case bytecode.ForLoop:
+			// The tags are checked because the debug library can change these registers.
+			index := base.at(pc.A)
+			if remaining := index.plus(1); index.IsInt() && remaining.IsInt() {
+				if remaining.n == 0 {
+					continue
+				}
+				remaining.n--
+				index.n += index.plus(2).n
+				index.plus(3).setInt(index.n)
+				pc = advance(pc, int(wide(pc))-1)
+				if L.g.interrupted.Load() {
+					goto poll
+				}
+				continue
+			}
+		case bytecode.ForInCall:
+			iterator := base.at(pc.A)
+			if state := iterator.plus(1); iterator.identical(&NextIndex) && state.is(kindTable) && pc.C <= 2 {
+				if control := iterator.plus(2); control.IsInt() && control.n < uint64(state.table().arraySize) {
+					if value = state.table().array.plus(int(control.n)); !value.IsNil() {
+						control.n++
+						iterator.plus(4).setInt(control.n)
+						*iterator.plus(5) = *value
+						pc = advance(pc, 1)
+						goto loop
+					}
+				}
+			}
+			L.frame.pc = pc
+			L.iterate()
+			goto reload
+		case bytecode.ForInLoop:
+			first := base.at(pc.A).plus(4)
+			if first.IsNil() {
+				continue
+			}
+			*first.plus(-2) = *first
+			goto loop
+
+		case bytecode.Trap:
+			L.frame.pc = pc
+			if op = L.trap(); op == bytecode.Trap {
+				goto reload
+			}
+			f := L.frame
+			pc, base, k = f.pc, f.base, f.closure.constants
+			goto dispatch
+		}
+
+	general:
+		L.frame.pc = pc
+		L.general()
+		goto reload
+
+	branch:
+		if holds == (pc.D != 0) {
+			pc = advance(pc, int(pc.C)-1)
+		}
+		continue
+
+	loop:
+		pc = advance(pc, int(wide(pc))-1)
+		if !L.g.interrupted.Load() {
+			continue
+		}
+	poll:
+		L.frame.pc = pc
+		L.g.interrupt()
+		goto reload
+
+	getField: // R[A] = t[S[C]], following __index through tables
+		key = k.at(pc.C)
+		for range maxInlineInheritance {
+			if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) && !n.value.IsNil() {
+				*base.at(pc.A) = n.value
+				goto next
+			}
+			if t.filter&filterBit(key.n) != 0 {
+				break
+			}
+			if t.meta == nil {
+				*base.at(pc.A) = Value{}
+				goto next
+			}
+			n := t.meta.node(uint32(eventIndex.n))
+			if !n.key.identical(&eventIndex) || !n.value.is(kindTable) {
+				break
+			}
+			t = n.value.table()
+		}
+		goto general
+
+	setField: // t[S[B]] = R[C]
+		key, value = k.at(pc.B), base.at(pc.C)
+		if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) && (t.meta == nil || !n.value.IsNil()) {
+			if n.value.p != value.p {
+				if L.g.marking {
+					goto general
+				}
+				n.value.p = value.p
+			}
+			n.value.n = value.n
+			continue
+		}
+		if t.filter&filterBit(key.n) == 0 && t.vacancies > 0 && !value.IsNil() && !L.g.marking &&
+			(t.meta == nil || t.meta.filter&filterBit(eventNewIndex.n) == 0) && !takesFirstNode(key.n) {
+			hash := uint32(key.n)
+			for !t.node(hash).key.IsNil() {
+				hash++
+			}
+			*t.node(hash) = node{*key, *value}
+			t.filter |= filterBit(key.n)
+			t.vacancies--
+			continue
+		}
+		goto general
+
+	setIndex: // R[A][R[B]] = value
+		if object, index := base.at(pc.A), base.at(pc.B); index.IsInt() {
+			if object.is(kindTable) {
+				if t = object.table(); index.n-1 < uint64(t.arraySize) {
+					to := t.array.plus(int(index.n - 1))
+					if (t.meta == nil || !to.IsNil()) && (to.p == value.p || !L.g.marking) {
+						if to.p != value.p {
+							to.p = value.p
+						}
+						to.n = value.n
+						continue
+					}
+				}
+			} else if object.is(kindUserdata) && object.userdata().class.setInt != nil {
+				L.frame.pc = pc
+				ok := object.userdata().class.setInt(object.userdata().data, int64(index.n), *value)
+				f := L.frame
+				pc, base, k = f.pc, f.base, f.closure.constants
+				if ok {
+					continue
+				}
+			}
+		}
+		goto general
+
+	call:
+		{
+			callee, count := base.at(pc.A), int(pc.B)-1
+			if count < 0 {
+				count = L.top - L.slotOf(callee) - 1
+			}
+			L.frame.pc = pc
+			if callee.is(kindClosure) {
+				c, f := callee.closure(), L.frame.next
+				p := c.proto
+				if p.directParams < 0 || f == nil || callee.plus(1).location()+p.frameBytes > L.limit {
+					goto general
+				}
+				for ; count < int(p.directParams); count++ {
+					*callee.plus(count + 1) = Value{}
+				}
+				f.callInfo = callInfo{want: int16(pc.C) - 1}
+				pc, base, k = p.entry, callee.plus(1), c.constants
+				f.base, f.closure = base, c
+				L.frame = f
+				if L.g.interrupted.Load() {
+					goto poll
+				}
+				continue
+			}
+			if !callee.is(kindHost) || count > maxFramelessArgs {
+				goto general
+			}
+			L.frameless = int32(count) + 1
+			result := callee.host().call(L, callee.plus(1).run(uint16(count)))
+			f := L.frame
+			if L.frameless == 0 || L.g.debt > 0 || f.pc.C > 2 {
+				L.finishHostCall(result)
+				goto reload
+			}
+			L.frameless = 0
+			pc, base, k = f.pc, f.base, f.closure.constants
+			*base.at(pc.A) = result
+			if pc.C == 0 {
+				L.top = L.slotOf(base.at(pc.A)) + 1
+			}
+		}
+	next:
+	}
+}
+
+const (
+	maxInlineInheritance = 4
+	maxFramelessArgs     = 1<<16 - 1
+)
+
+// identical is equality for values that are known to be interned, or are objects.
+func (v *Value) identical(other *Value) bool { return v.p == other.p && v.n == other.n }
+
+// The setters leave the tag alone when it is right already: a pointer store costs
+// a write barrier while Go's collector is marking.
+
+func (v *Value) setInt(bits uint64) {
+	if v.p != &numberTags[0] {
+		v.p = &numberTags[0]
+	}
+	v.n = bits
+}
+
+// isSmallInt reports whether v is an integer that a float holds exactly.
+func (v *Value) isSmallInt() bool { return v.p == &numberTags[0] && v.n+1<<53 <= 1<<54 }

@@ -1,0 +1,305 @@
+package lua
+
+import (
+	"math"
+
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
+)
+
+// op returns the opcode of the instruction in progress, looking through a trap.
+func (f *frame) op() bytecode.Op {
+	if op := f.pc.Op; op != bytecode.Trap {
+		return op
+	}
+	p := f.closure.proto
+	return p.code[p.index(f.pc)+1].Op
+}
+
+// jump makes the frame go on at an offset from the instruction in progress.
+func (f *frame) jump(offset int) { f.pc = advance(f.pc, offset-1) }
+
+func (f *frame) branch(holds bool) {
+	if holds == (f.pc.D != 0) {
+		f.jump(int(f.pc.C))
+	}
+}
+
+// general does the instruction in progress in full, whatever its operands. What it
+// starts, such as a metamethod, is left on the stack for the loop to run.
+func (L *State) general() {
+	f := L.frame
+	pc, base, k := f.pc, f.base, f.closure.constants
+	var next step
+	switch op := f.op(); op {
+	case bytecode.SetUpvalue:
+		up := *f.closure.upvalue(pc.B)
+		*up.value = *base.at(pc.A)
+		L.g.barrier(&up.header, *up.value)
+
+	case bytecode.GetUpField:
+		next = L.getField((*f.closure.upvalue(pc.B)).value, *k.at(pc.C))
+	case bytecode.GetField:
+		next = L.getField(base.at(pc.B), *k.at(pc.C))
+	case bytecode.GetIndex:
+		next = L.getIndex(base.at(pc.B), *base.at(pc.C))
+	case bytecode.GetInt:
+		next = L.getIndex(base.at(pc.B), Int(int64(pc.C)))
+	case bytecode.Self:
+		next = L.getMethod(*k.at(pc.C), true)
+	case bytecode.SelfIndex:
+		next = L.getMethod(*base.at(pc.C), false)
+	case bytecode.SetUpField:
+		next = L.setField((*f.closure.upvalue(pc.A)).value, *k.at(pc.B), *base.at(pc.C))
+	case bytecode.SetField:
+		next = L.setField(base.at(pc.A), *k.at(pc.B), *base.at(pc.C))
+	case bytecode.SetIndex:
+		next = L.setIndex(base.at(pc.A), *base.at(pc.B), *base.at(pc.C))
+	case bytecode.SetIndexK:
+		next = L.setIndex(base.at(pc.A), *base.at(pc.B), *k.at(pc.C))
+	case bytecode.SetInt:
+		next = L.setIndex(base.at(pc.A), Int(int64(pc.B)), *base.at(pc.C))
+	case bytecode.SetList:
+		L.setList()
+
+	case bytecode.Neg:
+		next = L.arithmetic(OpNeg, base.at(pc.B), base.at(pc.B))
+	case bytecode.BNot:
+		next = L.arithmetic(OpBNot, base.at(pc.B), base.at(pc.B))
+	case bytecode.Len:
+		next = L.length(base.at(pc.B))
+	case bytecode.Concat:
+		next = L.concat(L.register(pc.C))
+
+	case bytecode.Eq:
+		next = L.equal(*base.at(pc.A), *base.at(pc.B))
+	case bytecode.EqK:
+		f.branch(RawEqual(*base.at(pc.A), *k.at(pc.B)))
+	case bytecode.Lt, bytecode.Le:
+		next = L.order(*base.at(pc.A), *base.at(pc.B), op == bytecode.Le)
+	case bytecode.LtK, bytecode.LeK:
+		next = L.order(*base.at(pc.A), *k.at(pc.B), op == bytecode.LeK)
+	case bytecode.GtK, bytecode.GeK:
+		next = L.order(*k.at(pc.B), *base.at(pc.A), op == bytecode.GeK)
+
+	case bytecode.Call, bytecode.TailCall:
+		next = step{kind: stepCall, slot: L.gather(pc.A, pc.B), want: int16(pc.C) - 1}
+	case bytecode.Return:
+		next = L.returnFromLua(int(pc.B) - 1)
+	case bytecode.Return0:
+		next = L.returnFromLua(0)
+	case bytecode.Return1:
+		next = L.returnFromLua(1)
+	case bytecode.Closure:
+		L.instantiate()
+	case bytecode.Vararg:
+		L.varargs()
+	case bytecode.ToClose:
+		L.markToClose(L.register(pc.A))
+	case bytecode.Close:
+		L.top = L.frameEnd(f)
+		next = L.closeFrom(L.register(pc.A))
+
+	case bytecode.ForPrep:
+		L.beginNumericLoop()
+	case bytecode.ForLoop:
+		L.stepFloatLoop()
+	case bytecode.ForInPrep:
+		L.beginGenericLoop()
+
+	default:
+		if op < bytecode.AddK {
+			next = L.arithmetic(Operator(op-bytecode.Add), base.at(pc.B), base.at(pc.C))
+		} else if pc.D == 0 {
+			next = L.arithmetic(Operator(op-bytecode.AddK), base.at(pc.B), k.at(pc.C))
+		} else {
+			next = L.arithmetic(Operator(op-bytecode.AddK), k.at(pc.C), base.at(pc.B))
+		}
+	}
+	if next.kind != stepDone {
+		L.g.drive(next)
+	}
+}
+
+// gather sets the top after count slots from a register on, or leaves it where the
+// last instruction put it if count is 0. It returns the register's slot.
+func (L *State) gather(register, count uint16) int {
+	slot := L.register(register)
+	if count != 0 {
+		L.top = slot + int(count)
+	}
+	return slot
+}
+
+// safePoint lets the tracer work, with the registers above last counted as dead.
+func (L *State) safePoint(last uint16) {
+	if L.g.debt > 0 {
+		L.top = L.register(last) + 1
+		L.collectStep()
+	}
+}
+
+// construct does the NewTable instruction.
+func (L *State) construct() {
+	f := L.frame
+	*f.base.at(f.pc.A) = L.NewTable(int(f.pc.B), int(f.pc.C)).Value()
+	L.safePoint(f.pc.A)
+}
+
+func (L *State) setList() {
+	pc := L.frame.pc
+	slot := L.register(pc.A)
+	if pc.D != 0 {
+		L.top = slot + 1 + int(pc.D)
+	}
+	t, ok := L.stack[slot].AsTable()
+	if !ok {
+		L.typeError(&L.stack[slot], "index")
+	}
+	items, offset := L.stack[slot+1:max(L.top, slot+1)], int(uint32(wide(pc)))
+	if offset > int(t.arraySize) { // only crafted bytecode skips ahead
+		L.runtimeError("table overflow")
+	}
+	if size := offset + len(items); size > int(t.arraySize) {
+		if pc.D != 0 { // more batches may follow
+			size = max(size, 2*int(t.arraySize))
+		}
+		t.growArray(L, size)
+	}
+	copyValues(t.Array()[offset:], items)
+	if L.g.marking {
+		for _, item := range items {
+			L.g.barrier(&t.header, item)
+		}
+	}
+}
+
+// extraArgs returns the values of a vararg frame's "...", which lie below its function.
+func (L *State) extraArgs(f *frame) []Value {
+	end := L.slotOf(f.base) - 1
+	return L.stack[end-max(0, int(f.shift)-1-f.closure.proto.Params) : end]
+}
+
+func (L *State) varargs() {
+	f := L.frame
+	slot := L.register(f.pc.A)
+	if f.pc.C == 0 {
+		count := len(L.extraArgs(f))
+		L.top = slot
+		L.ensure(slot + count)
+		L.top = slot + count
+		copyValues(L.stack[slot:], L.extraArgs(f))
+		return
+	}
+	extra := Args(L.extraArgs(f))
+	for i := range int(f.pc.C) - 1 {
+		L.stack[slot+i] = extra.Get(i + 1)
+	}
+}
+
+// beginNumericLoop replaces an integer loop's limit by the number of steps that
+// remain, so that the index cannot overflow.
+func (L *State) beginNumericLoop() {
+	f := L.frame
+	r := f.base.at(f.pc.A).run(4)
+	if r[0].IsInt() && r[2].IsInt() {
+		start, stride := int64(r[0].n), int64(r[2].n)
+		if stride == 0 {
+			L.runtimeError("'for' step is zero")
+		}
+		limit, reachable := L.integerLimit(r[1], stride)
+		switch {
+		case !reachable || stride > 0 && start > limit || stride < 0 && start < limit:
+			f.jump(int(wide(f.pc)))
+		case stride == 1:
+			r[1] = Int(limit - start)
+		case stride > 0:
+			r[1] = Int(int64(uint64(limit-start) / uint64(stride)))
+		default:
+			r[1] = Int(int64(uint64(start-limit) / -uint64(stride)))
+		}
+		r[3] = r[0]
+		return
+	}
+	limit, stride, start := L.loopFloat(r[1], "limit"), L.loopFloat(r[2], "step"), L.loopFloat(r[0], "initial value")
+	if stride == 0 {
+		L.runtimeError("'for' step is zero")
+	}
+	if stride > 0 && limit < start || !(stride > 0) && start < limit {
+		f.jump(int(wide(f.pc)))
+	}
+	r[0], r[1], r[2], r[3] = Float(start), Float(limit), Float(stride), Float(start)
+}
+
+// integerLimit rounds a limit towards the start and clips it to the integers.
+func (L *State) integerLimit(v Value, stride int64) (limit int64, reachable bool) {
+	if v.IsInt() {
+		return int64(v.n), true
+	}
+	if exact, ok := v.ToInt(); ok {
+		return exact, true
+	}
+	bound := L.loopFloat(v, "limit")
+	rounded := math.Floor(bound)
+	if stride < 0 {
+		rounded = math.Ceil(bound)
+	}
+	if exact, ok := Float(rounded).AsExactInt(); ok {
+		return exact, true
+	}
+	if bound > 0 {
+		return math.MaxInt64, stride > 0
+	}
+	return math.MinInt64, stride < 0
+}
+
+func (L *State) loopFloat(v Value, what string) float64 {
+	f, ok := v.ToNumber()
+	if !ok {
+		L.runtimeError("bad 'for' %s (number expected, got %s)", what, v.TypeName())
+	}
+	return f
+}
+
+func (L *State) stepFloatLoop() {
+	f := L.frame
+	r := f.base.at(f.pc.A).run(4)
+	limit, stride := r[1].float(), r[2].float()
+	index := r[0].float() + stride
+	if stride > 0 && index <= limit || !(stride > 0) && limit <= index {
+		r[0].setFloat(index)
+		r[3].setFloat(index)
+		f.jump(int(wide(f.pc)))
+		L.CheckInterrupt()
+	}
+}
+
+// beginGenericLoop lets a loop over next keep its position in the table where it
+// has no closing value, which saves looking each key up again.
+func (L *State) beginGenericLoop() {
+	f := L.frame
+	r := f.base.at(f.pc.A).run(4)
+	if r[0].identical(&Next) && r[2].IsNil() && r[3].IsNil() {
+		r[3] = Int(0)
+	} else if r[3].Truthy() {
+		L.markToClose(L.register(f.pc.A) + 3)
+	}
+	f.jump(int(wide(f.pc)))
+}
+
+// iterate does the ForInCall instruction.
+func (L *State) iterate() {
+	f := L.frame
+	r := f.base.at(f.pc.A).run(7)
+	if r[0].identical(&Next) && r[1].is(kindTable) && r[3].IsInt() && f.pc.C <= 2 && L.hook == nil {
+		key, value, position := r[1].table().entryAt(r[3].n)
+		r[3].n, r[4], r[5] = position, key, value
+		return
+	}
+	if r[0].identical(&Next) && r[3].IsInt() {
+		r[3] = Nil // the position is no longer kept up
+	}
+	r[4], r[5], r[6] = r[0], r[1], r[2]
+	slot := L.register(f.pc.A) + 4
+	L.top = slot + 3
+	L.g.drive(step{kind: stepCall, slot: slot, want: int16(f.pc.C)})
+}
