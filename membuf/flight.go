@@ -24,14 +24,16 @@ func (b *Buffer) Lend() Loan {
 	}
 	s, bytes := b.storage, b.bytes()
 	pool := s.pool
-	f := pool.newFlight()
-	f.buffer, f.span = b, b.span
+	var snapshot *storage
 	if s.kind == perFrame {
-		f.snapshot, _ = pool.allocate(len(bytes))
-		f.snapshot.users++
-		copy(f.snapshot.bytes, bytes)
-		bytes = f.snapshot.bytes[:len(bytes):len(bytes)]
-	} else {
+		snapshot, _ = pool.allocate(len(bytes))
+		snapshot.users++
+		copy(snapshot.bytes, bytes)
+		bytes = snapshot.bytes[:len(bytes):len(bytes)]
+	}
+	f := pool.newFlight()
+	f.buffer, f.span, f.snapshot = b, b.span, snapshot
+	if snapshot == nil {
 		f.link()
 	}
 	b.lent++

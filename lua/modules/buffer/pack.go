@@ -1,0 +1,171 @@
+package buffer
+
+// Packing reads tables raw and converts no strings, so it runs no Lua code: the
+// list cannot change, nor the target move, while it works.
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"github.com/luagfx/luagfx/layout"
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/membuf"
+)
+
+// PackList packs all of argument n, a list of whole records, into a new buffer
+// for a handoff. The script never sees the buffer, which is collected as any other.
+func PackList(L *lua.State, args lua.Args, n int, record *layout.Record) membuf.Source {
+	self, _ := packBuffer(L, record, selectRecords(args, n, record, nil))
+	return self.source()
+}
+
+// PackListInto fills target, a whole number of records, from the start of
+// argument n, a list. After an error target is partly written.
+func PackListInto(target []byte, args lua.Args, n int, record *layout.Record) {
+	count := len(target) / record.Size()
+	records := recordRange{list: args.Table(n), count: count}
+	check(args, n, records.pack(target, record))
+}
+
+// PackArgs packs one record, from argument first on, at the start of target,
+// which must have room for it. Surplus arguments are ignored. After an error
+// target is partly written.
+func PackArgs(target []byte, args lua.Args, first int, record *layout.Record) {
+	values, width := args.From(first), len(record.Fields())
+	if len(values) < width {
+		args.Errorf(first+len(values), "value expected: layout %.40q takes %d, got %d", record, width, len(values))
+	}
+	if failed, err := packValues(target, record, values[:width]); err != nil {
+		args.Errorf(first+failed, "%w", err)
+	}
+}
+
+// recordRange is some records of the list in argument n.
+type recordRange struct {
+	args lua.Args
+	n    int
+	list *lua.Table
+	// skipped counts the elements before the first record.
+	skipped     int64
+	count, size int
+}
+
+// selectRecords reads the list in argument n, and in options, which are the
+// arguments after it if it has any, the first record and their number.
+func selectRecords(args lua.Args, n int, record *layout.Record, options lua.Args) recordRange {
+	list := args.Table(n)
+	length, width := list.Len(), int64(len(record.Fields()))
+	whole := length / width
+	first, count := int64(1), whole
+	if !options.Get(1).IsNil() {
+		if first = args.Int(n + 1); first < 1 || first-1 > whole {
+			args.Errorf(n+1, "record %d is outside the list, which has %d of them, from 1", first, whole)
+		}
+		count -= first - 1
+	}
+	if !options.Get(2).IsNil() {
+		available := count
+		if count = args.Int(n + 2); count < 0 || count > available {
+			args.Errorf(n+2, "count %d is out of range; expected 0 to %d records", count, available)
+		}
+	} else if whole*width != length {
+		args.Errorf(n, "the list ends in a partial record: it has %d elements, and layout %.40q takes %d at a time",
+			length, record, width)
+	}
+	if count > membuf.MaxSize || count*int64(record.Size()) > membuf.MaxSize {
+		args.Errorf(n, "%d records of %d bytes exceed the largest buffer, %d bytes", count, record.Size(), membuf.MaxSize)
+	}
+	return recordRange{
+		args: args, n: n, list: list,
+		skipped: (first - 1) * width, count: int(count), size: int(count) * record.Size(),
+	}
+}
+
+// pack takes the records straight from the list's array part, as far as that goes.
+func (r *recordRange) pack(target []byte, record *layout.Record) error {
+	width := len(record.Fields())
+	array := r.list.Array()
+	array = array[min(r.skipped, int64(len(array))):]
+	direct := r.count
+	if len(array) < direct*width {
+		direct = len(array) / width
+	}
+	if failed, err := packValues(target, record, array[:direct*width]); err != nil {
+		return fmt.Errorf("element %d: %w", r.skipped+int64(failed)+1, err)
+	}
+	index := r.skipped + int64(direct*width)
+	for i := direct; i < r.count; i++ {
+		for _, field := range record.Fields() {
+			index++
+			if err := packValue(target[i*record.Size()+int(field.Offset):], field.Kind, r.list.GetInt(index)); err != nil {
+				return fmt.Errorf("element %d: %w", index, err)
+			}
+		}
+	}
+	return nil
+}
+
+// packValues packs whole records. On an error it returns the index of the value.
+func packValues(target []byte, record *layout.Record, values []lua.Value) (failed int, err error) {
+	fields, size := record.Fields(), record.Size()
+	for done := 0; ; done++ {
+		if done = packCommon(target, fields, size, values, done); done == len(values) {
+			return 0, nil
+		}
+		field := fields[done%len(fields)]
+		if err := packValue(target[done/len(fields)*size+int(field.Offset):], field.Kind, values[done]); err != nil {
+			return done, err
+		}
+	}
+}
+
+// packCommon packs from values[start] on while the values are of the commonest
+// sorts, and returns the index at which it stopped. It makes no calls, so that
+// its variables stay in registers.
+func packCommon(target []byte, fields []layout.Field, size int, values []lua.Value, start int) int {
+	base, next := 0, 0
+	if start > 0 {
+		base, next = start/len(fields)*size, start%len(fields)
+	}
+	for i := start; i < len(values); i++ {
+		value, field := values[i], fields[next]
+		at := base + int(field.Offset)
+		integer, isInteger := value.AsInt()
+		switch {
+		case field.Kind == layout.Float32 && value.IsNumber():
+			number, _ := value.AsNumber()
+			binary.LittleEndian.PutUint32(target[at:at+4], math.Float32bits(float32(number)))
+		case !isInteger:
+			return i
+		case field.Kind == layout.Bits32 && integer >= math.MinInt32 && integer <= math.MaxUint32:
+			binary.LittleEndian.PutUint32(target[at:at+4], uint32(integer))
+		case field.Kind == layout.Bits16 && integer >= math.MinInt16 && integer <= math.MaxUint16:
+			binary.LittleEndian.PutUint16(target[at:at+2], uint16(integer))
+		case field.Kind == layout.Bits8 && integer >= math.MinInt8 && integer <= math.MaxUint8:
+			target[at] = byte(integer)
+		default:
+			return i
+		}
+		if next++; next == len(fields) {
+			base, next = base+size, 0
+		}
+	}
+	return len(values)
+}
+
+func packValue(target []byte, kind layout.Kind, value lua.Value) error {
+	number, ok := value.AsNumber()
+	if !ok && kind != layout.Ignored {
+		return fmt.Errorf("number expected, got %s", value.TypeName())
+	}
+	return kind.Put(target, number)
+}
+
+func unpackValue(source []byte, field layout.Field) lua.Value {
+	number := field.Kind.Get(source[field.Offset:])
+	if field.Kind.IsInteger() {
+		return lua.Int(int64(number))
+	}
+	return lua.Float(number)
+}
