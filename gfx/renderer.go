@@ -282,7 +282,7 @@ func (r *Renderer) Reset(width, height int, flags ResetFlags, format texture.For
 	if err := r.checkSurface(op, desc); err != nil {
 		return err
 	}
-	if err := r.admitBytes(op, r.growthOfRatioTextures(desc)); err != nil {
+	if err := firstError(r.admitBytes(op, r.growthOfRatioTextures(desc)), r.recording.admitChange(op)); err != nil {
 		return err
 	}
 	r.backBufferChanged = r.backBufferChanged || desc != r.backBuffer

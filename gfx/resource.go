@@ -286,6 +286,9 @@ func (r *Renderer) SetName(h Handle, name string) error {
 	if res.kind == KindUniform {
 		return fail(op, ErrArgument, "%v cannot be renamed", res)
 	}
+	if err := r.recording.admitChange(op); err != nil {
+		return err
+	}
 	res.name = name
 	if res.kind != KindShader {
 		id := res.id

@@ -195,6 +195,9 @@ func (e *Encoder) admitDraws(op string, view int, prog Program, count int, direc
 	if p.compute {
 		return nil, fail(op, ErrArgument, "the %v is a compute program, which is dispatched", &p.resource)
 	}
+	if !direct && e.item.indexBuffer == TransientIndexID {
+		return nil, fail(op, ErrArgument, "indirect commands count from the start of an index buffer, so the indices cannot be transient")
+	}
 	if available := e.boundVertices().available; direct && e.verticesNeeded > int64(available) && available != unboundStream.available {
 		return nil, fail(op, ErrRange, "the index buffer has the index %d, but only %d vertices are bound", e.verticesNeeded-1, available)
 	}

@@ -103,6 +103,7 @@ func (d *driver) Open() (caps gfx.Caps, err error) {
 	gl.GenVertexArrays(1, &d.vertexArray)
 	gl.BindVertexArray(d.vertexArray)
 	gl.GenFramebuffers(1, &d.scratchBuffer)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, d.scratchBuffer)
 	gl.PixelStorei(gl.UNPACK_ALIGNMENT, 1)
 	gl.PixelStorei(gl.PACK_ALIGNMENT, 1)
 	gl.Enable(gl.TEXTURE_CUBE_MAP_SEAMLESS)
@@ -236,6 +237,7 @@ func (d *driver) Destroy(id gfx.ID) {
 		d.destroyFrameBuffer(obj.frameBuffer)
 	}
 	if obj.program != nil {
+		gl.UseProgram(0) // one in use would linger
 		gl.DeleteProgram(obj.program.name)
 	}
 	*obj = object{}

@@ -10,8 +10,8 @@ import (
 
 // fixedState is what OpenGL's fixed-function state is now, so that a draw sets only what differs.
 type fixedState struct {
-	state       gfx.State // but for the write mask
-	writeMask   gfx.State
+	state       gfx.State
+	writeMask   gfx.State // clears change it, but not state
 	factor      uint32
 	front, back gfx.Stencil
 	scissor     gfx.Rect // from the bottom; empty when off

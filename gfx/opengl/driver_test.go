@@ -1,0 +1,104 @@
+//go:build cgo
+
+package opengl
+
+import (
+	"testing"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/texture"
+)
+
+// hooked runs a function on the render thread in each frame.
+type hooked struct {
+	*driver
+	inFrame func()
+}
+
+func (h *hooked) Present() {
+	h.inFrame()
+	h.driver.Present()
+}
+
+func TestGLErrorsComeBackInWords(t *testing.T) {
+	mistakes := 1
+	r := must(gfx.New(&hooked{&driver{}, func() {
+		if mistakes--; mistakes == 0 {
+			gl.Viewport(0, 0, -1, -1)
+		}
+	}}, gfx.Config{Width: 4, Height: 4}))
+	must(r.Frame())
+	_, err := r.Frame()
+	require.ErrorIs(t, err, gfx.ErrDriver)
+	assert.Contains(t, err.Error(), "glViewport")
+	must(r.Frame())
+	assert.NoError(t, r.Shutdown())
+}
+
+func TestDroppedResourcesLeaveNoGLObjects(t *testing.T) {
+	var live int
+	r := must(gfx.New(&hooked{&driver{options: Options{Debug: true}}, func() {
+		live = 0
+		for name := range uint32(500) {
+			for _, exists := range []func(uint32) bool{gl.IsBuffer, gl.IsTexture, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsProgram, gl.IsShader} {
+				if exists(name) {
+					live++
+				}
+			}
+		}
+	}}, gfx.Config{Width: 4, Height: 4}))
+	count := func() int {
+		must(r.Frame())
+		must(r.Frame())
+		require.NoError(t, r.Wait())
+		return live
+	}
+	before := count()
+	handles := []gfx.Resource{
+		must(r.CreateDynamicVertexBuffer(8, positions, 0)), must(r.CreateProgramFrom([]byte(plainVS), []byte(tintFS))),
+		must(r.CreateFrameBuffer(gfx.TextureDesc{Format: texture.RGBA8, Ratio: gfx.RatioEqual, Flags: gfx.TextureFlags{Samples: 4}})),
+		must(r.CreateWindowFrameBuffer(nil, 4, 4, 0, 0)),
+	}
+	require.NoError(t, r.Reset(8, 8, 0, 0))
+	assert.Greater(t, count(), before+8)
+	for _, h := range handles {
+		require.NoError(t, r.SetName(h.Handle(), "named"))
+		require.NoError(t, r.Destroy(h))
+	}
+	assert.Equal(t, before, count())
+	assert.NoError(t, r.Shutdown())
+}
+
+func TestCapsAndTiming(t *testing.T) {
+	s := newScene(t)
+	assert.Equal(t, "OPENGL", s.Caps().Renderer)
+	assert.GreaterOrEqual(t, s.Caps().Limits.TextureSize, 4096)
+	s.ok(s.SetDebug(gfx.DebugProfile), s.SetViewName(0, "main"), s.Touch(3))
+	s.fill(0, red, gfx.DefaultState)
+	s.frame()
+	s.frame()
+	stats := s.FrameStats()
+	require.Len(t, stats.Views, 2)
+	assert.Equal(t, "main", stats.Views[0].Name)
+	assert.Positive(t, stats.GPU)
+	assert.Equal(t, 2, stats.Primitives[gfx.Triangles])
+}
+
+func TestSteadyFramesAllocateNothing(t *testing.T) {
+	s := newScene(t)
+	tex, p := s.checker(), s.shade("uniform sampler2D s_tex; uniform vec4 u_tint;", "texture(s_tex, uv) * u_tint")
+	frame := func() {
+		for _, color := range [][]float32{red, green} {
+			s.ok(s.SetTexture(0, s.sampler, tex, nil), s.SetUniform(s.tint, color))
+			s.cover(0, p, gfx.DefaultState)
+		}
+		s.frame()
+	}
+	frame()
+	frame()
+	assert.Zero(t, testing.AllocsPerRun(20, frame))
+}
