@@ -129,7 +129,7 @@ func (r *gltfReader) detach(a *accessor) error {
 	for i := 0; a.view != nil && i < a.count; i++ {
 		copy(own[i*size:][:size], a.bytes[i*a.stride:])
 	}
-	a.bytes, a.stride, a.view = own, size, nil
+	a.bytes, a.stride, a.view = r.mayShare(own), size, nil
 	return nil
 }
 

@@ -56,6 +56,7 @@ func (r *gltfReader) buffer(index natural) ([]byte, error) {
 			err = errors.New("the buffer has no uri, and is not the binary chunk of a GLB file")
 		case isDataURI(buffer.URI):
 			data, err = decodeDataURI(buffer.URI)
+			r.mayShare(data)
 		default:
 			if data, _, err = r.readReference(r.folder.start, fileOfURI(buffer.URI)); err != nil {
 				err = fmt.Errorf("cannot read %q: %w", fileOfURI(buffer.URI), err)
@@ -120,5 +121,5 @@ func (r *gltfReader) decompress(compressed *gltfCompressedRange, size natural) (
 	if err != nil {
 		return nil, err
 	}
-	return data, meshopt.Unfilter(compressed.Filter, data, stride)
+	return r.mayShare(data), meshopt.Unfilter(compressed.Filter, data, stride)
 }

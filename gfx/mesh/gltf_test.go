@@ -40,7 +40,9 @@ func TestGLTFInterleavedVerticesAreNotCopied(t *testing.T) {
 	require.NoError(t, err)
 	part := model.Parts[0]
 	assert.True(t, isWithin(part.Vertices, file))
-	assert.True(t, isWithin(part.Indices, file))
+	block, offset := model.Storage(part.Indices)
+	assert.True(t, isWithin(block, file) && len(block) == len(file))
+	assert.Same(t, &file[offset], &part.Indices[0])
 	assert.Equal(t, oneTriangle[:], positions(part))
 	assert.Equal(t, facingZ, normals(part))
 	assert.Equal(t, []vec4{red, green, blue}, colors(part))

@@ -23,6 +23,9 @@ type Options struct {
 	// MaxBytes bounds the size of the files together, and that of the buffers
 	// made from them. Zero means DefaultMaxBytes.
 	MaxBytes int
+	// CheckMemory, if set, may refuse a load before it takes the given number of
+	// bytes in all. It runs on the calling goroutine.
+	CheckMemory func(bytes int) error
 	// Progress, if set, is told now and then what fraction of the work is done.
 	// It runs on the calling goroutine.
 	Progress func(fraction float64)
@@ -150,6 +153,7 @@ func (l *loader) load(input source) (*Model, error) {
 	if err := l.model.measure(); err != nil {
 		return nil, err
 	}
+	l.model.dropUnusedBlocks()
 	if l.options.Progress != nil {
 		l.options.Progress(1)
 	}
@@ -166,6 +170,7 @@ func (l *loader) read(input source, head []byte) error {
 	if err != nil {
 		return err
 	}
+	l.mayShare(data)
 	switch l.model.Format {
 	case GLTF:
 		return l.readGLTF(data)
@@ -184,7 +189,7 @@ func (l *loader) admit(size int) error {
 		return overLimit("bytes of files", l.options.MaxBytes)
 	}
 	l.bytesRead += size
-	return nil
+	return l.checkMemory()
 }
 
 // reserve accounts for count elements of size bytes that are about to be made.
@@ -196,7 +201,14 @@ func (l *loader) reserve(count, size int) error {
 	if limit := min(l.options.MaxBytes, freeExpansion+maxExpansion*l.bytesRead); l.bytesMade > limit {
 		return overLimit(fmt.Sprintf("bytes for a model made from %d bytes", l.bytesRead), limit)
 	}
-	return nil
+	return l.checkMemory()
+}
+
+func (l *loader) checkMemory() error {
+	if l.options.CheckMemory == nil {
+		return nil
+	}
+	return l.options.CheckMemory(l.bytesRead + l.bytesMade)
 }
 
 func (l *loader) addPart(part Part) error {

@@ -108,6 +108,8 @@ func TestMaxBytes(t *testing.T) {
 	assert.EqualError(t, err, "a.obj: over the limit of 10 bytes of files")
 	_, err = mesh.Decode("a.obj", text, mesh.Options{MaxBytes: 50})
 	assert.ErrorIs(t, err, mesh.ErrLimit)
+	_, err = mesh.Decode("a.obj", text, mesh.Options{CheckMemory: func(int) error { return os.ErrPermission }})
+	assert.ErrorIs(t, err, os.ErrPermission)
 }
 
 func TestProgress(t *testing.T) {

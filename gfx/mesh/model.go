@@ -33,6 +33,8 @@ type Model struct {
 	LinearColors bool
 	// Warnings names, once each, what was missing or ignored.
 	Warnings []string
+
+	blocks blockList
 }
 
 // A Part is a geometry placed in the world with a material. Instances of one

@@ -189,7 +189,7 @@ func (l *loader) readReference(from, reference string) (data []byte, name string
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, "", withoutPath(err)
 	}
-	l.folder.contents[name] = data
+	l.folder.contents[name] = l.mayShare(data)
 	return data, name, nil
 }
 
