@@ -16,11 +16,11 @@ import (
 func (w *glfwWindow) MakeCurrent() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.closed {
+	if w.closed && !w.current { // the main window is bound again after each further one
 		return errors.New("the window is closed")
 	}
 	err := recovered(func() error { w.handle.MakeContextCurrent(); return nil })
-	w.current = err == nil
+	w.current = w.current || err == nil
 	return err
 }
 

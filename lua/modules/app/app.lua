@@ -1,0 +1,178 @@
+--- The usual main loop: a window, a renderer that follows its size, and callbacks.
+---@class app
+local app = {}
+
+local bgfx = require "bgfx"
+local math3d = require "math3d"
+local window = require "window"
+
+--- From the host: returns a file's contents, or nil and a message.
+---@type fun(path: string): string?, string?
+local read_file = ...
+
+---@class app.Scene
+---@field title? string
+---@field width? integer 1280 by default; `--size` takes precedence
+---@field height? integer 720 by default
+---@field resizable? boolean true by default
+---@field fullscreen? boolean
+---@field reset? string flags for `bgfx.reset`; "vm4" by default: vsync and 4x multisampling
+---@field clear? integer the colour, as 0xRRGGBBAA, to which view 0 is cleared
+---@field init? fun() called once the renderer is running
+---@field resize? fun(width: integer, height: integer) called after `init` and whenever the size changes
+---@field frame? fun(time: number, dt: number) draws one frame; both are in seconds
+---@field key? fun(name: string, down: boolean, repeated: boolean) without it, Escape quits
+---@field text? fun(text: string) one typed character, in UTF-8
+---@field mouse_move? fun(x: number, y: number, dx: number, dy: number) in pixels from the top left
+---@field mouse_button? fun(name: string, down: boolean, x: number, y: number)
+---@field wheel? fun(dx: number, dy: number)
+---@field focus? fun(focused: boolean)
+---@field shutdown? fun() called when the loop ends without an error, while the renderer still runs
+
+local FIELD_TYPES = {
+	title = "string", width = "number", height = "number", resizable = "boolean", fullscreen = "boolean",
+	reset = "string", clear = "number", init = "function", resize = "function", frame = "function",
+	key = "function", text = "function", mouse_move = "function", mouse_button = "function",
+	wheel = "function", focus = "function", shutdown = "function",
+}
+
+---@type { window: Window, width: integer, height: integer, time: number, quit: boolean }?
+local running
+
+--- A mistyped callback would otherwise never be called, and nothing would say why.
+---@param scene app.Scene
+local function check(scene)
+	if type(scene) ~= "table" then error(("bad argument #1 to 'run' (table expected, got %s)"):format(type(scene)), 3) end
+	for name, value in pairs(scene) do
+		local want = FIELD_TYPES[name]
+		if not want then
+			local names = {}
+			for known in pairs(FIELD_TYPES) do names[#names + 1] = known end
+			table.sort(names)
+			error(("bad argument #1 to 'run' (unknown field '%s'; expected %s)"):format(name, table.concat(names, ", ")), 3)
+		elseif type(value) ~= want then
+			error(("bad argument #1 to 'run' (field '%s': %s expected, got %s)"):format(name, want, type(value)), 3)
+		end
+	end
+end
+
+---@param name string the function that needs the loop
+local function loop(name)
+	return running or error(("app.%s needs a running app: call it from a callback of app.run"):format(name), 3)
+end
+
+---@param scene app.Scene
+---@param kind string
+local function dispatch(scene, kind, ...)
+	if kind == "key" and not scene.key then
+		if ... == "escape" then app.quit() end
+	elseif kind ~= "resize" and scene[kind] then
+		scene[kind](...)
+	end
+end
+
+--- Opens a window, starts the renderer and draws frames until the window closes or `app.quit` is called.
+---@param scene app.Scene
+function app.run(scene)
+	check(scene)
+	if running then error("app.run is already running", 2) end
+
+	local win <close> = window.open {
+		title = scene.title, width = scene.width, height = scene.height,
+		resizable = scene.resizable, fullscreen = scene.fullscreen,
+	}
+	local reset = scene.reset or "vm4"
+	local state = { window = win, time = 0.0, quit = false }
+	state.width, state.height = win:size()
+	bgfx.init { nwh = win, reset = reset }
+	running = state
+	local _ <close> = setmetatable({}, {
+		__close = function()
+			running = nil
+			bgfx.shutdown()
+		end,
+	})
+
+	local caps = bgfx.get_caps()
+	math3d.set_homogeneous_depth(caps.homogeneousDepth)
+	math3d.set_origin_bottom_left(caps.originBottomLeft)
+	bgfx.set_view_clear(0, "CDS", scene.clear or 0x202630ff, 1, 0)
+	bgfx.set_view_rect(0, 0, 0, state.width, state.height)
+	if scene.init then scene.init() end
+	if scene.resize then scene.resize(state.width, state.height) end
+
+	local start
+	while not state.quit and win:poll() do
+		local width, height = win:size()
+		if width ~= state.width or height ~= state.height then
+			state.width, state.height = width, height
+			bgfx.reset(width, height, reset)
+			bgfx.set_view_rect(0, 0, 0, width, height)
+			if scene.resize then scene.resize(width, height) end
+		end
+		for kind, a, b, c, d in win:events() do
+			dispatch(scene, kind, a, b, c, d)
+		end
+
+		local now = window.time()
+		start = start or now
+		local dt = now - start - state.time
+		state.time = now - start
+		bgfx.touch(0) -- so that it is cleared even when nothing is drawn
+		if scene.frame then scene.frame(state.time, dt) end
+		bgfx.frame()
+	end
+	if scene.shutdown then scene.shutdown() end
+end
+
+--- Ends the loop after the current frame.
+function app.quit()
+	loop("quit").quit = true
+end
+
+--- Seconds from the first frame to this one. In a headless run each frame takes exactly 1/60.
+---@return number
+function app.time()
+	return loop("time").time
+end
+
+--- The size of the back buffer, in pixels.
+---@return integer width, integer height
+function app.size()
+	local state = loop "size"
+	return state.width, state.height
+end
+
+--- The window, to ask which keys are held or to change its title.
+---@return Window
+function app.window()
+	return loop("window").window
+end
+
+--- The contents of a file. A relative path starts at the script's folder, not the working directory.
+---@param path string
+---@return string
+function app.read(path)
+	local contents, why = read_file(path)
+	return contents or error(why, 2)
+end
+
+--- Makes a program from a vertex and a fragment shader file, or from one compute shader file.
+--- Paths are as for `app.read`.
+---@param first string
+---@param second? string
+function app.program(first, second)
+	local shaders = {}
+	for i, path in ipairs { first or false, second } do
+		local source, why = read_file(path)
+		if not source then error(why, 2) end
+		local ok, shader = pcall(bgfx.create_shader, source)
+		if not ok then error(("%s: %s"):format(path, shader), 2) end
+		shaders[i] = shader
+	end
+	local ok, program = pcall(bgfx.create_program, shaders[1], shaders[2], true)
+	if not ok then error(("%s: %s"):format(table.concat({ first, second }, " and "), program), 2) end
+	return program
+end
+
+return app
