@@ -2,7 +2,6 @@ package gfx
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -166,9 +165,8 @@ func (r *Renderer) sealText(f *frame) {
 			f.text.print(0, y, 0x8f, fmt.Sprintf(" %-59s", line))
 		}
 	case f.hasText:
-		cells := append(f.text.Cells[:0], r.text.Cells...)
-		f.text = r.text
-		f.text.Cells = cells
+		f.text.fit(r.backBuffer.Width, r.backBuffer.Height, r.text.CellHeight, r.text.Scale)
+		copy(f.text.Cells, r.text.Cells)
 	}
 }
 
@@ -194,7 +192,6 @@ func (r *Renderer) statsPage() []string {
 		fmt.Sprintf("Frame buffers %d, %.1f MiB", counts[KindFrameBuffer], mebibytes(resources.TargetBytes)),
 		fmt.Sprintf("Programs %d, shaders %d, uniforms %d", counts[KindProgram], counts[KindShader], counts[KindUniform]),
 	}
-	page = slices.Grow(page, len(frame.Views))
 	for _, v := range frame.Views {
 		page = append(page, fmt.Sprintf("View %3d %-20.20s %7.2f ms, device %7.2f ms", v.View, v.Name, milliseconds(v.CPU), milliseconds(v.GPU)))
 	}

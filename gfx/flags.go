@@ -35,8 +35,8 @@ func ParseResetFlags(text string) (ResetFlags, error) {
 		switch bit := strings.IndexByte(resetLetters, letter); {
 		case bit >= 0:
 			flags |= 1 << bit
-		case strings.IndexByte(ignoredResetLetters, letter) >= 0:
-		case letter == 'm' && i+1 < len(text) && strings.IndexByte(msaaLetters, text[i+1]) >= 0:
+		case among(ignoredResetLetters, letter):
+		case letter == 'm' && i+1 < len(text) && among(msaaLetters, text[i+1]):
 			i++
 			flags |= ResetMSAA2 << strings.IndexByte(msaaLetters, text[i])
 		default:
@@ -144,7 +144,7 @@ func ParseBufferFlags(text string) (BufferFlags, error) {
 		switch bit := strings.IndexByte("rwda", rest[0]); {
 		case bit >= 0:
 			flags |= 1 << bit
-		case len(rest) >= 3 && strings.Contains("iuf", rest[:1]) && strings.Contains("124", rest[1:2]) && strings.Contains("bwd", rest[2:3]):
+		case len(rest) >= 3 && among("iuf", rest[0]) && among("124", rest[1]) && among("bwd", rest[2]):
 			i += 2
 		default:
 			return 0, unknownLetter("buffer flags", rune(rest[0]), text, "r w d a, or an element type [iuf][124][bwd]")

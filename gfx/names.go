@@ -43,4 +43,6 @@ func unknownLetter(op string, letter rune, text, accepted string) error {
 	return fail(op, ErrArgument, "unknown flag %q in %q, expected any of %s", letter, text, accepted)
 }
 
+func among(letters string, letter byte) bool { return strings.IndexByte(letters, letter) >= 0 }
+
 func spaced(letters string) string { return strings.Join(strings.Split(letters, ""), " ") }

@@ -188,9 +188,7 @@ func (r *Renderer) settle(f *frame) error {
 			result.query.samples, result.query.known = result.samples, true
 		}
 	}
-	views := append(r.lastStats.Views[:0], f.stats.Views...)
-	r.lastStats = f.stats
-	r.lastStats.Views = views
+	r.lastStats, f.stats = f.stats, r.lastStats // the frame takes the older slice of views to fill
 	for _, read := range f.reads {
 		if f.completed {
 			read.sink.Deliver(f.readBytes[read.offset:][:min(read.size, read.promised)])
