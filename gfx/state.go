@@ -1,5 +1,7 @@
 package gfx
 
+import "math/bits"
+
 // State is the fixed-function state of a draw, in bgfx's bit layout. Combine the
 // constants with | and change fields with the With methods. The zero State
 // writes nothing.
@@ -32,23 +34,27 @@ const (
 	DefaultState = WriteRGBA | WriteDepth | State(Less)<<4 | CullCW | MSAA
 )
 
-// field is a run of bits in a state or stencil word.
-type field struct{ shift, width uint8 }
+// field is the mask of a run of bits in a state or stencil word.
+type field uint64
 
-func (f field) max() int            { return 1<<f.width - 1 }
-func (f field) get(word uint64) int { return int(word>>f.shift) & f.max() }
+func (f field) shift() int          { return bits.TrailingZeros64(uint64(f)) }
+func (f field) max() int            { return f.get(uint64(f)) }
+func (f field) get(word uint64) int { return int(word & uint64(f) >> f.shift()) }
 func (f field) set(word uint64, value int) uint64 {
-	return word&^(uint64(f.max())<<f.shift) | uint64(value&f.max())<<f.shift
+	return word&^uint64(f) | uint64(value)<<f.shift()&uint64(f)
 }
 
+const (
+	depthTestField field = 0xf << 4
+	cullField      field = 3 << 36
+	alphaRefField  field = 0xff << 40
+	primitiveField field = 7 << 48
+	pointSizeField field = 0xf << 52
+)
+
 var (
-	depthTestField = field{4, 4}
-	factorFields   = [4]field{{12, 4}, {16, 4}, {20, 4}, {24, 4}}
-	equationFields = [2]field{{28, 3}, {31, 3}}
-	cullField      = field{36, 2}
-	alphaRefField  = field{40, 8}
-	primitiveField = field{48, 3}
-	pointSizeField = field{52, 4}
+	factorFields   = [4]field{0xf << 12, 0xf << 16, 0xf << 20, 0xf << 24}
+	equationFields = [2]field{7 << 28, 7 << 31}
 )
 
 const unusedStateBits State = 0xf<<8 | 1<<51 | 0x1f<<59
@@ -208,14 +214,14 @@ func (s State) WithBlend(b Blend) State {
 }
 
 // attachmentField is where the factor word keeps the blending of attachment 1, 2 or 3.
-func attachmentField(attachment int) field { return field{uint8(11 * (attachment - 1)), 11} }
+func attachmentField(attachment int) field { return 0x7ff << uint8(11*(attachment-1)) }
 
 // AttachmentBlend returns the blending that a factor word gives an attachment
 // above 0 under BlendIndependent. Those above 3 have none.
 func AttachmentBlend(factor uint32, attachment int) Blend {
-	bits := attachmentField(attachment).get(uint64(factor))
-	blend := BlendFunc(Factor(bits&15), Factor(bits>>4&15))
-	blend.Equation, blend.AlphaEquation = Equation(bits>>8), Equation(bits>>8)
+	packed := attachmentField(attachment).get(uint64(factor))
+	blend := BlendFunc(Factor(packed&15), Factor(packed>>4&15))
+	blend.Equation, blend.AlphaEquation = Equation(packed>>8), Equation(packed>>8)
 	return blend
 }
 
@@ -277,7 +283,7 @@ func (s State) blendClass() uint64 {
 			class = 2
 		}
 	}
-	if s>>40&0xff != 0 {
+	if s.AlphaRef() != 0 {
 		class++
 	}
 	return class & 3

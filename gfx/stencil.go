@@ -55,12 +55,12 @@ type stencilKey struct {
 }
 
 var stencilKeys = []stencilKey{
-	{"FUNC_REF", field{0, 8}, nil},
-	{"FUNC_RMASK", field{8, 8}, nil},
-	{"TEST", field{16, 4}, append(names{""}, compareNames[1:]...)},
-	{"OP_FAIL_S", field{20, 4}, stencilOpNames},
-	{"OP_FAIL_Z", field{24, 4}, stencilOpNames},
-	{"OP_PASS_Z", field{28, 4}, stencilOpNames},
+	{"FUNC_REF", 0xff, nil},
+	{"FUNC_RMASK", 0xff << 8, nil},
+	{"TEST", 0xf << 16, append(names{""}, compareNames[1:]...)},
+	{"OP_FAIL_S", 0xf << 20, stencilOpNames},
+	{"OP_FAIL_Z", 0xf << 24, stencilOpNames},
+	{"OP_PASS_Z", 0xf << 28, stencilOpNames},
 }
 
 func (k stencilKey) key() Key {
