@@ -1,0 +1,75 @@
+package stdlib
+
+import "github.com/luagfx/luagfx/lua"
+
+func openCoroutine(L *lua.State) *lua.Table {
+	return functions{
+		{"close", coroutineClose},
+		{"create", coroutineCreate},
+		{"isyieldable", coroutineIsYieldable},
+		{"resume", coroutineResume},
+		{"running", coroutineRunning},
+		{"status", coroutineStatus},
+		{"wrap", coroutineWrap},
+		{"yield", coroutineYield},
+	}.table(L)
+}
+
+func threadArgument(args lua.Args) *lua.State {
+	co, ok := args.Get(1).AsThread()
+	if !ok {
+		args.TypeError(1, "thread")
+	}
+	return co
+}
+
+func coroutineClose(L *lua.State, args lua.Args) lua.Value {
+	if ok, failure := L.CloseCoroutine(threadArgument(args)); !ok {
+		return L.Return(lua.False, failure)
+	}
+	return lua.True
+}
+
+func coroutineCreate(L *lua.State, args lua.Args) lua.Value {
+	return L.NewCoroutine(args.Function(1)).Value()
+}
+
+func coroutineIsYieldable(L *lua.State, args lua.Args) lua.Value {
+	if len(args) > 0 {
+		L = threadArgument(args)
+	}
+	return lua.Bool(L.IsYieldable())
+}
+
+func coroutineResume(L *lua.State, args lua.Args) lua.Value {
+	return L.ReturnResume(threadArgument(args), args[1:]...)
+}
+
+func coroutineRunning(L *lua.State, _ lua.Args) lua.Value {
+	return L.Return(L.Value(), lua.Bool(L == L.Main()))
+}
+
+var statusNames = func() (names [lua.Dead + 1]lua.Value) {
+	for status := range names {
+		names[status] = lua.Intern(lua.Status(status).String())
+	}
+	return names
+}()
+
+func coroutineStatus(_ *lua.State, args lua.Args) lua.Value {
+	return statusNames[threadArgument(args).Status()]
+}
+
+func coroutineWrap(L *lua.State, args lua.Args) lua.Value {
+	return L.NewClosure(resumeWrapped, coroutineCreate(L, args))
+}
+
+func resumeWrapped(L *lua.State, args lua.Args) lua.Value {
+	co, ok := L.Captured(1).AsThread()
+	if !ok { // debug.setupvalue has replaced it
+		L.Errorf("cannot resume a %s value", L.Captured(1).TypeName())
+	}
+	return L.ReturnResumeOrRaise(co, args...)
+}
+
+func coroutineYield(L *lua.State, args lua.Args) lua.Value { return L.ReturnYield(args...) }

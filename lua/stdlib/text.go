@@ -1,0 +1,184 @@
+package stdlib
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/internal/number"
+)
+
+// singleBytes holds the strings of one byte, which so cost no allocation.
+var singleBytes = func() (all [256]lua.Value) {
+	text := make([]byte, len(all))
+	for i := range text {
+		text[i] = byte(i)
+	}
+	for i, whole := 0, string(text); i < len(all); i++ {
+		all[i] = lua.String(whole[i : i+1])
+	}
+	return all
+}()
+
+// maxSharedParent is the longest string that its pieces may keep alive.
+const maxSharedParent = 32
+
+// substring returns parent[from:to], copied unless sharing wastes next to nothing.
+func substring(L *lua.State, parent string, from, to int) lua.Value {
+	switch piece := parent[from:to]; {
+	case len(piece) == 1:
+		return singleBytes[piece[0]]
+	case len(parent) <= maxSharedParent || len(piece) == len(parent):
+		return lua.String(piece)
+	default:
+		checkSize(L, len(piece))
+		return L.NewString(strings.Clone(piece))
+	}
+}
+
+// copyString makes a string of bytes that will be written again.
+func copyString(L *lua.State, text []byte) lua.Value {
+	if len(text) == 1 {
+		return singleBytes[text[0]]
+	}
+	checkSize(L, len(text))
+	return L.NewString(string(text))
+}
+
+// smallAllocation is a size that is safe to allocate first and count afterwards.
+const smallAllocation = 4096
+
+func checkSize(L *lua.State, size int) {
+	if size > smallAllocation {
+		L.CheckMemory(size)
+	}
+}
+
+// allocate returns room for a string whose size is known beforehand.
+func allocate(L *lua.State, size int) []byte {
+	checkSize(L, size)
+	return make([]byte, size)
+}
+
+// buffer builds a string of unknown size within the memory limit.
+type buffer struct {
+	L     *lua.State
+	bytes []byte
+	pool  *bufferPool
+}
+
+// bufferPool is a stack, since a function that holds a buffer may call one that
+// takes another. Together those in use must fit in the memory limit.
+type bufferPool struct {
+	buffers []*buffer
+	inUse   int
+}
+
+var bufferPoolKey = lua.NewKey[bufferPool]()
+
+// maxKeptBuffer is the most room that a buffer keeps for its next use.
+const maxKeptBuffer = 128 << 10
+
+// takeBuffer returns an empty buffer. The caller defers its release.
+func takeBuffer(L *lua.State) *buffer {
+	pool := bufferPoolKey.Get(L)
+	if pool.inUse == len(pool.buffers) {
+		pool.buffers = append(pool.buffers, &buffer{pool: pool})
+	}
+	b := pool.buffers[pool.inUse]
+	pool.inUse++
+	b.L = L
+	return b
+}
+
+func (b *buffer) release() {
+	b.pool.inUse--
+	b.L, b.bytes = nil, b.bytes[:0]
+	if cap(b.bytes) > maxKeptBuffer {
+		b.bytes = nil
+	}
+}
+
+// reserve makes room to append n bytes.
+func (b *buffer) reserve(n int) {
+	if n > cap(b.bytes)-len(b.bytes) {
+		b.grow(n)
+	}
+}
+
+func (b *buffer) grow(n int) {
+	if n > lua.MaxStringLength-len(b.bytes) {
+		b.L.Errorf("resulting string too large")
+	}
+	b.L.CheckInterrupt()
+	growth := cap(b.bytes)
+	if growth > maxKeptBuffer {
+		growth /= 2
+	}
+	size := max(len(b.bytes)+n, cap(b.bytes)+min(growth, lua.MaxStringLength-cap(b.bytes)), 512)
+	others := 0
+	for _, other := range b.pool.buffers[:b.pool.inUse] {
+		if other != b && cap(other.bytes) > maxKeptBuffer {
+			others += cap(other.bytes)
+		}
+	}
+	checkSize(b.L, others+size)
+	b.bytes = append(make([]byte, 0, size), b.bytes...)
+}
+
+func (b *buffer) add(s string) {
+	b.reserve(len(s))
+	b.bytes = append(b.bytes, s...)
+}
+
+func (b *buffer) addBytes(text []byte) {
+	b.reserve(len(text))
+	b.bytes = append(b.bytes, text...)
+}
+
+func (b *buffer) addByte(c byte) {
+	b.reserve(1)
+	b.bytes = append(b.bytes, c)
+}
+
+func (b *buffer) addRepeated(c byte, count int) {
+	b.reserve(count)
+	for range count {
+		b.bytes = append(b.bytes, c)
+	}
+}
+
+// maxNumberText is room enough for any number as tostring writes it.
+const maxNumberText = 32
+
+// addText adds a string or a number, and reports whether v was one.
+func (b *buffer) addText(v lua.Value) bool {
+	if s, ok := v.AsString(); ok {
+		b.add(s)
+		return true
+	}
+	if !v.IsNumber() {
+		return false
+	}
+	b.reserve(maxNumberText)
+	b.bytes = appendNumber(b.bytes, v)
+	return true
+}
+
+func appendNumber(dst []byte, v lua.Value) []byte {
+	if i, ok := v.AsInt(); ok {
+		return strconv.AppendInt(dst, i, 10)
+	}
+	f, _ := v.AsNumber()
+	return number.AppendFloat(dst, f)
+}
+
+// result returns the contents as a string. It is the buffer's last use.
+func (b *buffer) result() lua.Value {
+	text := b.bytes
+	if cap(text) > maxKeptBuffer && cap(text)-len(text) <= len(text)/8 {
+		b.bytes = nil
+		return b.L.AdoptString(text)
+	}
+	return copyString(b.L, text)
+}
