@@ -26,6 +26,15 @@ func Adopt(L *lua.State, bytes []byte) lua.Value {
 	return value
 }
 
+// OfString makes a read-only view of a string, uncopied.
+func OfString(L *lua.State, source lua.Value) lua.Value {
+	text, ok := source.AsString()
+	if !ok {
+		L.Errorf("string expected, got %s", source.TypeName())
+	}
+	return viewOfString(L, source, 0, len(text))
+}
+
 // Slice makes a view of size bytes of a buffer, from an offset that counts from 0.
 // It keeps the parent's storage and anchor alive.
 func Slice(L *lua.State, parent lua.Value, offset, size int) lua.Value {
@@ -98,13 +107,17 @@ func fromSize(L *lua.State, args lua.Args) lua.Value {
 
 // fromString makes a read-only buffer whose bytes stay the string's.
 func fromString(L *lua.State, args lua.Args) lua.Value {
-	text := args.String(1)
-	start, end, err := sliceArguments(args).within(len(text))
+	start, end, err := sliceArguments(args).within(len(args.String(1)))
 	err.raise(args)
+	return viewOfString(L, args[0], start, end)
+}
+
+func viewOfString(L *lua.State, source lua.Value, start, end int) lua.Value {
+	text, _ := source.AsString()
 	pool := Pool(L)
 	self, value := class.New(L)
-	check(args, 1, self.InitString(pool, text[start:end]))
-	self.setOwner(L, value, args[0]) // so that all of it counts as the script's memory
+	L.Check(self.InitString(pool, text[start:end]))
+	self.setOwner(L, value, source) // so that all of it counts as the script's memory
 	return value
 }
 

@@ -6,7 +6,7 @@
 //
 //   - To take bytes, use [Data] for a handoff, [Bytes] or [Writable] for use
 //     during the call, and [ReadTarget] for a read-back.
-//   - To make a buffer, use [New], [Adopt], [Slice] or [PackList].
+//   - To make a buffer, use [New], [Adopt], [OfString], [Slice] or [PackList].
 //   - To make a pointer, use [FramePointer], [ConstantPointer] or [Lend].
 //
 // Each state has one [membuf.Pool], made on first use and closed with the state.
