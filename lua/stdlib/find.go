@@ -94,7 +94,7 @@ func stringGSub(L *lua.State, args lua.Args) lua.Value {
 	b := takeBuffer(L)
 	defer b.release()
 	var count int64
-	next, lastEnd := 0, noMatch
+	next, lastEnd, changed := 0, noMatch, isTemplate
 	for count < limit && m.search(L, next, lastEnd) {
 		b.add(m.subject[next:m.from])
 		switch {
@@ -103,15 +103,15 @@ func stringGSub(L *lua.State, args lua.Args) lua.Value {
 		case isTemplate:
 			m.expand(b, template)
 		default:
-			m.substitute(b, replacement)
+			changed = m.substitute(b, replacement) || changed
 		}
 		next, lastEnd = m.to, m.to
 		if count++; m.anchored {
 			break
 		}
 	}
-	if count == 0 {
-		return L.Return(lua.String(m.subject), lua.Int(0))
+	if count == 0 || !changed {
+		return L.Return(lua.String(m.subject), lua.Int(count))
 	}
 	b.add(m.subject[next:])
 	return L.Return(b.result(), lua.Int(count))
@@ -142,8 +142,8 @@ func (m *matcher) expand(b *buffer, template string) {
 	}
 }
 
-// substitute adds what a table or a function gives for the match.
-func (m *matcher) substitute(b *buffer, source lua.Value) {
+// substitute adds what a table or a function gives for the match, unless it declines.
+func (m *matcher) substitute(b *buffer, source lua.Value) (replaced bool) {
 	L := b.L
 	var value lua.Value
 	switch {
@@ -160,4 +160,5 @@ func (m *matcher) substitute(b *buffer, source lua.Value) {
 	} else if !b.addText(value) {
 		L.Errorf("invalid replacement value (a %s)", value.Type())
 	}
+	return value.Truthy()
 }

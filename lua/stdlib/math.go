@@ -12,13 +12,13 @@ func openMath(L *lua.State) *lua.Table {
 	generator.seedAtRandom()
 	library := functions{
 		{"abs", mathAbs},
-		{"acos", ofFloat(math.Acos)},
-		{"asin", ofFloat(math.Asin)},
+		{"acos", ofFloat(number.Acos)},
+		{"asin", ofFloat(number.Asin)},
 		{"atan", mathAtan},
 		{"ceil", mathCeil},
-		{"cos", ofFloat(math.Cos)},
+		{"cos", ofFloat(number.Cos)},
 		{"deg", ofFloat(func(x float64) float64 { return x * (180 / float64(math.Pi)) })},
-		{"exp", ofFloat(math.Exp)},
+		{"exp", ofFloat(number.Exp)},
 		{"floor", mathFloor},
 		{"fmod", mathFmod},
 		{"log", mathLog},
@@ -28,9 +28,9 @@ func openMath(L *lua.State) *lua.Table {
 		{"rad", ofFloat(func(x float64) float64 { return x * (float64(math.Pi) / 180) })},
 		{"random", generator.random},
 		{"randomseed", generator.randomSeed},
-		{"sin", ofFloat(math.Sin)},
+		{"sin", ofFloat(number.Sin)},
 		{"sqrt", mathSqrt},
-		{"tan", ofFloat(math.Tan)},
+		{"tan", ofFloat(number.Tan)},
 		{"tointeger", mathToInteger},
 		{"type", mathType},
 		{"ult", mathUlt},
@@ -68,7 +68,7 @@ func mathAbs(_ *lua.State, args lua.Args) lua.Value {
 }
 
 func mathAtan(_ *lua.State, args lua.Args) lua.Value {
-	return lua.Float(math.Atan2(args.Number(1), args.OptNumber(2, 1)))
+	return lua.Float(number.Atan2(args.Number(1), args.OptNumber(2, 1)))
 }
 
 // integerIfExact returns a whole float as an integer if one can hold it.
@@ -120,15 +120,15 @@ func mathModf(L *lua.State, args lua.Args) lua.Value {
 func mathLog(_ *lua.State, args lua.Args) lua.Value {
 	x := args.Number(1)
 	if args.Get(2).IsNil() {
-		return lua.Float(math.Log(x))
+		return lua.Float(number.Log(x))
 	}
 	switch base := args.Number(2); base {
 	case 2:
-		return lua.Float(math.Log2(x))
+		return lua.Float(number.Log2(x))
 	case 10:
-		return lua.Float(math.Log10(x))
+		return lua.Float(number.Log10(x))
 	default:
-		return lua.Float(math.Log(x) / math.Log(base))
+		return lua.Float(number.Log(x) / number.Log(base))
 	}
 }
 
