@@ -25,6 +25,8 @@ type draft struct {
 	instruction
 	line   int32
 	target label
+	// isTest marks the jump of a constant condition, whose line hooks must see.
+	isTest bool
 }
 
 func (a *assembler) emit(line int32, i instruction) { a.emitJump(line, i, 0) }
@@ -35,7 +37,7 @@ func (a *assembler) emitWide(line int32, i instruction, wide int) {
 }
 
 func (a *assembler) emitJump(line int32, i instruction, target label) {
-	a.code = append(a.code, draft{i, line, target})
+	a.code = append(a.code, draft{instruction: i, line: line, target: target})
 }
 
 func (a *assembler) jump(line int32, target label) {
@@ -91,8 +93,12 @@ func (a *assembler) threadJumps() {
 		if d.Op != bytecode.Jump && !d.isBranch() {
 			continue
 		}
-		for hops := 0; hops < maxHops && a.code[a.placeOf(d.target)].Op == bytecode.Jump; hops++ {
-			d.target = a.code[a.placeOf(d.target)].target
+		for range maxHops {
+			next := &a.code[a.placeOf(d.target)]
+			if next.Op != bytecode.Jump || next.isTest {
+				break
+			}
+			d.target = next.target
 		}
 	}
 }

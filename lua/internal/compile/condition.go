@@ -30,6 +30,7 @@ func (f *function) branch(e syntax.Expr, when bool, target label) {
 	case *syntax.Literal:
 		if e.IsTrue() == when {
 			f.jump(e.UsedAt().Line, target)
+			f.code[len(f.code)-1].isTest = true
 		}
 		return
 	case *syntax.Logical:
