@@ -45,28 +45,37 @@ func (g *global) drive(next step) {
 	}
 }
 
-// maxCallChain bounds a chain of __call metamethods, each of which moves every argument.
-const maxCallChain = 20_000
+// maxCallChain bounds a chain of __call metamethods.
+const maxCallChain = MaxStack / 2
 
 // resolveCallee leaves a function in the slot, going through __namecall and __call.
 func (L *State) resolveCallee(slot int) {
-	for chain := 0; !L.stack[slot].IsFunction(); chain++ {
-		if name, _, ok := pendingMethod.Get(L.stack[slot]); ok && L.top > slot+1 {
-			L.push(*name)
-			L.stack[slot] = L.metamethod(L.stack[slot+1], eventNamecall)
-			continue
-		}
-		handler := L.metamethod(L.stack[slot], eventCall)
+	callee := L.stack[slot]
+	if name, _, ok := pendingMethod.Get(callee); ok && L.top > slot+1 {
+		L.push(*name)
+		callee = L.metamethod(L.stack[slot+1], eventNamecall)
+	}
+	// Each link of the chain becomes an argument, so it is measured before they are moved.
+	links := 0
+	for link := callee; !link.IsFunction(); links++ {
+		handler := L.metamethod(link, eventCall)
 		if handler.IsNil() {
+			L.stack[slot] = link
 			L.callError(slot)
 		}
-		if chain == maxCallChain {
+		if links == maxCallChain {
 			L.runtimeError("'__call' chain too long; possible loop")
 		}
-		L.push(Nil)
-		copy(L.stack[slot+1:L.top], L.stack[slot:])
-		L.stack[slot] = handler
+		link = handler
 	}
+	L.ensure(L.top + links)
+	copy(L.stack[slot+links:], L.stack[slot:L.top])
+	L.top += links
+	for ; links > 0; links-- {
+		L.stack[slot+links] = callee
+		callee = L.metamethod(callee, eventCall)
+	}
+	L.stack[slot] = callee
 }
 
 func (L *State) call(request step) step {

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
 )
@@ -17,7 +18,7 @@ type Spec[T any] struct {
 	Doc string
 	// Methods are reached by obj:name() in one step, and by obj.name. Those named
 	// like "__len" are metamethods, with the object first. Every class also has
-	// valid(), and __close does nothing to a destroyed object.
+	// valid(), unless it has its own, and __close does nothing to a destroyed object.
 	Methods []Method[T]
 	// Operators are metamethods that check their own arguments, as binary ones must.
 	Operators []Func
@@ -112,6 +113,7 @@ func (c *Class[T]) Define(spec Spec[T]) *Class[T] {
 		Name: "valid", Fn: c.valid, Doc: "Tells whether the object can still be used.", Results: []Param{{Type: "boolean"}},
 	}}
 	for _, m := range spec.Methods {
+		c.Methods = slices.DeleteFunc(c.Methods, func(earlier Func) bool { return earlier.Name == m.Name })
 		c.Methods = append(c.Methods, Func{m.Name, c.bind(m), m.Doc, m.Params, m.Results, m.Overloads})
 	}
 	c.Methods = append(c.Methods, spec.Operators...)

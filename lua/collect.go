@@ -101,6 +101,7 @@ func (g *global) checkLimit(bytes int) {
 			return
 		}
 	}
+	g.current.starved = true
 	panic(&raised{value: String(ErrMemory.Error()), cause: ErrMemory, handled: true})
 }
 

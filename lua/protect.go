@@ -111,8 +111,8 @@ func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []
 	}
 	results := L.stack[top+1 : L.top]
 	L.frame, L.top, L.outcome = caller, top, outcome
-	if L.overflowed && caught != nil {
-		L.recoverFromOverflow()
+	if caught != nil {
+		L.relieve()
 	}
 	return results, failure
 }
@@ -216,9 +216,7 @@ func (L *State) unwind() step {
 	if f.role == roleGoCatch {
 		return step{}
 	}
-	if L.overflowed {
-		L.recoverFromOverflow()
-	}
+	L.relieve()
 	f.role, f.flags = roleRunning, f.flags&^flagUnwinding
 	L.stack[errorSlot-1] = False
 	return step{kind: stepReturn, slot: errorSlot - 1}
@@ -253,9 +251,7 @@ func (L *State) dropAborted(failure *raised, marker *frame) {
 		_, ok = L.takeToClose(slot)
 	}
 	L.top = slot
-	if L.overflowed {
-		L.recoverFromOverflow()
-	}
+	L.relieve()
 }
 
 // closeVariables closes the current thread's variables from a slot up, on behalf of

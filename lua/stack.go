@@ -182,10 +182,15 @@ func (L *State) trimStack() {
 	}
 }
 
-// recoverFromOverflow gives back the room of a stack overflow that has been caught.
-func (L *State) recoverFromOverflow() {
+// relieve lets go of what the stack held when it overflowed or memory ran out, once
+// that has been caught.
+func (L *State) relieve() {
+	if !L.overflowed && !L.starved {
+		return
+	}
 	if used := L.stackInUse(); used < MaxStack {
-		L.overflowed = false
+		L.overflowed, L.starved = false, false
+		L.trimStack()
 		L.moveStack(min(max(2*used, initialStack), MaxStack))
 	}
 }

@@ -30,6 +30,7 @@ type State struct {
 
 	status     Status
 	overflowed bool   // a stack overflow is being handled, in room kept for that
+	starved    bool   // memory ran out, and nobody has caught that yet
 	dirty      bool   // listed in tracer.dirtyThreads
 	failed     bool   // dead of the error in failure, and not yet closed
 	goCalls    int    // calls from Go in progress; a yield cannot cross them

@@ -1,0 +1,75 @@
+local function count(t)
+	local n = 0
+	for _ in pairs(t) do n = n + 1 end
+	return n
+end
+
+local t = {}
+t[1.0], t[2 ^ 53], t[false], t[0.5], t[0] = "one", "big", "no", "half", "zero"
+equal(joined(t[1], t[1 << 53], t[false], t[0.5], t[-0.0], t[nil], t[0 / 0]), "one big no half zero nil nil")
+fails("table index is nil", function() t[nil] = 1 end)
+fails("table index is NaN", function() t[0 / 0] = 1 end)
+
+-- Strings are keys by content, however they were made and however long.
+for _, length in ipairs { 0, 1, 40, 41, 500 } do
+	t[("k"):rep(length)] = length
+	equal(t[("k"):rep(length + 1):sub(2)], length)
+end
+t["bu" .. ("ilt"):lower()] = 1
+equal(t.built, 1)
+
+equal(#{ 1, nil, 3 }, 3)
+equal(#{ n = 1 }, 0)
+local list = {}
+for i = 100, 1, -1 do list[i] = i end
+equal(#list, 100)
+for i = 100, 1, -1 do
+	list[i] = nil
+	equal(#list, i - 1)
+end
+local sparse = {}
+for bit = 0, 62 do sparse[1 << bit] = true end
+assert(sparse[#sparse] and not sparse[#sparse + 1])
+
+-- One site sees tables of many shapes.
+local function field(object) return object.wanted end
+for others = 0, 40 do
+	local object = {}
+	for i = 1, others do object["other" .. i] = i end
+	equal(field(object), nil)
+	object.wanted = others
+	equal(field(object), others)
+	object.wanted = false
+	equal(field(object), false)
+end
+
+-- Entries may be removed during a traversal, even if their keys are then collected.
+for _, iterate in ipairs { pairs, function(u) return function(_, key) return next(u, key) end end } do
+	local u, seen = {}, 0
+	for i = 1, 20 do u[{}], u[("s"):rep(50) .. i], u[i] = i, i, i end
+	for key in iterate(u) do
+		u[key], seen = nil, seen + 1
+		collectgarbage()
+	end
+	equal(seen, 60)
+	equal(next(u), nil)
+end
+fails("invalid key to 'next'", next, { a = 1 }, "b")
+
+for key, value, extra in pairs { "a" } do equal(joined(key, value, extra), "1 a nil") end
+local visited = 0
+for i, value in ipairs(setmetatable({ 1, nil, 3 }, { __index = function(_, i) return i < 5 and i or nil end })) do
+	equal(value, i)
+	visited = visited + 1
+end
+equal(visited, 4)
+
+-- A queue does not grow with the number of items that have passed through it.
+local queue = {}
+collectgarbage()
+local before = collectgarbage "count"
+for i = 1, 20000 do queue[i], queue[i - 10] = i, nil end
+collectgarbage()
+equal(count(queue), 10)
+assert(collectgarbage "count" - before < 20)
+return "done"
