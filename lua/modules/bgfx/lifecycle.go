@@ -1,0 +1,193 @@
+package bgfx
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/noop"
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/buffer"
+	"github.com/luagfx/luagfx/lua/modules/internal/declare"
+	"github.com/luagfx/luagfx/lua/modules/internal/spelling"
+)
+
+var lifecycleFuncs = []lua.Func{
+	declare.Func("init(options?: { renderer?: string, nwh?: Window, width?: integer, height?: integer, format?: string, reset?: string, "+
+		"debugTextScale?: integer, transientVbSize?: integer, transientIbSize?: integer, loglevel?: integer })", start,
+		"Starts the renderer: in the window nwh, or else off screen. The renderer NOOP draws nothing, and every other name gives OpenGL. "+
+			"The size defaults to the window's, or to 1280 by 720; a frame has 6 MiB of transient vertices and 2 MiB of indices."),
+	declare.Func("shutdown()", shutdown, "Executes what is recorded, releases every memory buffer and destroys every handle."),
+	declare.Func("set_platform_data(data: { nwh?: Window })", setPlatformData, "Names the window for an init that names none."),
+	declare.Func("reset(width: integer, height: integer, flags?: string, format?: string)", reset,
+		"Sets the back buffer. Flags: v for vsync, m2 m4 m8 mx for multisampling, s for sRGB, a to allow anisotropic filtering, d to clamp depth. "+
+			"If anything changes, every view draws to the back buffer again, and textures sized by a ratio lose their contents."),
+	declare.Func("frame(capture?: boolean) -> integer", frame,
+		"Ends the frame, hands it to the render thread and returns its number. Memory buffers are released in the second frame after their handoff."),
+	declare.Func("render_frame(milliseconds?: integer) -> integer", renderFrame,
+		"Returns 1 while the renderer runs, and otherwise 0. Frames are always rendered on a thread of their own."),
+	declare.Func("set_debug(flags: string)", setDebug,
+		"Replaces the debug flags: T shows the debug text, S statistics, W wireframes; I skips all rendering, and P times each view."),
+}
+
+var (
+	rendererNames = []string{"NOOP", "OPENGL", "DIRECT3D11", "DIRECT3D12", "METAL", "VULKAN"}
+	platformKeys  = []string{"nwh", "ndt", "context", "backBuffer", "backBufferDS", "type"}
+	// tuningKeys tune what OpenGL does not expose.
+	tuningKeys = []string{"maxEncoders", "minResourceCbSize", "numBackBuffers", "maxFrameLatency"}
+	initKeys   = slices.Concat(platformKeys, tuningKeys, []string{
+		"renderer", "width", "height", "format", "reset", "debugTextScale", "transientVbSize", "transientIbSize",
+		"debug", "profile", "loglevel", "pushlog", "pushlog_context",
+	})
+)
+
+func parseRenderer(name string) (string, error) {
+	if !slices.Contains(rendererNames, name) {
+		return "", spelling.Unknown("renderer", name, rendererNames)
+	}
+	return name, nil
+}
+
+// window resolves a script's window.
+func (h *Host) window(v lua.Value) (window gfx.Window, width, height int, err error) {
+	if h.config.Window == nil {
+		return nil, 0, 0, fmt.Errorf("this host has no windows, but got %s", v.TypeName())
+	}
+	return h.config.Window(v)
+}
+
+// readConfig reads init's options, apart from the choice of driver.
+func (h *Host) readConfig(o options) (gfx.Config, gfx.Window) {
+	o.refuseMisspelt(initKeys)
+	for _, name := range tuningKeys {
+		o.integer(name, 0, math.MaxInt32, 0)
+	}
+	for _, name := range []string{"debug", "profile"} {
+		if v := o.get(name); !v.IsNil() && v.Type() != lua.TypeBoolean {
+			o.check(name, mismatch("boolean", v))
+		}
+	}
+	var window gfx.Window
+	width, height, named := h.config.Width, h.config.Height, o.get("nwh")
+	if named.IsNil() && h.platformWindow != nil {
+		named = h.platformWindow.Value()
+	}
+	if !named.IsNil() {
+		var err error
+		window, width, height, err = h.window(named)
+		o.check("nwh", err)
+	}
+	return gfx.Config{
+		Width: o.integer("width", 0, math.MaxInt32, width), Height: o.integer("height", 0, math.MaxInt32, height),
+		Format: parsedField(o, "format", parseFormat, "RGBA8"), Reset: parsedField(o, "reset", gfx.ParseResetFlags, ""),
+		TextScale:            o.integer("debugTextScale", math.MinInt32, math.MaxInt32, 0),
+		TransientVertexBytes: o.integer("transientVbSize", 1, math.MaxInt32, 0),
+		TransientIndexBytes:  o.integer("transientIbSize", 1, math.MaxInt32, 0),
+		MemoryLimit:          h.config.MemoryLimit,
+	}, window
+}
+
+func start(L *lua.State, args lua.Args) lua.Value {
+	host := HostOf(L)
+	if host.renderer != nil {
+		L.Errorf("the renderer is already running; call bgfx.shutdown first")
+	}
+	if L.IsClosing() {
+		L.Errorf("the renderer cannot start while the state closes")
+	}
+	o := options{table: args.OptTable(1), args: args, n: 1}
+	config, window := host.readConfig(o)
+	name, logs := parsedField(o, "renderer", parseRenderer, "OPENGL"), o.integer("loglevel", 0, math.MaxInt32, 0) > 0
+
+	driver, err := noop.New(), error(nil)
+	if host.config.NewDriver != nil {
+		driver, err = host.config.NewDriver(name == "NOOP", window)
+		L.Check(err)
+	}
+	r, err := gfx.New(driver, config)
+	L.Check(err)
+	host.renderer = r
+	host.handles.begin(r)
+	host.useDefaultEncoder()
+	if logs {
+		width, height := r.Size()
+		fmt.Fprintf(cmp.Or(host.config.Log, io.Writer(os.Stdout)), "bgfx: %s on %s, %dx%d\n", r.Caps().Renderer, r.Caps().Device, width, height)
+	}
+	return L.Return()
+}
+
+// Shutdown does what bgfx.shutdown does, if the renderer is running. Call it before closing the
+// state, whose finalizers may free memory that a frame still reads.
+func (h *Host) Shutdown() error {
+	r := h.renderer
+	if r == nil {
+		return nil
+	}
+	if h.config.BeforeShutdown != nil {
+		h.config.BeforeShutdown(r)
+	}
+	h.renderer, h.encoder = nil, nil
+	err := errors.Join(r.Shutdown(), buffer.EndFrame(h.state))
+	h.handles.end(h.state)
+	return err
+}
+
+func shutdown(L *lua.State, _ lua.Args) lua.Value { return done(L, running(L).Shutdown()) }
+
+func setPlatformData(L *lua.State, args lua.Args) lua.Value {
+	host, o := hostKey.Get(L), options{table: args.Table(1), args: args, n: 1}
+	o.refuseMisspelt(platformKeys)
+	window := o.get("nwh")
+	if !window.IsNil() {
+		_, _, _, err := host.window(window)
+		o.check("nwh", err)
+	}
+	if host.platformWindow != nil {
+		host.platformWindow.Release()
+	}
+	host.platformWindow = L.NewRef(window)
+	return L.Return()
+}
+
+func reset(L *lua.State, args lua.Args) lua.Value {
+	return done(L, rendererOf(L).Reset(sizeArg(args, 1), sizeArg(args, 2),
+		optionalParsed(args, 3, gfx.ParseResetFlags, ""), optionalFormatArg(args, 4)))
+}
+
+func frame(L *lua.State, _ lua.Args) lua.Value {
+	host := running(L)
+	if host.explicitEncoders && host.encoder != nil {
+		L.Errorf("an encoder is still open; call bgfx.encoder_end before bgfx.frame")
+	}
+	if host.config.BeforeFrame != nil {
+		L.Check(host.config.BeforeFrame(host.renderer))
+	}
+	// The render thread may still be busy with the last frame, so this time is free.
+	host.handles.collect(L)
+
+	r := rendererOf(L) // a finalizer may have shut it down
+	previous := r.FrameNumber()
+	number, err := r.Frame()
+	if r.FrameNumber() != previous {
+		err = errors.Join(err, buffer.EndFrame(L))
+	}
+	L.Check(err)
+	return integer(number)
+}
+
+func renderFrame(L *lua.State, args lua.Args) lua.Value {
+	args.OptInt(1, -1)
+	if hostKey.Get(L).renderer == nil {
+		return lua.Int(0)
+	}
+	return lua.Int(1)
+}
+
+func setDebug(L *lua.State, args lua.Args) lua.Value {
+	return done(L, rendererOf(L).SetDebug(parsed(args, 1, gfx.ParseDebugFlags)))
+}

@@ -1,0 +1,47 @@
+package bgfx
+
+import (
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/buffer"
+	"github.com/luagfx/luagfx/lua/modules/internal/declare"
+)
+
+var programFuncs = []lua.Func{
+	declare.Func("create_shader(file: data) -> Shader", createShader,
+		"Reads plain GLSL, or a shader that bgfx's shaderc compiled for OpenGL. Mistakes in the GLSL are found by create_program."),
+	declare.Func("create_program(vertex: Shader, fragment?: Shader, hand_over?: boolean) -> Program", createProgram,
+		"Compiles and links shaders, and keeps them alive. Without a fragment shader it only writes depth. Shaders that are handed over end with the program.",
+		declare.Form("(compute: Shader, hand_over?: boolean) -> Program", "Makes a compute program.")),
+	declare.Func("get_shader_uniforms(shader: Shader) -> Uniform[]?", getShaderUniforms,
+		"Returns the uniforms that a shader declares, without the predefined ones, or no value if there are none. The handles are borrowed."),
+}
+
+func createShader(L *lua.State, args lua.Args) lua.Value {
+	c := creating(L)
+	return c.result(c.CreateShader(buffer.Bytes(args, 1)))
+}
+
+func createProgram(L *lua.State, args lua.Args) lua.Value {
+	c, first := creating(L), shaderArg(args, 1)
+	var second gfx.Shader
+	handOver := args.Bool(3)
+	if args.Get(2).Type() == lua.TypeBoolean {
+		handOver = args.Bool(2)
+	} else if !args.Get(2).IsNil() {
+		second = shaderArg(args, 2)
+	}
+	return c.result(c.CreateProgram(first, second, handOver))
+}
+
+func getShaderUniforms(L *lua.State, args lua.Args) lua.Value {
+	uniforms, err := rendererOf(L).ShaderUniforms(shaderArg(args, 1))
+	if len(uniforms) == 0 {
+		return done(L, err)
+	}
+	list := L.NewTable(len(uniforms), 0)
+	for i, uniform := range uniforms {
+		list.SetInt(L, int64(i+1), borrowed(L, uniform.Handle(), args[0]))
+	}
+	return list.Value()
+}

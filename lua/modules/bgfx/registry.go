@@ -1,0 +1,132 @@
+package bgfx
+
+import (
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/lua"
+)
+
+// registry lists the resources that have a userdata, without keeping those alive. Every handle in
+// it is valid: whatever ends one marks its userdata as destroyed and takes it out.
+type registry struct {
+	renderer *gfx.Renderer
+	byKind   [gfx.KindCount]map[gfx.Handle]*handle
+	// crowdedAt is the number of handles of each kind past which dropped ones must be found soon.
+	crowdedAt [gfx.KindCount]int
+	// reported is how many of the renderer's BytesCreated the tracer has been told of.
+	reported int64
+}
+
+func (g *registry) begin(r *gfx.Renderer) {
+	*g = registry{renderer: r}
+	for kind := range g.byKind {
+		g.byKind[kind] = map[gfx.Handle]*handle{}
+	}
+	g.measureRoom()
+}
+
+// end marks every handle as destroyed, after a shutdown.
+func (g *registry) end(L *lua.State) {
+	for kind := range gfx.KindCount {
+		g.buryInvalid(L, kind)
+	}
+	*g = registry{}
+}
+
+// wrap returns the one userdata of a resource.
+func (g *registry) wrap(L *lua.State, id gfx.Handle) lua.Value {
+	h := g.byKind[id.Kind()][id]
+	if h == nil {
+		h = &handle{id: id, registry: g, name: g.renderer.Name(id)}
+		if id.Kind() == gfx.KindUniform {
+			info, _ := g.renderer.UniformInfo(gfx.Uniform(id)) // the handle is valid
+			h.uniformType = info.Type
+		}
+	}
+	g.reportBytes(L)
+	return classOf[id.Kind()].Wrap(L, h)
+}
+
+// link notes a new userdata. A resource can have a second while the first awaits its finalizer.
+func link(_ *lua.State, h *handle) {
+	h.links++
+	h.registry.byKind[h.id.Kind()][h.id] = h
+	h.registry.renderer.Retain(h.id)
+}
+
+// unlink is a userdata's finalizer. The renderer only queues the work.
+func unlink(_ *lua.State, h *handle, _ lua.Value) {
+	h.registry.renderer.LetGo(h.id)
+	if h.links--; h.links == 0 {
+		delete(h.registry.byKind[h.id.Kind()], h.id)
+	}
+}
+
+// dependents lists the kinds of handle that may end with one of another kind.
+var dependents = [gfx.KindCount][]gfx.Kind{
+	gfx.KindFrameBuffer: {gfx.KindTexture},
+	gfx.KindProgram:     {gfx.KindShader, gfx.KindUniform},
+	gfx.KindShader:      {gfx.KindUniform},
+}
+
+// destroy undoes one creation of a resource.
+func (g *registry) destroy(L *lua.State, h *handle) error {
+	if err := g.renderer.Destroy(h.id); err != nil || g.renderer.Valid(h.id) {
+		return err
+	}
+	g.bury(L, h)
+	for _, kind := range dependents[h.id.Kind()] {
+		g.buryInvalid(L, kind)
+	}
+	return nil
+}
+
+func (g *registry) buryInvalid(L *lua.State, kind gfx.Kind) {
+	for id, h := range g.byKind[kind] {
+		if !g.renderer.Valid(id) {
+			g.bury(L, h)
+		}
+	}
+}
+
+func (g *registry) bury(L *lua.State, h *handle) {
+	classOf[h.id.Kind()].Destroy(L, h)
+	delete(g.byKind[h.id.Kind()], h.id)
+}
+
+// reportBytes lets device memory pace the tracer: a userdata is tiny whatever it stands for.
+func (g *registry) reportBytes(L *lua.State) {
+	if created := g.renderer.BytesCreated(); created != g.reported {
+		L.Pressure(int(created - g.reported))
+		g.reported = created
+	}
+}
+
+// collect gives the tracer its turn in a frame. Bytes say nothing about the limits on the number
+// of resources, so nearing one of those brings a whole cycle on.
+func (g *registry) collect(L *lua.State) {
+	g.reportBytes(L)
+	for kind, handles := range g.byKind {
+		if len(handles) > g.crowdedAt[kind] && L.CollectorRunning() {
+			L.Collect()
+			if g.renderer != nil { // a finalizer may have shut it down
+				g.measureRoom()
+			}
+			return
+		}
+	}
+	L.CollectIdle()
+}
+
+func (g *registry) measureRoom() {
+	limits := &g.renderer.Caps().Limits
+	for kind, limit := range [gfx.KindCount]int{
+		gfx.KindVertexBuffer: limits.Buffers, gfx.KindDynamicVertexBuffer: limits.Buffers, gfx.KindIndirectBuffer: limits.Buffers,
+		gfx.KindIndexBuffer: limits.Buffers, gfx.KindDynamicIndexBuffer: limits.Buffers,
+		gfx.KindTexture: limits.Textures, gfx.KindFrameBuffer: limits.FrameBuffers, gfx.KindOcclusionQuery: limits.OcclusionQueries,
+		gfx.KindShader: limits.Shaders, gfx.KindProgram: limits.Programs, gfx.KindUniform: limits.Uniforms,
+	} {
+		// A quarter of the room, since a dropped handle's slot is free only once the frame has ended.
+		used := len(g.byKind[kind])
+		g.crowdedAt[kind] = used + (limit-used)/4
+	}
+}

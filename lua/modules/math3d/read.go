@@ -1,0 +1,248 @@
+package math3d
+
+// This file reads whatever may stand for a vector, quaternion or matrix: a value, a ref, the first
+// element of an array, a table or a pointer. Values and tables are read without allocating.
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/buffer"
+	"github.com/luagfx/luagfx/lua/modules/math3d/internal/linear"
+)
+
+var (
+	keyS, keyR, keyT = lua.Intern("s"), lua.Intern("r"), lua.Intern("t")
+	keyAxis, keyType = lua.Intern("axis"), lua.Intern("type")
+)
+
+func expected(what string, got lua.Value) error {
+	name := got.TypeName()
+	if r, ok := refClass.Get(got); ok {
+		name = "a ref that holds " + r.held.TypeName()
+	} else if a, ok := arrayClass.Get(got); ok {
+		name = fmt.Sprintf("an array of %d of kind %s", a.count, kinds[a.kind].name)
+	}
+	return fmt.Errorf("%s expected, got %s", what, name)
+}
+
+func inField(name string, err error) error { return fmt.Errorf("field '%s': %w", name, err) }
+
+// deref returns what a ref holds, and any other value as it is.
+func deref(v lua.Value) lua.Value {
+	if r, ok := refClass.Get(v); ok {
+		return r.held
+	}
+	return v
+}
+
+// resolve reads a value, a ref or the first element of an array.
+func resolve(v lua.Value) (single, error) {
+	v = deref(v)
+	if a, ok := arrayClass.Get(v); ok && a.count > 0 {
+		return a.element(0)
+	}
+	return open(v), nil
+}
+
+// resolveAs reads anything but a table as a value of one kind.
+func resolveAs(v lua.Value, want kind) (single, error) {
+	if pointer, ok := buffer.GetPointer(v); ok {
+		bytes, err := pointer.Bytes(kinds[want].bytes)
+		if err != nil {
+			return single{}, err
+		}
+		return decode(want, bytes), nil
+	}
+	s, err := resolve(v)
+	if err == nil && s.kind != want {
+		err = expected(kinds[want].noun, v)
+	}
+	return s, err
+}
+
+// readNumbers fills floats from the start of a list.
+func readNumbers(t *lua.Table, floats []float32) error {
+	for i := range floats {
+		element := t.GetInt(int64(i + 1))
+		f, ok := element.AsNumber()
+		if !ok {
+			return fmt.Errorf("element %d: %w", i+1, expected("number", element))
+		}
+		floats[i] = float32(f)
+	}
+	return nil
+}
+
+// readShortList reads a list of 3 or 4 numbers, with w = 1 after 3. It gives other lists' length only.
+func readShortList(t *lua.Table) (v linear.Vec, length int64, err error) {
+	length = t.Len()
+	if length != 3 && length != 4 {
+		return v, length, nil
+	}
+	if items := t.Array(); length == 3 && len(items) >= 3 {
+		x, okX := items[0].AsNumber()
+		y, okY := items[1].AsNumber()
+		z, okZ := items[2].AsNumber()
+		if okX && okY && okZ {
+			return linear.Vec{X: float32(x), Y: float32(y), Z: float32(z), W: 1}, length, nil
+		}
+	}
+	floats := [4]float32{3: 1}
+	err = readNumbers(t, floats[:length])
+	return linear.VecOf(floats[:]), length, err
+}
+
+func toVector(v lua.Value) (linear.Vec, error) {
+	if vec, _, ok := vectorClass.Get(v); ok {
+		return *vec, nil
+	}
+	if t, ok := v.AsTable(); ok {
+		vec, length, err := readShortList(t)
+		if length != 3 && length != 4 {
+			err = fmt.Errorf("a table for a vector has 3 or 4 numbers, not %d", length)
+		}
+		return vec, err
+	}
+	s, err := resolveAs(v, kindVector)
+	if err != nil {
+		return linear.Vec{}, err
+	}
+	return *s.vec, nil
+}
+
+// toLanes is toVector with a number standing for four copies.
+func toLanes(v lua.Value) (linear.Vec, error) {
+	if f, ok := v.AsNumber(); ok {
+		return linear.Splat(float32(f)), nil
+	}
+	return toVector(v)
+}
+
+func toQuaternion(v lua.Value) (linear.Quat, error) {
+	t, ok := v.AsTable()
+	if !ok {
+		s, err := resolveAs(v, kindQuaternion)
+		if err != nil {
+			return linear.Quat{}, err
+		}
+		return s.quaternion(), nil
+	}
+	switch components, length, err := readShortList(t); length {
+	case 3:
+		return linear.FromEuler(components), err
+	case 4:
+		return linear.Quat(components), err
+	case 0:
+		return readAxisAndAngle(t)
+	default:
+		return linear.Quat{}, fmt.Errorf("a table for a quaternion has 3 angles, 4 components, or the fields axis and r, not %d elements", length)
+	}
+}
+
+func readAxisAndAngle(t *lua.Table) (linear.Quat, error) {
+	axis, err := toVector(t.Get(keyAxis))
+	if err != nil {
+		return linear.Quat{}, inField("axis", err)
+	}
+	angle, ok := t.Get(keyR).AsNumber()
+	if !ok {
+		return linear.Quat{}, inField("r", expected("number", t.Get(keyR)))
+	}
+	return linear.FromAxis(axis, float32(angle)), nil
+}
+
+// toMatrix returns a value's own matrix, which must not be changed, or else fills scratch.
+func toMatrix(v lua.Value, scratch *linear.Mat) (*linear.Mat, error) {
+	if m, _, ok := matrixClass.Get(v); ok {
+		return m, nil
+	}
+	if t, ok := v.AsTable(); ok {
+		return scratch, readMatrix(t, scratch)
+	}
+	s, err := resolveAs(v, kindMatrix)
+	return s.mat, err
+}
+
+func readMatrix(t *lua.Table, m *linear.Mat) (err error) {
+	if length := t.Len(); length == 16 {
+		return readNumbers(t, m[:])
+	} else if length != 0 {
+		return fmt.Errorf("a table for a matrix has 16 numbers, or the fields s, r and t, not %d elements", length)
+	}
+	scale, rotation, translation := linear.Splat(1), linear.NoRotation, linear.Origin
+	if s := t.Get(keyS); !s.IsNil() {
+		if scale, err = toLanes(s); err != nil {
+			return inField("s", err)
+		}
+	}
+	if r := t.Get(keyR); !r.IsNil() {
+		if rotation, err = toQuaternion(r); err != nil {
+			return inField("r", err)
+		}
+	}
+	if t := t.Get(keyT); !t.IsNil() {
+		if translation, err = toVector(t); err != nil {
+			return inField("t", err)
+		}
+	}
+	m.Compose(scale, rotation, translation)
+	return nil
+}
+
+// toSingle reads a value of one kind. A table becomes a new value.
+func toSingle(v lua.Value, want kind) (single, error) {
+	t, ok := v.AsTable()
+	switch {
+	case !ok:
+		return resolveAs(v, want)
+	case want == kindVector:
+		vec, err := toVector(v)
+		return single{kind: want, vec: &vec}, err
+	case want == kindQuaternion:
+		q, err := toQuaternion(v)
+		return single{kind: want, vec: new(linear.Vec(q))}, err
+	}
+	m := new(linear.Mat)
+	return single{kind: want, mat: m}, readMatrix(t, m)
+}
+
+// toRotation is toSingle, but converts between matrices and quaternions.
+func toRotation(v lua.Value, want kind) (single, error) {
+	switch s, _ := resolve(v); { // toSingle reports any error
+	case s.kind == kindMatrix && want == kindQuaternion:
+		return single{kind: want, vec: new(linear.Vec(s.mat.Rotation()))}, nil
+	case s.kind == kindQuaternion && want == kindMatrix:
+		m := new(linear.Mat)
+		m.Compose(linear.Splat(1), s.quaternion(), linear.Origin)
+		return single{kind: want, mat: m}, nil
+	}
+	return toSingle(v, want)
+}
+
+// guessKind tells what a table stands for where any kind would do.
+func guessKind(t *lua.Table) kind {
+	named, _ := t.Get(keyType).AsString()
+	switch length := t.Len(); {
+	case named == kinds[kindQuaternion].name || length == 0 && !t.Get(keyAxis).IsNil():
+		return kindQuaternion
+	case length == 0 || length > 4:
+		return kindMatrix
+	}
+	return kindVector
+}
+
+var errNull = errors.New("vector, quaternion or matrix expected, got null")
+
+// toAny reads a value of any kind, null included.
+func toAny(v lua.Value) (single, error) {
+	if t, ok := v.AsTable(); ok {
+		return toSingle(v, guessKind(t))
+	}
+	s, err := resolve(v)
+	if err == nil && s.kind == notMath {
+		err = expected("vector, quaternion or matrix", v)
+	}
+	return s, err
+}

@@ -1,0 +1,155 @@
+package math3d
+
+import (
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/internal/declare"
+	"github.com/luagfx/luagfx/lua/modules/math3d/internal/linear"
+)
+
+var transformFuncs = []lua.Func{
+	declare.Func("transform(m: math, v: vec, w: number|nil) -> Vector", transform,
+		"Applies a matrix or a quaternion to a vector with the given w: 1 for a point, 0 for a direction, nil for its own."),
+	declare.Func("transformH(m: mat, point: vec) -> Vector", transformH, "Applies a matrix to a point, and divides by the magnitude of w."),
+	declare.Func("inverse(x: math) -> MathValue", inverse, "Inverts a matrix or a quaternion, or negates a vector's x, y and z."),
+	declare.Func("inverse_fast(m: mat) -> Matrix", inverseFast, "Inverts a matrix that only rotates and translates."),
+	declare.Func("transpose(m: mat) -> Matrix", transpose, "Exchanges rows and columns."),
+	declare.Func("srt(m: mat) -> scale: Vector, rotation: Quaternion, translation: Vector", srt, "Takes a matrix apart."),
+	declare.Func("lookat(eye: vec, at: vec, up?: vec) -> Matrix", lookAt, "Returns the view matrix of a camera that looks at a point. Up is +y by default."),
+	declare.Func("lookto(eye: vec, direction: vec, up?: vec) -> Matrix", lookTo, "Returns the view matrix of a camera that looks in a direction."),
+	declare.Func("projmat(frustum: { fov?: number, aspect?: number, n?: number, f?: number, l?: number, r?: number, b?: number, t?: number, ortho?: boolean }, "+
+		"invert_z?: boolean, infinite_far?: boolean) -> Matrix", projection,
+		"Returns a projection between the distances n = 0.1 and f = 100: by a vertical fov in degrees and an aspect, "+
+			"or else by the window l, r, b, t, which is orthographic with ortho."),
+	declare.Func("slerp(a: quat, b: quat, t: number) -> Quaternion", slerp, "Turns from a to b at a steady rate, along the shorter arc."),
+	declare.Func("vectors_quat(from: vec, to: vec) -> Quaternion", vectorsQuat, "Returns the shortest rotation from one direction to another."),
+	declare.Func("todirection(rotation: math) -> Vector", toDirection, "Returns where a quaternion or a matrix takes +z."),
+	declare.Func("forward_dir(m: mat) -> Vector", toDirection, "Returns where a matrix takes +z."),
+	declare.Func("torotation(x: math) -> Quaternion", rotationOf, "Returns the rotation from +z to a vector, or that of a matrix."),
+	declare.Func("base_axes(forward: vec) -> up: Vector, right: Vector", baseAxes, "Returns the unit vectors that complete a frame."),
+	declare.Func("quat2euler(q: quat) -> Vector", quatToEuler,
+		"Returns angles that turn about z, then x, then y. That is not the order in which quaternion reads them."),
+	declare.Func("dir2radian(direction: vec) -> pitch: number, yaw: number", directionToAngles, "Returns the angles that turn +z into a unit vector."),
+}
+
+func transform(_ *lua.State, args lua.Args) lua.Value {
+	by, v := eitherArg(args, 1, kindQuaternion, kindMatrix), vectorArg(args, 2)
+	if len(args) < 3 {
+		args.Errorf(3, "w expected: 1 for a point, 0 for a direction, or nil for the vector's own")
+	}
+	if !args[2].IsNil() {
+		v.W = floatArg(args, 3)
+	}
+	if by.kind == kindMatrix {
+		return vectorValue(by.mat.Transform(v))
+	}
+	return vectorValue(by.quaternion().Rotate(v))
+}
+
+func transformH(_ *lua.State, args lua.Args) lua.Value {
+	return vectorValue(matrixArg(args, 1, new(linear.Mat)).Project(vectorArg(args, 2)))
+}
+
+func inverse(_ *lua.State, args lua.Args) lua.Value {
+	switch s := singleArg(args, 1); s.kind {
+	case kindMatrix:
+		return matrixValue(s.mat.Inverse())
+	case kindQuaternion:
+		return quaternionValue(s.quaternion().Inverse())
+	default:
+		return NewVector(-s.vec.X, -s.vec.Y, -s.vec.Z, s.vec.W)
+	}
+}
+
+func inverseFast(_ *lua.State, args lua.Args) lua.Value {
+	return matrixValue(matrixArg(args, 1, new(linear.Mat)).RigidInverse())
+}
+
+func transpose(_ *lua.State, args lua.Args) lua.Value {
+	return matrixValue(matrixArg(args, 1, new(linear.Mat)).Transpose())
+}
+
+func srt(L *lua.State, args lua.Args) lua.Value {
+	m := matrixArg(args, 1, new(linear.Mat))
+	return L.Return(vectorValue(m.Scale()), quaternionValue(m.Rotation()), vectorValue(m.Column(3).WithW(1)))
+}
+
+func upArg(args lua.Args, n int) linear.Vec {
+	if args.Get(n).IsNil() {
+		return linear.Up
+	}
+	return vectorArg(args, n)
+}
+
+func lookAt(_ *lua.State, args lua.Args) lua.Value {
+	eye := vectorArg(args, 1)
+	return matrixValue(linear.LookTo(eye, vectorArg(args, 2).Sub(eye), upArg(args, 3)))
+}
+
+func lookTo(_ *lua.State, args lua.Args) lua.Value {
+	return matrixValue(linear.LookTo(vectorArg(args, 1), vectorArg(args, 2), upArg(args, 3)))
+}
+
+func projection(L *lua.State, args lua.Args) lua.Value {
+	t := args.Table(1)
+	field := func(name string, absent float32) float32 {
+		v := t.GetString(name)
+		if v.IsNil() {
+			return absent
+		}
+		f, ok := v.AsNumber()
+		if !ok {
+			check(args, 1, inField(name, expected("number", v)))
+		}
+		return float32(f)
+	}
+	depth := linear.Depth{
+		Near: field("n", 0.1), Far: field("f", 100),
+		Homogeneous: settingsOf(L).homogeneousDepth, Inverted: args.Bool(2), Infinite: args.Bool(3),
+	}
+	if t.GetString("fov").Truthy() {
+		return matrixValue(linear.Perspective(field("fov", 0), field("aspect", 1), depth))
+	}
+	window := linear.Window{Left: field("l", -1), Right: field("r", 1), Bottom: field("b", -1), Top: field("t", 1)}
+	if t.GetString("ortho").Truthy() {
+		return matrixValue(linear.Orthographic(window, depth))
+	}
+	return matrixValue(linear.Frustum(window, depth))
+}
+
+func slerp(_ *lua.State, args lua.Args) lua.Value {
+	return quaternionValue(quaternionArg(args, 1).Slerp(quaternionArg(args, 2), floatArg(args, 3)))
+}
+
+func vectorsQuat(_ *lua.State, args lua.Args) lua.Value {
+	return quaternionValue(linear.Between(vectorArg(args, 1), vectorArg(args, 2)))
+}
+
+func toDirection(_ *lua.State, args lua.Args) lua.Value {
+	s := eitherArg(args, 1, kindQuaternion, kindMatrix)
+	if s.kind == kindMatrix {
+		return s.part(2)
+	}
+	return vectorValue(s.quaternion().Rotate(linear.Forward))
+}
+
+func rotationOf(_ *lua.State, args lua.Args) lua.Value {
+	s := eitherArg(args, 1, kindVector, kindMatrix)
+	if s.kind == kindMatrix {
+		return quaternionValue(s.mat.Rotation())
+	}
+	return quaternionValue(linear.Between(linear.Forward, *s.vec))
+}
+
+func baseAxes(L *lua.State, args lua.Args) lua.Value {
+	up, right := linear.BaseAxes(vectorArg(args, 1))
+	return L.Return(vectorValue(up), vectorValue(right))
+}
+
+func quatToEuler(_ *lua.State, args lua.Args) lua.Value {
+	return vectorValue(quaternionArg(args, 1).Euler())
+}
+
+func directionToAngles(L *lua.State, args lua.Args) lua.Value {
+	pitch, yaw := vectorArg(args, 1).Angles()
+	return L.Return(number(pitch), number(yaw))
+}
