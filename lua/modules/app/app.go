@@ -27,7 +27,7 @@ func Install(L *lua.State, readFile func(path string) ([]byte, error)) {
 		if err != nil {
 			return L.Return(lua.Nil, lua.String(err.Error()))
 		}
-		return lua.String(string(contents))
+		return L.NewString(string(contents))
 	})
 	L.Preloaded().SetString(L, "app", lua.NewFunction(func(L *lua.State, _ lua.Args) lua.Value {
 		module, err := L.Load(Source, "=[app]")

@@ -61,14 +61,18 @@ local function loop(name)
 	return running or error(("app.%s needs a running app: call it from a callback of app.run"):format(name), 3)
 end
 
+--- Passes on the next event, with exactly the values that it has.
 ---@param scene app.Scene
----@param kind string
+---@param kind string?
+---@return boolean more
 local function dispatch(scene, kind, ...)
 	if kind == "key" and not scene.key then
-		if ... == "escape" then app.quit() end
-	elseif kind ~= "resize" and scene[kind] then
+		local name, down = ...
+		if name == "escape" and down then app.quit() end
+	elseif kind and kind ~= "resize" and scene[kind] then
 		scene[kind](...)
 	end
+	return kind ~= nil
 end
 
 --- Opens a window, starts the renderer and draws frames until the window closes or `app.quit` is called.
@@ -110,9 +114,8 @@ function app.run(scene)
 			bgfx.set_view_rect(0, 0, 0, width, height)
 			if scene.resize then scene.resize(width, height) end
 		end
-		for kind, a, b, c, d in win:events() do
-			dispatch(scene, kind, a, b, c, d)
-		end
+		local next_event = win:events()
+		repeat until not dispatch(scene, next_event(win))
 
 		local now = window.time()
 		start = start or now

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/luagfx/luagfx"
+	"github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/lua/stdlib"
+)
+
+// sceneFlags are the flags of every command that runs a script.
+type sceneFlags struct {
+	Headless    bool           `help:"Draw off screen, with no display. Time advances by 1/60 s a frame."`
+	Renderer    renderer       `placeholder:"gl|noop" help:"Override the script's renderer. noop checks every call and draws nothing."`
+	Frames      frameCount     `placeholder:"N" help:"Stop after N frames."`
+	Size        size           `placeholder:"WxH" help:"The size of the window or picture, in pixels."`
+	Screenshot  screenshotPath `placeholder:"FILE.png" help:"Save the last frame."`
+	MemoryLimit byteCount      `placeholder:"SIZE" help:"The most memory that a script may use, such as 512M (default 4G)."`
+}
+
+// Validate is called by kong.
+func (f *sceneFlags) Validate() error {
+	if f.Screenshot != "" && luagfx.Renderer(f.Renderer) == luagfx.Noop {
+		return errors.New("--screenshot needs a picture, and --renderer noop draws none")
+	}
+	return nil
+}
+
+func (f *sceneFlags) config() luagfx.Config {
+	return luagfx.Config{
+		Renderer: luagfx.Renderer(f.Renderer), Headless: f.Headless,
+		Width: f.Size.width, Height: f.Size.height,
+		Frames: int(f.Frames), Screenshot: f.Screenshot != "", MemoryLimit: int64(f.MemoryLimit),
+		Stdlib: stdlib.Options{BufferStdout: true},
+	}
+}
+
+type renderer luagfx.Renderer
+
+func (r *renderer) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "gl", "opengl":
+		*r = renderer(luagfx.OpenGL)
+	case "noop":
+		*r = renderer(luagfx.Noop)
+	default:
+		return fmt.Errorf("expected gl or noop, got %q", text)
+	}
+	return nil
+}
+
+type frameCount int
+
+func (n *frameCount) UnmarshalText(text []byte) error {
+	count, err := strconv.Atoi(string(text))
+	if err != nil || count < 1 {
+		return fmt.Errorf("expected a whole number from 1 up, got %q", text)
+	}
+	*n = frameCount(count)
+	return nil
+}
+
+type size struct{ width, height int }
+
+func (s *size) UnmarshalText(text []byte) error {
+	left, right, _ := strings.Cut(strings.ToLower(string(text)), "x")
+	s.width, _ = strconv.Atoi(left) // 0, or out of range, unless it is a number
+	s.height, _ = strconv.Atoi(right)
+	if min(s.width, s.height) < 1 || max(s.width, s.height) > window.MaxSize {
+		return fmt.Errorf("expected a size such as 1280x720, each part from 1 to %d, got %q", window.MaxSize, text)
+	}
+	return nil
+}
+
+// screenshotPath is checked at the start, so that a long run is not wasted on a mistyped path.
+type screenshotPath string
+
+func (p *screenshotPath) UnmarshalText(text []byte) error {
+	path := string(text)
+	if !strings.EqualFold(filepath.Ext(path), ".png") {
+		return fmt.Errorf("expected a file name that ends in .png, got %q", path)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("there is no folder %q", filepath.Dir(path))
+	}
+	*p = screenshotPath(path)
+	return nil
+}
+
+type byteCount int64
+
+const smallestMemoryLimit = 1 << 20
+
+var byteUnits = map[string]float64{
+	"": 1, "B": 1,
+	"K": 1 << 10, "KB": 1 << 10, "KIB": 1 << 10,
+	"M": 1 << 20, "MB": 1 << 20, "MIB": 1 << 20,
+	"G": 1 << 30, "GB": 1 << 30, "GIB": 1 << 30,
+}
+
+func (b *byteCount) UnmarshalText(text []byte) error {
+	unit := strings.TrimLeft(string(text), "0123456789.")
+	number, _ := strconv.ParseFloat(strings.TrimSuffix(string(text), unit), 64)
+	bytes := number * byteUnits[strings.ToUpper(strings.TrimSpace(unit))]
+	if !(bytes >= smallestMemoryLimit && bytes < math.MaxInt64/2) {
+		return fmt.Errorf("expected a size of at least 1M, such as 512M or 2G, got %q", text)
+	}
+	*b = byteCount(bytes)
+	return nil
+}

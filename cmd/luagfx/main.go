@@ -1,0 +1,69 @@
+// Command luagfx runs Lua 5.4 scripts that draw 3D scenes. See "luagfx --help".
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/luagfx/luagfx/gfx/window"
+)
+
+type commandLine struct {
+	Run    runCommand    `cmd:"" help:"Run a Lua script."`
+	Sample sampleCommand `cmd:"" help:"Run a built-in sample, or list them."`
+	View   viewCommand   `cmd:"" help:"Show a mesh file."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// exitStatus ends the command with nothing more to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+const (
+	failed   exitStatus = 1
+	badUsage exitStatus = 2
+)
+
+// Windows must be handled on the first thread, so main has to stay there.
+func init() { runtime.LockOSThread() }
+
+func main() {
+	var status exitStatus
+	window.Main(func() { status = execute(os.Args[1:]) })
+	os.Exit(int(status))
+}
+
+func execute(args []string) exitStatus {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(new(commandLine),
+		kong.Name("luagfx"), kong.Description("Draw 3D scenes from Lua 5.4."), kong.Vars{"version": "luagfx " + version()})
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "luagfx: %v\nSee \"luagfx --help\".\n", err)
+		return badUsage
+	}
+	var status exitStatus
+	if err := command.Run(); err != nil && !errors.As(err, &status) {
+		report(err)
+		return failed
+	}
+	return status
+}
+
+func version() string {
+	var version string
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = build.Main.Version
+	}
+	return cmp.Or(version, "(devel)")
+}

@@ -1,0 +1,57 @@
+package luagfx
+
+import (
+	"fmt"
+
+	"github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/lua/stdlib"
+)
+
+// DefaultMemoryLimit is the MemoryLimit of a Config that gives none.
+const DefaultMemoryLimit = 4 << 30
+
+// Renderer chooses the driver that bgfx.init starts.
+type Renderer uint8
+
+// The choices of driver.
+const (
+	Automatic Renderer = iota // OpenGL, unless the script asks for "NOOP"
+	OpenGL
+	Noop // checks every call and draws nothing; implies Headless
+)
+
+// Config sets an Engine up. The zero value runs scripts as they ask to be run.
+type Config struct {
+	Renderer Renderer
+	// Headless turns windows into off-screen stand-ins, and makes the time that app and window
+	// report advance by exactly 1/60 s a frame.
+	Headless bool
+	// Width and Height override the size of the script's window, and are the default of bgfx.init.
+	Width, Height int
+	// Frames, if not 0, ends the run after that many calls of bgfx.frame. Windows then report
+	// that they should close, and a script that goes on to end another frame is stopped.
+	Frames int
+	// Screenshot keeps the last frame for [Engine.Screenshot] when the renderer shuts down. In a
+	// headless run with no Frames, where nobody can close a window, it closes after one frame.
+	Screenshot bool
+	// Debug turns OpenGL's reports of undefined behaviour into errors.
+	Debug bool
+	// MemoryLimit bounds the bytes that Lua may use and, separately, those of the renderer.
+	MemoryLimit int64
+	// Stdlib chooses the standard libraries and their streams.
+	Stdlib stdlib.Options
+}
+
+func (c *Config) validate() error {
+	switch {
+	case c.Renderer > Noop:
+		return fmt.Errorf("luagfx: unknown renderer %d", c.Renderer)
+	case (c.Width != 0 || c.Height != 0) && (min(c.Width, c.Height) < 1 || max(c.Width, c.Height) > window.MaxSize):
+		return fmt.Errorf("luagfx: size %dx%d is out of range (each must be 1 to %d)", c.Width, c.Height, window.MaxSize)
+	case c.Frames < 0:
+		return fmt.Errorf("luagfx: cannot run for %d frames", c.Frames)
+	case c.MemoryLimit < 0:
+		return fmt.Errorf("luagfx: the memory limit cannot be %d", c.MemoryLimit)
+	}
+	return nil
+}

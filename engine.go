@@ -1,0 +1,101 @@
+package luagfx
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"math"
+
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/noop"
+	"github.com/luagfx/luagfx/gfx/opengl"
+	nativewindow "github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/app"
+	"github.com/luagfx/luagfx/lua/modules/bgfx"
+	"github.com/luagfx/luagfx/lua/modules/math3d"
+	"github.com/luagfx/luagfx/lua/modules/mesh"
+	"github.com/luagfx/luagfx/lua/modules/window"
+	"github.com/luagfx/luagfx/lua/stdlib"
+)
+
+// Engine is a Lua state with the graphics modules, and the renderer and windows that its scripts open.
+type Engine struct {
+	config  Config
+	state   *lua.State
+	bgfx    *bgfx.Host
+	windows *window.Host
+	folder  scriptFolder
+	frames  frames
+	closing bool
+}
+
+// New returns an engine. It opens no window and no device until a script asks for one.
+func New(config Config) (*Engine, error) {
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	config.Headless = config.Headless || config.Renderer == Noop
+	config.MemoryLimit = cmp.Or(config.MemoryLimit, DefaultMemoryLimit)
+	L := lua.New()
+	e := &Engine{config: config, state: L}
+
+	libraries := config.Stdlib
+	libraries.Modules = append([]fs.FS{&e.folder}, libraries.Modules...)
+	stdlib.Open(L, libraries)
+
+	windows := window.Config{Headless: config.Headless, Width: config.Width, Height: config.Height, Done: e.done}
+	if config.Headless {
+		windows.Time = e.fixedTime
+	}
+	e.windows = window.Install(L, windows)
+	e.bgfx = bgfx.Install(L, bgfx.Config{
+		NewDriver: e.newDriver, Width: config.Width, Height: config.Height, MemoryLimit: config.MemoryLimit,
+		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown,
+	})
+	math3d.Install(L)
+	mesh.Install(L, mesh.Config{Stderr: libraries.Stderr})
+	app.Install(L, e.readAsset)
+
+	L.SetMemoryLimit(int(min(config.MemoryLimit, math.MaxInt)))
+	return e, nil
+}
+
+func (e *Engine) newDriver(wantsNoop bool, target gfx.Window) (gfx.Driver, error) {
+	if e.closing {
+		return nil, errors.New("the renderer cannot start while the state is closing")
+	}
+	e.frames.noop = e.config.Renderer == Noop || e.config.Renderer == Automatic && wantsNoop
+	e.frames.atInit = e.frames.count
+	if e.frames.noop {
+		return noop.New(), nil
+	}
+	return opengl.New(opengl.Options{Window: target, Debug: e.config.Debug})
+}
+
+// State returns the Lua state. Close the engine, not the state.
+func (e *Engine) State() *lua.State { return e.state }
+
+// Renderer returns the renderer that a script has started, or nil if none is running.
+func (e *Engine) Renderer() *gfx.Renderer { return e.bgfx.Renderer() }
+
+// Windows returns the windows that scripts have open, oldest first.
+func (e *Engine) Windows() []*nativewindow.Window { return e.windows.Windows() }
+
+// Shutdown stops the renderer, which releases every buffer in flight, then closes the windows and
+// writes out buffered output. It runs no finalizer, and the engine can run more scripts.
+func (e *Engine) Shutdown() error {
+	err := e.bgfx.Shutdown()
+	e.windows.CloseAll()
+	return errors.Join(err, stdlib.Flush(e.state))
+}
+
+// Close ends the engine. The renderer lets go of all memory before any finalizer runs, since a
+// finalizer may free it. Closing twice does nothing. It must not be called from inside a script.
+func (e *Engine) Close() error {
+	err := e.Shutdown()
+	e.closing = true
+	e.state.Close()
+	e.windows.CloseAll() // a finalizer may have opened one
+	return err
+}
