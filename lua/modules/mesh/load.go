@@ -1,0 +1,112 @@
+package mesh
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/luagfx/luagfx/gfx/mesh"
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/buffer"
+	"github.com/luagfx/luagfx/lua/modules/internal/spelling"
+)
+
+type loadOptions struct {
+	mesh.Options
+	name            string
+	progress, quiet bool
+}
+
+var optionNames = []string{"root", "format", "name", "progress", "quiet"}
+
+func readOptions(args lua.Args) (options loadOptions) {
+	table := args.OptTable(2)
+	if table == nil {
+		return options
+	}
+	for key, value := range table.All() {
+		name, _ := key.AsString()
+		text := func() string {
+			text, ok := value.AsString()
+			if !ok {
+				args.Errorf(2, "field '%s': string expected, got %s", name, value.TypeName())
+			}
+			return text
+		}
+		var err error
+		switch name {
+		case "root":
+			options.Root = cmp.Or(text(), ".")
+		case "format":
+			options.Format, err = mesh.ParseFormat(text())
+		case "name":
+			options.name = text()
+		case "progress":
+			options.progress = value.Truthy()
+		case "quiet":
+			options.quiet = value.Truthy()
+		default:
+			err = spelling.Unknown("option", key.String(), optionNames)
+		}
+		if err != nil {
+			args.Errorf(2, "%w", err)
+		}
+	}
+	return options
+}
+
+// isContents tells a file's contents from its path. Every binary mesh has a zero
+// byte, and every text has a line break, except JSON on one line.
+func isContents(text string) bool {
+	return strings.ContainsAny(text, "\x00\n\r") || strings.HasSuffix(strings.TrimSpace(text), "}") && strings.Contains(text, `"asset"`)
+}
+
+func load(L *lua.State, args lua.Args) lua.Value {
+	source, options, host := args.Get(1), readOptions(args), hostKey.Get(L)
+	if !buffer.IsData(source) {
+		args.TypeError(1, "path, string or memory buffer")
+	}
+	builder := newModelBuilder(L)
+	path, isString := source.AsString()
+	isPath := isString && !isContents(path)
+	if !isPath {
+		path = cmp.Or(options.name, "(mesh data)")
+		builder.input, builder.inputBytes = source, buffer.Bytes(args, 1)
+	}
+
+	var bar progressBar
+	if options.progress {
+		bar = newProgressBar(host.stderr(), path)
+	}
+	defer bar.erase()
+	// Neither callback runs Lua code, so the input stays as it is.
+	options.Progress = func(fraction float64) {
+		L.CheckInterrupt()
+		bar.show(fraction)
+	}
+	options.CheckMemory = func(bytes int) error {
+		L.CheckMemory(bytes - len(builder.inputBytes))
+		return nil
+	}
+
+	var err error
+	switch {
+	case path == "":
+		args.Errorf(1, "the path or the contents are empty")
+	case isPath:
+		builder.model, err = mesh.Load(path, options.Options)
+	default:
+		builder.model, err = mesh.Decode(path, builder.inputBytes, options.Options)
+	}
+	L.Check(err)
+	bar.erase()
+
+	model := builder.build(path, options.quiet)
+	metatable, _ := host.modelMetatable.Value().AsTable()
+	L.SetMetatable(model, metatable)
+	for _, warning := range builder.model.Warnings {
+		if !options.quiet {
+			host.warn(warning)
+		}
+	}
+	return model
+}
