@@ -1,6 +1,7 @@
 package chunk_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -79,6 +80,23 @@ func TestMalformedChunks(t *testing.T) {
 	} {
 		_, err := chunk.Load(data, "=test")
 		assert.ErrorContains(t, err, "test: bad binary format ("+want)
+	}
+}
+
+func TestMeterStopsLargeInputs(t *testing.T) {
+	errFull := errors.New("full")
+	meter := func(bytes int) error {
+		if bytes > 1<<20 {
+			return errFull
+		}
+		return nil
+	}
+	for statements, want := range map[int]error{1000: nil, 20_000: errFull} {
+		source := strings.Repeat("a = b ", statements)
+		_, err := compile.SourceMetered(source, "=test", meter)
+		assert.Equal(t, want, err)
+		_, err = chunk.LoadMetered(string(chunk.Dump(mustCompile(t, source), false)), "=test", meter)
+		assert.Equal(t, want, err)
 	}
 }
 

@@ -22,7 +22,12 @@ var (
 
 // Load reads and verifies a binary chunk. The chunk's name is only for errors.
 func Load(data, chunkName string) (*bytecode.Proto, error) {
-	r := reader{rest: data}
+	return LoadMetered(data, chunkName, bytecode.Unmetered)
+}
+
+// LoadMetered is [Load] for a chunk whose size a script controls.
+func LoadMetered(data, chunkName string, meter bytecode.Meter) (*bytecode.Proto, error) {
+	r := reader{rest: data, meter: meter}
 	for _, part := range header {
 		if r.take(len(part.bytes)) != part.bytes {
 			r.fail(errors.New(part.complaint))
@@ -30,6 +35,9 @@ func Load(data, chunkName string) (*bytecode.Proto, error) {
 	}
 	r.source = r.text()
 	p := r.function()
+	if r.refusal != nil {
+		return nil, r.refusal
+	}
 	if r.err == nil {
 		r.err = Verify(p)
 	}
@@ -56,6 +64,22 @@ type reader struct {
 	source string
 	texts  []string
 	depth  int
+
+	meter   bytecode.Meter
+	items   int
+	refusal error
+}
+
+// countItem tells the meter of one more item in any list.
+func (r *reader) countItem() {
+	const bytesPerItem, itemsPerReading = 64, 1024
+	if r.items++; r.items%itemsPerReading != 0 {
+		return
+	}
+	if err := r.meter(r.items * bytesPerItem); err != nil {
+		r.refusal = err
+		r.fail(err)
+	}
 }
 
 func (r *reader) fail(err error) {
@@ -112,6 +136,7 @@ func readList[T any](r *reader, read func() T) []T {
 	var list []T
 	for count := r.number(); count > 0 && r.err == nil; count-- {
 		list = append(list, read())
+		r.countItem()
 	}
 	return list
 }

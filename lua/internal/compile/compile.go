@@ -14,8 +14,13 @@ import (
 
 // Source compiles a chunk to a vararg function whose one upvalue is _ENV. An
 // error's text is the message of Lua 5.4.
-func Source(source, chunkName string) (proto *bytecode.Proto, err error) {
-	tree, err := syntax.Parse(source, chunkName)
+func Source(source, chunkName string) (*bytecode.Proto, error) {
+	return SourceMetered(source, chunkName, bytecode.Unmetered)
+}
+
+// SourceMetered is [Source] for text whose size a script controls.
+func SourceMetered(source, chunkName string, meter bytecode.Meter) (proto *bytecode.Proto, err error) {
+	tree, err := syntax.Parse(source, chunkName, meter)
 	if err != nil {
 		return nil, err
 	}

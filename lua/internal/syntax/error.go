@@ -31,10 +31,15 @@ func Catch(result *error) {
 	case nil:
 	case *Error:
 		*result = cause
+	case refusal:
+		*result = cause.err
 	default:
 		panic(cause)
 	}
 }
+
+// refusal carries a meter's error out of the parser.
+type refusal struct{ err error }
 
 // ErrorAt makes an error for a position in a source that [Parse] has accepted.
 // It reads the source again, which spares the tree from keeping tokens.

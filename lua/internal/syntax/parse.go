@@ -11,10 +11,16 @@ import (
 // stack of everything that walks the tree.
 const maxDepth = 200
 
-// Parse parses a chunk. Any error is an [*Error].
-func Parse(source, chunkName string) (chunk *Function, err error) {
+const (
+	// bytesPerToken estimates the tree, and the code that is then made from it.
+	bytesPerToken    = 128
+	tokensPerReading = 1024
+)
+
+// Parse parses a chunk. Any error is an [*Error], or the meter's.
+func Parse(source, chunkName string, meter bytecode.Meter) (chunk *Function, err error) {
 	defer Catch(&err)
-	p := &parser{lexer: newLexer(source, chunkName), visible: map[string]*binding{}}
+	p := &parser{lexer: newLexer(source, chunkName), meter: meter, visible: map[string]*binding{}}
 	if len(source) >= math.MaxInt32 {
 		p.reject("chunk is too long")
 	}
@@ -42,6 +48,7 @@ type parser struct {
 	ahead    token
 	hasAhead bool
 
+	meter    bytecode.Meter
 	depth    int
 	function *functionScope
 	// visible gives the innermost declaration of each name.
@@ -50,6 +57,11 @@ type parser struct {
 
 func (p *parser) advance() {
 	p.last = Position{Line: p.line, tokensBefore: p.last.tokensBefore + 1}
+	if tokens := int(p.last.tokensBefore); tokens%tokensPerReading == 0 {
+		if err := p.meter(p.offset + tokens*bytesPerToken); err != nil {
+			panic(refusal{err})
+		}
+	}
 	if p.hasAhead {
 		p.token, p.hasAhead = p.ahead, false
 		return

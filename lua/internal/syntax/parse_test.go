@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
 	"github.com/luagfx/luagfx/lua/internal/syntax"
 )
 
 func ExampleParse() {
-	_, err := syntax.Parse("if ready then\n  draw()\n", "@scene.lua")
+	_, err := syntax.Parse("if ready then\n  draw()\n", "@scene.lua", bytecode.Unmetered)
 	fmt.Println(err)
 	// Output: scene.lua:3: 'end' expected (to close 'if' at line 1) near <eof>
 }
@@ -68,7 +69,7 @@ func TestErrors(t *testing.T) {
 		"local a" + strings.Repeat(",a", 200) + "=1":       `1: too many local variables (limit is 200) in main function near '='`,
 		"\nfunction f(a" + strings.Repeat(",a", 200) + ")": `2: too many local variables (limit is 200) in function at line 2 near ')'`,
 	} {
-		_, err := syntax.Parse(source, "=test")
+		_, err := syntax.Parse(source, "=test", bytecode.Unmetered)
 		assert.EqualError(t, err, "test:"+want, source)
 	}
 }
@@ -82,9 +83,9 @@ func TestUpvalueLimit(t *testing.T) {
 		return strings.Join(list, ",")
 	}
 	source := fmt.Sprintf("local %[1]s function f() local %[2]s\nfunction g() return {%[1]s,%[2]s,%%s} end end", names("a", 155), names("b", 100))
-	_, err := syntax.Parse(fmt.Sprintf(source, "a0"), "=test")
+	_, err := syntax.Parse(fmt.Sprintf(source, "a0"), "=test", bytecode.Unmetered)
 	require.NoError(t, err)
-	_, err = syntax.Parse(fmt.Sprintf(source, "global"), "=test")
+	_, err = syntax.Parse(fmt.Sprintf(source, "global"), "=test", bytecode.Unmetered)
 	require.EqualError(t, err, "test:2: too many upvalues (limit is 255) in function at line 2 near '}'")
 }
 
@@ -96,9 +97,9 @@ func TestNestingLimit(t *testing.T) {
 		nested := func(depth int) string {
 			return c.start + strings.Repeat(c.open, depth) + c.middle + strings.Repeat(c.close, depth)
 		}
-		_, err := syntax.Parse(nested(190), "=test")
+		_, err := syntax.Parse(nested(190), "=test", bytecode.Unmetered)
 		assert.NoError(t, err, c.open)
-		_, err = syntax.Parse(nested(100_000), "=test")
+		_, err = syntax.Parse(nested(100_000), "=test", bytecode.Unmetered)
 		assert.ErrorContains(t, err, "test:1: C stack overflow", c.open)
 	}
 }
@@ -113,7 +114,7 @@ func TestStrings(t *testing.T) {
 		"[[\r\na\r\nb\n\rc\r\r\\n]]":         "a\nb\nc\n\n\\n",
 		"--[=[ ]] ]=] [==[]]]=]]==] -- end":  "]]]=]",
 	} {
-		chunk, err := syntax.Parse("return "+source, "=test")
+		chunk, err := syntax.Parse("return "+source, "=test", bytecode.Unmetered)
 		require.NoError(t, err, source)
 		assert.Equal(t, want, chunk.Body.Statements[0].(*syntax.Return).Values[0].(*syntax.Literal).Value.String, source)
 	}
@@ -124,7 +125,7 @@ func TestWhichConstantsNeedNoRegister(t *testing.T) {
 		"nil": true, "'s'": true, "-(2^3 // 1 | 4)": true, "not 1": true, "1 and (nil or 2)": true, "1 - 1": true,
 		"1 // 0": false, "1.5 | 1": false, "-0.0": false, "'1' + 1": false, "1 < 2": false, "#'s'": false, "nil and 1": false, "{}": false,
 	} {
-		chunk, err := syntax.Parse("local c <const> = "+value, "=test")
+		chunk, err := syntax.Parse("local c <const> = "+value, "=test", bytecode.Unmetered)
 		require.NoError(t, err, value)
 		assert.Equal(t, folded, len(chunk.Body.Statements[0].(*syntax.Declare).Variables) == 0, value)
 	}

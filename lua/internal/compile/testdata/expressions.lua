@@ -9,7 +9,7 @@ end
 
 local function logic(a, b, c)
   a = a or 5
-  b = c and a or 0
+  b = c and a or b
   local less = a < b
   local within = 0 <= a and a < 10
   return not less, within or c.default
