@@ -245,6 +245,7 @@ func debugSetHook(L *lua.State, args lua.Args) lua.Value {
 	thread, n := optionalThread(L, args)
 	if args.Get(n).IsNil() {
 		thread.SetHook(lua.Nil, 0, 0)
+		publishHook(L, thread)
 		return L.Return()
 	}
 	letters := args.String(n + 1)
@@ -255,7 +256,23 @@ func debugSetHook(L *lua.State, args lua.Args) lua.Value {
 		}
 	}
 	thread.SetHook(args.Function(n), mask, clamped(args.OptInt(n+2, 0)))
+	publishHook(L, thread)
 	return L.Return()
+}
+
+// publishHook lists a thread's hook where scripts written for C Lua look for it: in
+// a table of the registry, weakly keyed by thread.
+func publishHook(L, thread *lua.State) {
+	const key = "_HOOKKEY"
+	hooks, ok := L.Registry().GetString(key).AsTable()
+	if !ok {
+		hooks = L.NewTable(0, 2)
+		setField(L, hooks, "__mode", lua.String("k"))
+		L.SetMetatable(hooks.Value(), hooks)
+		setField(L, L.Registry(), key, hooks.Value())
+	}
+	fn, _, _ := thread.Hook()
+	hooks.Set(L, thread.Value(), fn)
 }
 
 func debugGetHook(L *lua.State, args lua.Args) lua.Value {

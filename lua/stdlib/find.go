@@ -90,6 +90,10 @@ func stringGSub(L *lua.State, args lua.Args) lua.Value {
 		args.TypeError(3, "string/function/table")
 	}
 	isFixed := isTemplate && strings.IndexByte(template, '%') < 0
+	if len(m.items) > maxCachedLength { // it stays in use while the replacement runs
+		L.Charge(cap(m.items) * itemSize)
+		defer L.Refund(cap(m.items) * itemSize)
+	}
 
 	b := takeBuffer(L)
 	defer b.release()

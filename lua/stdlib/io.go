@@ -123,7 +123,7 @@ func ioTmpFile(L *lua.State, _ lua.Args) lua.Value {
 	return value
 }
 
-// fileOrDefault returns argument 1, which must be an open file, or else the default.
+// fileOrDefault returns argument 1, or the default if there is none. It must be an open file.
 func fileOrDefault(L *lua.State, args lua.Args, d *defaultFile) (*file, lua.Value) {
 	if len(args) == 0 {
 		args = lua.Args{L.Registry().Get(d.key)}

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"math"
 	"strings"
 
 	"github.com/luagfx/luagfx/lua"
@@ -233,6 +234,15 @@ func (m *matcher) capture(L *lua.State, i int) lua.Value {
 
 // appendCaptures appends the captures, of which there may be none.
 func (m *matcher) appendCaptures(L *lua.State, values []lua.Value) []lua.Value {
+	if m.to-m.from > smallAllocation {
+		// They must fit together: until they are returned, Lua would take each for garbage.
+		var size int64
+		for i := range m.captures {
+			from, to, _ := m.captured(L, i)
+			size += int64(max(0, to-from))
+		}
+		L.CheckMemory(int(min(size, math.MaxInt)))
+	}
 	for i := range m.captures {
 		values = append(values, m.capture(L, i))
 	}

@@ -43,28 +43,18 @@ func openMath(L *lua.State) *lua.Table {
 }
 
 func ofFloat(fn func(float64) float64) lua.Function {
-	return func(_ *lua.State, args lua.Args) lua.Value { return lua.Float(fn(floatArgument(args))) }
-}
-
-// floatArgument is args.Number(1), small enough to be inlined.
-func floatArgument(args lua.Args) float64 {
-	if len(args) > 0 {
-		if f, ok := args[0].AsNumber(); ok {
-			return f
-		}
-	}
-	return args.Number(1)
+	return func(_ *lua.State, args lua.Args) lua.Value { return lua.Float(fn(args.Number(1))) }
 }
 
 func mathSqrt(_ *lua.State, args lua.Args) lua.Value {
-	return lua.Float(math.Sqrt(floatArgument(args)))
+	return lua.Float(math.Sqrt(args.Number(1)))
 }
 
 func mathAbs(_ *lua.State, args lua.Args) lua.Value {
 	if i, ok := args.Get(1).AsInt(); ok {
 		return lua.Int(max(i, -i))
 	}
-	return lua.Float(math.Abs(floatArgument(args)))
+	return lua.Float(math.Abs(args.Number(1)))
 }
 
 func mathAtan(_ *lua.State, args lua.Args) lua.Value {
@@ -83,14 +73,14 @@ func mathFloor(_ *lua.State, args lua.Args) lua.Value {
 	if v := args.Get(1); v.IsInt() {
 		return v
 	}
-	return integerIfExact(math.Floor(floatArgument(args)))
+	return integerIfExact(math.Floor(args.Number(1)))
 }
 
 func mathCeil(_ *lua.State, args lua.Args) lua.Value {
 	if v := args.Get(1); v.IsInt() {
 		return v
 	}
-	return integerIfExact(math.Ceil(floatArgument(args)))
+	return integerIfExact(math.Ceil(args.Number(1)))
 }
 
 func mathFmod(_ *lua.State, args lua.Args) lua.Value {

@@ -115,7 +115,9 @@ func stringUnpack(L *lua.State, args lua.Args) lua.Value {
 	if at > len(data) {
 		args.Errorf(3, "initial position out of string")
 	}
-	count := 0
+	// The results go to Lua's stack in batches, and most calls have only one.
+	var room [16]lua.Value
+	batch, count := room[:0], 0
 	for f.rest != "" {
 		option, padding := f.next(at)
 		if option.size > len(data)-at-padding {
@@ -126,14 +128,24 @@ func stringUnpack(L *lua.State, args lua.Args) lua.Value {
 			at += option.size
 			continue
 		}
-		reserveResults(L, 2, "too many results")
 		var value lua.Value
 		value, at = f.unpack(option, data, at)
-		L.Push(value)
-		count++
+		if batch = append(batch, value); len(batch) == len(room) {
+			batch, count = room[:0], count+pushResults(L, batch)
+		}
 	}
-	L.Push(integer(at + 1))
-	return L.ReturnPushed(count + 1)
+	if batch = append(batch, integer(at+1)); count == 0 {
+		return L.Return(batch...)
+	}
+	return L.ReturnPushed(count + pushResults(L, batch))
+}
+
+func pushResults(L *lua.State, values []lua.Value) int {
+	reserveResults(L, len(values), "too many results")
+	for _, v := range values {
+		L.Push(v)
+	}
+	return len(values)
 }
 
 // unpack returns the value at an offset, and the offset after it.
@@ -165,19 +177,27 @@ func (f *packFormat) unpack(option packOption, data string, at int) (lua.Value, 
 }
 
 func (f *packFormat) word(field string, signed bool) uint64 {
-	var room [maxIntegerSize]byte
-	size := copy(room[:], field)
-	if !f.little {
-		slices.Reverse(room[:size])
+	var word uint64
+	size := len(field)
+	kept, excess := min(size, integerBytes), ""
+	if f.little {
+		for i := kept - 1; i >= 0; i-- {
+			word = word<<8 | uint64(field[i])
+		}
+		excess = field[kept:]
+	} else {
+		for i := size - kept; i < size; i++ {
+			word = word<<8 | uint64(field[i])
+		}
+		excess = field[:size-kept]
 	}
-	word := binary.LittleEndian.Uint64(room[:])
 	var extension byte
 	if signed {
 		word = uint64(signExtend(word, size))
 		extension = byte(int64(word) >> 63)
 	}
-	for i := integerBytes; i < size; i++ {
-		if room[i] != extension {
+	for i := range len(excess) {
+		if excess[i] != extension {
 			f.L.Errorf("%d-byte integer does not fit into Lua Integer", size)
 		}
 	}

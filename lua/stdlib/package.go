@@ -21,12 +21,14 @@ var errCModule = errors.New("C modules are not supported")
 func openPackage(L *lua.State) *lua.Table {
 	library := L.NewTable(0, 8)
 	finders := []lua.Function{searchHost}
+	var path, cPath string // strings in any case, since libraries add to them
 	if hostKey.Get(L).libraries&Package != 0 {
 		finders = append(finders, searchLua, searchC, searchCRoot)
 		functions{{"loadlib", packageLoadLib}, {"searchpath", packageSearchPath}}.addTo(L, library)
-		setField(L, library, "path", L.NewString(initialPath("LUA_PATH", defaultPath)))
-		setField(L, library, "cpath", L.NewString(initialPath("LUA_CPATH", defaultCPath)))
+		path, cPath = initialPath("LUA_PATH", defaultPath), initialPath("LUA_CPATH", defaultCPath)
 	}
+	setField(L, library, "path", L.NewString(path))
+	setField(L, library, "cpath", L.NewString(cPath))
 	searchers := L.NewTable(len(finders), 0)
 	for i, finder := range finders {
 		searchers.SetInt(L, int64(i+1), L.NewClosure(finder, library.Value()))

@@ -90,8 +90,12 @@ func stringByte(L *lua.State, args lua.Args) lua.Value {
 	switch {
 	case to == from+1:
 		return lua.Int(int64(s[from]))
-	case to <= from:
-		return L.Return()
+	case to-from <= len(fewValues{}):
+		var codes fewValues
+		for i := from; i < to; i++ {
+			codes[i-from] = lua.Int(int64(s[i]))
+		}
+		return L.Return(codes[:max(0, to-from)]...)
 	}
 	reserveResults(L, to-from, "string slice too long")
 	for i := from; i < to; i++ {

@@ -65,10 +65,12 @@ type buffer struct {
 	L     *lua.State
 	bytes []byte
 	pool  *bufferPool
+	// charged is the room that counts as the script's memory, which is any too large to keep.
+	charged int
 }
 
 // bufferPool is a stack, since a function that holds a buffer may call one that
-// takes another. Together those in use must fit in the memory limit.
+// takes another.
 type bufferPool struct {
 	buffers []*buffer
 	inUse   int
@@ -77,7 +79,7 @@ type bufferPool struct {
 var bufferPoolKey = lua.NewKey[bufferPool]()
 
 // maxKeptBuffer is the most room that a buffer keeps for its next use.
-const maxKeptBuffer = 128 << 10
+const maxKeptBuffer = 64 << 10
 
 // takeBuffer returns an empty buffer. The caller defers its release.
 func takeBuffer(L *lua.State) *buffer {
@@ -93,9 +95,15 @@ func takeBuffer(L *lua.State) *buffer {
 
 func (b *buffer) release() {
 	b.pool.inUse--
+	b.dropLargeRoom()
 	b.L, b.bytes = nil, b.bytes[:0]
-	if cap(b.bytes) > maxKeptBuffer {
-		b.bytes = nil
+}
+
+// dropLargeRoom leaves the buffer with no room, unless that is small enough to keep.
+func (b *buffer) dropLargeRoom() {
+	if b.charged > 0 {
+		b.L.Refund(b.charged)
+		b.bytes, b.charged = nil, 0
 	}
 }
 
@@ -116,13 +124,11 @@ func (b *buffer) grow(n int) {
 		growth /= 2
 	}
 	size := max(len(b.bytes)+n, cap(b.bytes)+min(growth, lua.MaxStringLength-cap(b.bytes)), 512)
-	others := 0
-	for _, other := range b.pool.buffers[:b.pool.inUse] {
-		if other != b && cap(other.bytes) > maxKeptBuffer {
-			others += cap(other.bytes)
-		}
+	if size > maxKeptBuffer {
+		b.L.Charge(size)
+		b.L.Refund(b.charged)
+		b.charged = size
 	}
-	checkSize(b.L, others+size)
 	b.bytes = append(make([]byte, 0, size), b.bytes...)
 }
 
@@ -176,8 +182,8 @@ func appendNumber(dst []byte, v lua.Value) []byte {
 // result returns the contents as a string. It is the buffer's last use.
 func (b *buffer) result() lua.Value {
 	text := b.bytes
-	if cap(text) > maxKeptBuffer && cap(text)-len(text) <= len(text)/8 {
-		b.bytes = nil
+	if b.charged > 0 && cap(text)-len(text) <= len(text)/8 {
+		b.dropLargeRoom()
 		return b.L.AdoptString(text)
 	}
 	return copyString(b.L, text)
