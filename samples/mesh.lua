@@ -17,12 +17,12 @@ app.run {
 	end,
 
 	resize = function()
-		stage.camera(0, { 0, 0, -2.75 }, { 0, 0, 0 })
+		stage.camera(0, { 0, 0, -2.6 }, { 0, 0, 0 })
 	end,
 
 	---@param time number
 	frame = function(time)
-		local spin = math3d.matrix { r = { 0.3, 0.35 + 0.5 * time, 0 } }
+		local spin = math3d.matrix { r = { 0.1, 0.15 + 0.5 * time, 0 } }
 		knot:draw(0, math3d.mul(spin, knot:fit()))
 		backdrop(0)
 	end,

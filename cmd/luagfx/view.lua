@@ -20,6 +20,9 @@ local HELP = "drag: orbit  right drag: pan  wheel: zoom  W: wireframe  U: up axi
 local camera
 local placement = model:fit()
 local wireframe, z_is_up = false, false
+--- Kept from the events, because the window's own state may be ahead of them after a slow frame.
+---@type table<string, boolean>
+local held = {}
 
 ---@param count integer
 ---@param one string
@@ -57,7 +60,7 @@ local function camera_axes()
 	return back, right, math3d.cross(right, back)
 end
 
---- How far one unit in front of the eye reaches to the top of the window.
+--- Half the height of what is in view, one unit in front of the eye.
 local SLOPE = math.tan(math.rad(FIELD_OF_VIEW / 2))
 
 --- Backs away until the corners of the model's box are all in view.
@@ -97,7 +100,7 @@ end
 
 app.run {
 	title = description[1],
-	clear = 0x1d2230ff,
+	clear = 0x24282fff,
 
 	init = function()
 		model:upload()
@@ -112,15 +115,21 @@ app.run {
 		if down and not repeated and KEYS[name] then KEYS[name]() end
 	end,
 
+	---@param name string
+	---@param down boolean
+	mouse_button = function(name, down)
+		held[name] = down
+	end,
+
 	---@param dx number
 	---@param dy number
 	mouse_move = function(_, _, dx, dy)
-		local window, _, height = app.window(), app.size()
+		local _, height = app.size()
 		dx, dy = dx / height, dy / height
-		if window:button "left" then
+		if held.left then
 			camera.yaw = camera.yaw - RADIANS_PER_HEIGHT * dx
 			camera.pitch = math.max(-STEEPEST, math.min(STEEPEST, camera.pitch + RADIANS_PER_HEIGHT * dy))
-		elseif window:button "right" or window:button "middle" then
+		elseif held.right or held.middle then
 			local _, right, up = camera_axes()
 			local span = 2 * SLOPE * camera.distance
 			camera.target = math3d.tovalue(math3d.add(camera.target, math3d.mul(right, -dx * span), math3d.mul(up, dy * span)))
@@ -134,9 +143,10 @@ app.run {
 
 	frame = function()
 		local width, height = app.size()
-		local eye = math3d.add(camera.target, math3d.mul(camera_axes(), camera.distance))
+		local back = camera_axes()
+		local eye = math3d.add(camera.target, math3d.mul(back, camera.distance))
 		-- The clip planes hug the model's sphere, which keeps depth precise.
-		local to_center = math3d.dot(eye, (camera_axes()))
+		local to_center = math3d.dot(eye, back)
 		local near = math.max(to_center - 1.1, camera.distance / 200)
 		local projection = math3d.projmat {
 			fov = FIELD_OF_VIEW, aspect = width / height, n = near, f = math.max(to_center + 1.1, 2 * near),

@@ -18,10 +18,10 @@ const (
 	assetPath = "../../assets/knot.obj"
 
 	// The curve goes around the torus's axis and through its hole this often.
-	turnsAround, turnsThrough = 2, 5
+	turnsAround, turnsThrough = 3, 4
 
-	rings, sides = 300, 20
-	tubeRadius   = 0.42
+	rings, sides = 400, 20
+	tubeRadius   = 0.47
 )
 
 // palette is a loop of sRGB colours.
@@ -41,7 +41,7 @@ func curve(t float64) (point, normal mgl64.Vec3) {
 	x, y := math.Sincos(2 * math.Pi * turnsAround * t)
 	up, out := math.Sincos(2 * math.Pi * turnsThrough * t)
 	normal = mgl64.Vec3{out * x, out * y, up}
-	return mgl64.Vec3{x, y, 0}.Mul(2.2).Add(normal.Mul(0.85)), normal
+	return mgl64.Vec3{x, y, 0}.Mul(2.1).Add(normal.Mul(1.05)), normal
 }
 
 func color(t float64) mgl64.Vec3 {
