@@ -11,6 +11,9 @@ linters:
     - unconvert
     - usetesting
   settings:
+    gocritic:
+      disabled-checks:
+        - captLocal # L is what every Lua host calls its state
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -161,7 +161,7 @@ func (a Args) Function(n int) Value {
 func (a Args) Thread(n int) *State {
 	co, ok := a.Get(n).AsThread()
 	if !ok {
-		a.TypeError(n, "coroutine")
+		a.TypeError(n, "thread")
 	}
 	return co
 }

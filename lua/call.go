@@ -249,6 +249,7 @@ func (L *State) continueHost(slot int) step {
 		return step{kind: stepReturn, slot: slot}
 	case roleProtected:
 		f.role = roleRunning
+		L.protected--
 		L.stack[slot-1] = True // in place of the message handler
 		return step{kind: stepReturn, slot: slot - 1}
 	case roleRoot:

@@ -60,9 +60,7 @@ func (L *State) link(source *bytecode.Proto) *proto {
 	}
 	L.g.charge(p.size())
 	for i := range p.code {
-		if p.code[i].Op == bytecode.TailCall {
-			p.code[i].C = 0 // a host function is run as by Call, with all its results
-		}
+		shapeAsCall(&p.code[i])
 	}
 	for i, constant := range source.Constants {
 		p.constants[i] = p.linkConstant(L, constant)
@@ -71,6 +69,17 @@ func (L *State) link(source *bytecode.Proto) *proto {
 		p.children = append(p.children, L.link(child))
 	}
 	return p
+}
+
+// shapeAsCall gives the other instructions that call the operands of the Call that
+// they amount to, so that one piece of code serves all three.
+func shapeAsCall(i *bytecode.Instruction) {
+	switch i.Op {
+	case bytecode.TailCall:
+		i.C = 0
+	case bytecode.ForInCall:
+		i.A, i.B, i.C = i.A+4*slotSize, 3, i.C+1
+	}
 }
 
 func (p *proto) linkConstant(L *State, constant bytecode.Constant) Value {

@@ -75,7 +75,7 @@ func (L *State) ToString(v Value) string {
 		return text
 	}
 	if v.is(kindTable) || v.is(kindUserdata) {
-		return fmt.Sprintf("%s: %#014x", v.TypeName(), v.Address())
+		return fmt.Sprintf("%s: %#x", v.TypeName(), v.Address())
 	}
 	return v.String()
 }

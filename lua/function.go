@@ -47,14 +47,18 @@ func (L *State) Captured(n int) Value {
 
 // Return gives the running host function any number of results, or none.
 func (L *State) Return(values ...Value) Value {
-	if len(values) == 0 && L.frameless != 0 && L.frame.pc.C != 0 {
-		return Nil // the caller pads with nil, and so cannot tell
+	if L.frameless != 0 {
+		call := L.frame.pc
+		if call.C-1 <= 1 { // the caller takes at most one
+			return Args(values).Get(1)
+		}
+		if first := L.register(call.A) + 1; first+len(values) < len(L.stack)-stackSlack {
+			copyValues(L.stack[first:], values)
+			L.returned = int32(len(values)) + 1
+			return Nil
+		}
+		L.materialize()
 	}
-	return L.returnAll(values)
-}
-
-func (L *State) returnAll(values []Value) Value {
-	L.enter()
 	first := L.top
 	L.pushAll(values)
 	L.outcome = step{kind: stepReturn, slot: first}
@@ -97,7 +101,12 @@ func (L *State) ReturnCall(then Function, fn Value, args ...Value) Value {
 // fn's results, or false and the error. The message handler may be Nil.
 func (L *State) ReturnProtectedCall(handler, fn Value, args ...Value) Value {
 	L.Push(handler)
-	return L.requestCall(roleProtected, fn, args)
+	L.requestCall(roleProtected, fn, args)
+	// Raised inside the call, and at multiples only, so that a message handler has room too.
+	if L.protected++; L.protected%maxProtectedCalls == 0 {
+		L.runtimeError("C stack overflow")
+	}
+	return Nil
 }
 
 func (L *State) requestCall(waitAs role, fn Value, args []Value) Value {

@@ -167,6 +167,9 @@ func (L *State) hookInstruction(f *frame) {
 	if L.hook == nil || L.hook.mask&HookLine == 0 {
 		return
 	}
+	if previous >= 0 && isContinuation(p.Code[previous].Op, index == previous+1) {
+		return
+	}
 	// A line is reported when it is entered, and again on each jump back.
 	if line := p.line(index); previous < 0 || index <= previous || line != p.line(previous) {
 		number := Nil
@@ -175,4 +178,9 @@ func (L *State) hookInstruction(f *frame) {
 		}
 		L.callHook("line", number, transfer{})
 	}
+}
+
+// isContinuation reports whether the instruction that runs after op only finishes its work.
+func isContinuation(op bytecode.Op, adjacent bool) bool {
+	return op == bytecode.ForInPrep || op == bytecode.TailCall && adjacent
 }

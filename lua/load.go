@@ -17,14 +17,20 @@ func (L *State) Load(source, name string) (Value, error) { return L.LoadMode(sou
 // from [Dump], which is verified, and "bt" both. The function's first upvalue is
 // the global table.
 func (L *State) LoadMode(source, name, mode string) (Value, error) {
-	form, read := "text", compile.Source
+	form, read := "text", compile.SourceMetered
 	if strings.HasPrefix(source, chunk.Signature[:1]) {
-		form, read = "binary", chunk.Load
+		form, read = "binary", chunk.LoadMetered
 	}
 	if !strings.Contains(mode, form[:1]) {
 		return Nil, fmt.Errorf("attempt to load a %s chunk (mode is '%s')", form, mode)
 	}
-	compiled, err := read(source, name)
+	// A syntax tree is many times the size of its source, so it counts towards the limit.
+	compiled, err := read(source, name, func(bytes int) error {
+		return L.Protect(func() { L.CheckMemory(bytes) })
+	})
+	if L.g.nesting > 0 {
+		L.CheckInterrupt()
+	}
 	if err != nil {
 		return Nil, err
 	}

@@ -12,6 +12,10 @@ import (
 // maxNesting bounds calls from Go and resumes inside each other, and so Go's stack.
 const maxNesting = 200
 
+// maxProtectedCalls bounds pcalls inside each other. They need no Go stack, but an
+// error that each one passes on with its position would grow without end.
+const maxProtectedCalls = 1000
+
 // Call calls fn and returns its results. A failure is an [*Error], and leaves the
 // state usable. A host function passes such an error on with [State.Raise].
 func (L *State) Call(fn Value, args ...Value) ([]Value, error) {
@@ -65,7 +69,7 @@ func (L *State) callCatching(flags frameFlags, handler, fn Value, args []Value) 
 func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []Value) ([]Value, *raised) {
 	g := L.g
 	L.enter()
-	caller, top, outcome, nesting := L.frame, L.top, L.outcome, g.nesting
+	caller, top, outcome, nesting, protected := L.frame, L.top, L.outcome, g.nesting, L.protected
 	// The marker's two slots may lie in the slack, so that even a full stack overflows
 	// inside the call and not before it.
 	if top+1 >= len(L.stack) {
@@ -99,7 +103,7 @@ func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []
 	}
 
 	L.goCalls--
-	g.nesting = nesting
+	g.nesting, L.protected = nesting, protected
 	switch {
 	case failure != nil && failure.abort:
 		L.dropAborted(failure, marker)
@@ -218,6 +222,7 @@ func (L *State) unwind() step {
 	}
 	L.relieve()
 	f.role, f.flags = roleRunning, f.flags&^flagUnwinding
+	L.protected--
 	L.stack[errorSlot-1] = False
 	return step{kind: stepReturn, slot: errorSlot - 1}
 }
@@ -231,7 +236,7 @@ func (L *State) dropAborted(failure *raised, marker *frame) {
 		co = resumer
 	}
 	g.switchTo(L)
-	L.frameless, L.frame = 0, marker
+	L.frameless, L.returned, L.frame = 0, 0, marker
 	slot := int(marker.slot)
 	L.closeUpvalues(slot)
 	var exit *ExitError

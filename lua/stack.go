@@ -228,6 +228,10 @@ func (L *State) materialize() {
 	slot := L.register(call.A)
 	L.top, L.frameless = slot+int(L.frameless), 0
 	L.pushHostFrame(slot, callInfo{want: int16(call.C) - 1})
+	if L.returned != 0 {
+		L.top, L.returned = slot+int(L.returned), 0
+		L.outcome = step{kind: stepReturn, slot: slot + 1}
+	}
 }
 
 func (L *State) push(v Value) {

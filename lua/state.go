@@ -14,8 +14,11 @@ type State struct {
 	// frameless is 1 + the number of arguments while a host function runs that has
 	// no frame yet, and otherwise 0. See [State.enter].
 	frameless int32
-	g         *global
-	frame     *frame
+	// returned is 1 + the number of results that a frameless function has put in
+	// place of its arguments, and otherwise 0.
+	returned int32
+	g        *global
+	frame    *frame
 	// limit is the address that a frame's registers must not pass.
 	limit uintptr
 	stack []Value
@@ -34,6 +37,7 @@ type State struct {
 	dirty      bool   // listed in tracer.dirtyThreads
 	failed     bool   // dead of the error in failure, and not yet closed
 	goCalls    int    // calls from Go in progress; a yield cannot cross them
+	protected  int    // pcalls in progress
 	resumer    *State // who gets the next yield
 	failure    Value
 	hook       *hook

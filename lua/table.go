@@ -185,6 +185,7 @@ func (t *Table) Metatable() *Table { return t.meta }
 func (t *Table) Len() int64 {
 	array := t.Array()
 	if len(array) == 0 || !array[len(array)-1].IsNil() {
+		t.border = t.arraySize
 		return t.hashBorder()
 	}
 	// Throughout, low is 0 or a present key, and high an absent one.

@@ -222,7 +222,7 @@ func (v Value) String() string {
 		s, _ := v.ToString()
 		return s
 	}
-	return fmt.Sprintf("%s: %#014x", v.Type(), v.Address())
+	return fmt.Sprintf("%s: %#x", v.Type(), v.Address())
 }
 
 // Address is the number that "%p" prints: it tells objects apart, and is 0 for

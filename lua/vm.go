@@ -94,6 +94,11 @@ reload:
 						}
 					}
 				}
+			} else if meta := L.g.typeMetas[TypeString]; meta != nil && object.IsString() {
+				if n := meta.node(uint32(eventIndex.n)); n.key.identical(&eventIndex) && n.value.is(kindTable) {
+					t = n.value.table()
+					goto getField
+				}
 			}
 		case bytecode.GetIndex:
 			object, index := base.at(pc.B), base.at(pc.C)
@@ -355,6 +360,27 @@ reload:
 				base.at(pc.A).setInt(-x.n)
 				continue
 			}
+		case bytecode.Len:
+			object := base.at(pc.B)
+			if object.is(kindTable) && object.table().meta == nil {
+				// The last length found, or one more, is nearly always still a border.
+				t = object.table()
+				n := int(t.border)
+				if n < int(t.arraySize) && !t.array.plus(n).IsNil() {
+					n++
+				}
+				if n > 0 && n <= int(t.arraySize) && !t.array.plus(n-1).IsNil() {
+					last := t.array.plus(int(t.arraySize) - 1)
+					if last.IsNil() && t.array.plus(n).IsNil() || n == int(t.arraySize) && t.mask == 0 {
+						t.border = uint32(n)
+						base.at(pc.A).setInt(uint64(n))
+						continue
+					}
+				}
+			} else if object.IsString() {
+				base.at(pc.A).setInt(object.n >> 32)
+				continue
+			}
 		case bytecode.Not:
 			if base.at(pc.B).p == nil {
 				*base.at(pc.A) = Value{p: &placeholder, n: kindBool}
@@ -490,7 +516,42 @@ reload:
 				pc, base, k = f.pc, f.base, f.closure.constants
 				continue
 			}
+		case bytecode.Return:
+			f := L.frame
+			if f.want < wantAll || len(L.toClose) != 0 || L.hook != nil ||
+				len(L.open) != 0 && L.open[len(L.open)-1].value.location() >= base.location() {
+				break
+			}
+			from, to, count := base.at(pc.A), base.plus(-1-int(f.shift)), int(pc.B)-1
+			if count < 0 {
+				count = L.top - L.slotOf(from)
+			}
+			want := int(f.want)
+			if want == wantAll {
+				want, L.top = count, L.slotOf(to)+count
+			}
+			for i := range want {
+				if i < count {
+					*to.plus(i) = *from.plus(i)
+				} else {
+					*to.plus(i) = Value{}
+				}
+			}
+			f = f.prev
+			L.frame = f
+			pc, base, k = f.pc, f.base, f.closure.constants
+			continue
 
+		case bytecode.ForPrep:
+			start := base.at(pc.A)
+			if limit, stride := start.plus(1), start.plus(2); start.IsInt() && limit.IsInt() && stride.IsInt() && stride.n == 1 {
+				if int64(start.n) > int64(limit.n) {
+					pc = advance(pc, int(wide(pc))-1)
+				}
+				limit.n -= start.n
+				start.plus(3).setInt(start.n)
+				continue
+			}
 		case bytecode.ForLoop:
 			// The tags are checked because the debug library can change these registers.
 			index := base.at(pc.A)
@@ -508,21 +569,25 @@ reload:
 				continue
 			}
 		case bytecode.ForInCall:
-			iterator := base.at(pc.A)
-			if state := iterator.plus(1); iterator.identical(&NextIndex) && state.is(kindTable) && pc.C <= 2 {
-				if control := iterator.plus(2); control.IsInt() && control.n < uint64(state.table().arraySize) {
-					if value = state.table().array.plus(int(control.n)); !value.IsNil() {
-						control.n++
-						iterator.plus(4).setInt(control.n)
-						*iterator.plus(5) = *value
-						pc = advance(pc, 1)
-						goto loop
-					}
+			first := base.at(pc.A) // see shapeAsCall
+			iterator, state, control := first.plus(-4), first.plus(-3), first.plus(-2)
+			if iterator.identical(&Next) {
+				L.frame.pc = pc
+				L.iterate()
+				goto reload
+			}
+			if iterator.identical(&NextIndex) && state.is(kindTable) && control.IsInt() && pc.C <= 3 &&
+				control.n < uint64(state.table().arraySize) {
+				if value = state.table().array.plus(int(control.n)); !value.IsNil() {
+					control.n++
+					first.setInt(control.n)
+					*first.plus(1) = *value
+					pc = advance(pc, 1)
+					goto loop
 				}
 			}
-			L.frame.pc = pc
-			L.iterate()
-			goto reload
+			*first, *first.plus(1), *first.plus(2) = *iterator, *state, *control
+			goto call
 		case bytecode.ForInLoop:
 			first := base.at(pc.A).plus(4)
 			if first.IsNil() {
@@ -665,15 +730,27 @@ reload:
 			L.frameless = int32(count) + 1
 			result := callee.host().call(L, callee.plus(1).run(uint16(count)))
 			f := L.frame
-			if L.frameless == 0 || L.g.debt > 0 || f.pc.C > 2 {
+			if L.frameless == 0 || L.g.debt > 0 {
 				L.finishHostCall(result)
 				goto reload
 			}
 			L.frameless = 0
 			pc, base, k = f.pc, f.base, f.closure.constants
-			*base.at(pc.A) = result
-			if pc.C == 0 {
-				L.top = L.slotOf(base.at(pc.A)) + 1
+			callee = base.at(pc.A)
+			*callee = result
+			if pc.C-1 <= 1 {
+				continue
+			}
+			count = 1
+			if L.returned != 0 {
+				count, L.returned = int(L.returned)-1, 0
+				for i := range count {
+					*callee.plus(i) = *callee.plus(i + 1)
+				}
+			}
+			L.top = L.slotOf(callee) + count
+			for ; count < int(pc.C)-1; count++ {
+				*callee.plus(count) = Value{}
 			}
 		}
 	next:

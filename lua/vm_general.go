@@ -81,7 +81,7 @@ func (L *State) general() {
 	case bytecode.GtK, bytecode.GeK:
 		next = L.order(*k.at(pc.B), *base.at(pc.A), op == bytecode.GeK)
 
-	case bytecode.Call, bytecode.TailCall:
+	case bytecode.Call, bytecode.TailCall, bytecode.ForInCall:
 		next = step{kind: stepCall, slot: L.gather(pc.A, pc.B), want: int16(pc.C) - 1}
 	case bytecode.Return:
 		next = L.returnFromLua(int(pc.B) - 1)
@@ -156,8 +156,11 @@ func (L *State) setList() {
 		L.typeError(&L.stack[slot], "index")
 	}
 	items, offset := L.stack[slot+1:max(L.top, slot+1)], int(uint32(wide(pc)))
-	if offset > int(t.arraySize) { // only crafted bytecode skips ahead
-		L.runtimeError("table overflow")
+	if offset > int(t.arraySize) { // a rehash has shrunk the array, or the bytecode is crafted
+		for i, item := range items {
+			t.SetInt(L, int64(offset+i+1), item)
+		}
+		return
 	}
 	if size := offset + len(items); size > int(t.arraySize) {
 		if pc.D != 0 { // more batches may follow
@@ -289,17 +292,15 @@ func (L *State) beginGenericLoop() {
 // iterate does the ForInCall instruction.
 func (L *State) iterate() {
 	f := L.frame
-	r := f.base.at(f.pc.A).run(7)
-	if r[0].identical(&Next) && r[1].is(kindTable) && r[3].IsInt() && f.pc.C <= 2 && L.hook == nil {
-		key, value, position := r[1].table().entryAt(r[3].n)
-		r[3].n, r[4], r[5] = position, key, value
-		return
-	}
+	r := f.base.at(f.pc.A).plus(-4).run(7) // see shapeAsCall
 	if r[0].identical(&Next) && r[3].IsInt() {
+		if r[1].is(kindTable) && f.pc.C <= 3 && L.hook == nil {
+			key, value, position := r[1].table().entryAt(r[3].n)
+			r[3].n, r[4], r[5] = position, key, value
+			return
+		}
 		r[3] = Nil // the position is no longer kept up
 	}
 	r[4], r[5], r[6] = r[0], r[1], r[2]
-	slot := L.register(f.pc.A) + 4
-	L.top = slot + 3
-	L.g.drive(step{kind: stepCall, slot: slot, want: int16(f.pc.C)})
+	L.general()
 }
