@@ -1,0 +1,37 @@
+# make run     draws the mesh sample: in a window, or with no display into a PNG
+# make test    runs the tests; LUAGFX_CORPUS may name a folder of further data
+# make lint    runs the linters
+# make build   builds build/luagfx
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config xorg-dev libgl1-mesa-dev libegl1-mesa-dev libegl-mesa0 libgl1-mesa-dri
+TEST_PACKAGES := xvfb xauth xdotool lua5.4
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+# The packages in which bytes or values cross between goroutines.
+RACE_TESTS := . ./membuf ./gfx ./lua ./lua/modules/buffer ./tests
+
+.PHONY: run build test lint
+
+run: build
+	@if [ -n "$$DISPLAY" ] || [ "$$(uname)" != Linux ]; then \
+		build/luagfx sample mesh; \
+	else \
+		build/luagfx sample mesh --headless --frames 30 --screenshot build/mesh.png && \
+		echo "No display, so the picture is in $(CURDIR)/build/mesh.png"; \
+	fi
+
+build:
+	@scripts/packages $(BUILD_PACKAGES)
+	go build -o build/luagfx ./cmd/luagfx
+
+test:
+	@scripts/packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	go test ./...
+	go test -race -short $(RACE_TESTS)
+
+lint:
+	@scripts/packages $(BUILD_PACKAGES) lua-check
+	go vet ./...
+	CGO_ENABLED=0 go vet ./...
+	go run $(GOLANGCI_LINT) run
+	luacheck --quiet .
