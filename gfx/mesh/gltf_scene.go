@@ -170,8 +170,9 @@ func (r *gltfReader) addNodeMesh(node *gltfNode, world mgl64.Mat4) error {
 	if attributes.err != nil {
 		return attributes.err
 	}
-	const partSize = 128 // about what an instance takes in the model
-	if err := r.reserve(attributes.count, partSize); err != nil {
+	// Instances of an empty mesh make no parts, but still take time.
+	const instanceCost = 64
+	if err := r.reserve(attributes.count, instanceCost); err != nil {
 		return err
 	}
 	for i := range attributes.count {

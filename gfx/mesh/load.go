@@ -219,7 +219,8 @@ func (l *loader) addPart(part Part) error {
 		return overLimit("parts", MaxParts)
 	}
 	l.model.Parts = append(l.model.Parts, part)
-	return nil
+	const partSize = 128 // near enough
+	return l.reserve(1, partSize)
 }
 
 func (l *loader) warn(format string, args ...any) {

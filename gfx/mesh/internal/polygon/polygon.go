@@ -2,9 +2,7 @@
 package polygon
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -16,10 +14,8 @@ const maxRescans = 8
 // A Triangulator holds scratch memory, so that it allocates only for a polygon
 // larger than any before. The zero value is ready to use.
 type Triangulator struct {
-	corners []corner
-	// dents lists, by x, the corners that were not convex at the start. Only
-	// they can lie inside an ear.
-	dents      []int32
+	corners    []corner
+	dents      dentTree
 	candidates []int32
 	triangles  [][3]int32
 	remaining  int
@@ -46,10 +42,10 @@ func (t *Triangulator) Triangulate(outline []mgl64.Vec3) [][3]int32 {
 	t.triangles, t.dents, t.candidates = t.triangles[:0], t.dents[:0], t.candidates[:0]
 	for i := range int32(len(outline)) {
 		if t.turn(i) <= 0 {
-			t.dents = append(t.dents, i)
+			t.dents = append(t.dents, dent{Vec2: t.corners[i].Vec2, corner: i})
 		}
 	}
-	slices.SortFunc(t.dents, func(a, b int32) int { return cmp.Compare(t.corners[a].X(), t.corners[b].X()) })
+	t.dents.build(0)
 
 	for rescans := 0; t.remaining > 2; rescans++ {
 		before := t.remaining
@@ -158,28 +154,7 @@ func (t *Triangulator) clipEars() {
 
 func (t *Triangulator) isEar(i int32) bool {
 	a, b, c := t.around(i)
-	if side(a, b, c) <= 0 {
-		return false
-	}
-	left, right := min(a[0], b[0], c[0]), max(a[0], b[0], c[0])
-	first, _ := slices.BinarySearchFunc(t.dents, left, func(dent int32, x float64) int {
-		return cmp.Compare(t.corners[dent].X(), x)
-	})
-	for _, dent := range t.dents[first:] {
-		other := &t.corners[dent]
-		p := other.Vec2
-		if p[0] > right {
-			break
-		}
-		if other.clipped || side(a, b, p) < 0 || side(b, c, p) < 0 || side(c, a, p) < 0 {
-			continue
-		}
-		// A ring cut open along a doubled edge passes through its points twice.
-		if p != a && p != b && p != c {
-			return false
-		}
-	}
-	return true
+	return side(a, b, c) > 0 && !t.dents.blocks(&triangle{a, b, c}, t.corners)
 }
 
 func (t *Triangulator) clip(i int32) {

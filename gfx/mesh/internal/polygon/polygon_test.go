@@ -93,6 +93,16 @@ func TestLargeStar(t *testing.T) {
 	requireCovers(t, outline)
 }
 
+// The teeth slant, so that each overlaps all the others along both axes.
+func TestLargeComb(t *testing.T) {
+	const teeth, length = 5000, 100_000
+	outline := flat(2*teeth, -1)
+	for x := 2.0 * teeth; x > 0; x -= 2 {
+		outline = append(outline, flat(x, 0, x+length, length, x-1+length, length, x-1, 0)...)
+	}
+	requireCovers(t, append(outline, flat(0, -1)...))
+}
+
 func TestTangledOutlineKeepsItsCount(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	var triangulator Triangulator
