@@ -17,7 +17,7 @@ const (
 type Buffer struct {
 	_          noCopy
 	storage    *storage
-	generation uint64 // of the storage, when the view was made
+	generation uint32 // of the storage, when the view was made
 	span       span
 	lent       int32 // this view's own count
 	state      viewState
@@ -190,6 +190,20 @@ func (b *Buffer) WritableInPlace() []byte {
 	return b.bytes()
 }
 
+// TrySetByte writes one byte if that needs no move, and reports whether it did.
+// It never asks the meter.
+func (b *Buffer) TrySetByte(offset int, value byte) bool {
+	if !b.Valid() || b.readOnly || !within(offset, 1, b.Len()) {
+		return false
+	}
+	start := b.span.start + int32(offset)
+	if b.storage.inFlight(span{start, start + 1}) {
+		return false
+	}
+	b.storage.bytes[start] = value
+	return true
+}
+
 func (b *Buffer) writable(part span) ([]byte, error) {
 	if b.readOnly {
 		return nil, ErrReadOnly
@@ -226,7 +240,7 @@ func (b *Buffer) Refs() int {
 	if b.state != open && b.state != closing {
 		return 0
 	}
-	return b.storage.lent
+	return int(b.storage.lent)
 }
 
 // InFlight reports whether a handoff of this very view is not yet released.

@@ -6,10 +6,12 @@ import "sync/atomic"
 // that the renderer's goroutine touches; sweep does the rest of a release on
 // the pool's own, so that no other field needs a lock.
 type flight struct {
-	pending atomic.Int32
-	span    span
-	indexed bool // the span is in its storage's busy set
-	buffer  *Buffer
+	pending  atomic.Int32
+	span     span
+	released bool // as sweep found it
+	listed   bool // it is in its storage's list of flights
+	indexed  bool // the span is in its storage's busy set
+	buffer   *Buffer
 	// snapshot holds the lent bytes when the buffer's storage does not: after
 	// a move, or as a copy of per-frame memory.
 	snapshot *storage
@@ -34,7 +36,7 @@ func (b *Buffer) Lend() Loan {
 	f := pool.newFlight()
 	f.buffer, f.span, f.snapshot = b, b.span, snapshot
 	if snapshot == nil {
-		f.link()
+		f.listed, f.indexed, f.older, s.flights = true, false, s.flights, f
 	}
 	b.lent++
 	s.lent++
@@ -74,29 +76,26 @@ func (p *Pool) trimSpareFlights() {
 	}
 }
 
-func (f *flight) link() {
-	s := f.buffer.storage
-	f.older, f.indexed, s.flights = s.flights, false, f
-}
-
-// sweep finishes the flights that were released. It rebuilds each storage's
-// list from those that remain, so it takes time in proportion to the flights.
+// sweep finishes the flights that were released, in time proportional to the
+// flights. It touches only the storage of those that end.
 func (p *Pool) sweep() {
+	// Each counter is read once, since a release may come at any moment.
 	for _, f := range p.flights {
-		f.buffer.storage.forgetFlights()
+		f.released = f.pending.Load() <= 0
 	}
 	var drained []*Host
 	remaining := p.flights[:0]
 	for _, f := range p.flights {
-		if f.pending.Load() > 0 {
-			if f.snapshot == nil {
-				f.link()
-			}
+		if !f.released {
 			remaining = append(remaining, f)
 			continue
 		}
-		if s := f.buffer.storage; s.host != nil && s.lent == 1 {
-			drained = append(drained, s.host)
+		s := f.buffer.storage
+		if f.listed {
+			s.unlistReleased()
+		}
+		if s.kind == hosted && s.lent == 1 {
+			drained = append(drained, p.hosts[s])
 		}
 		p.land(f)
 	}

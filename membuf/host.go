@@ -28,9 +28,9 @@ func (p *Pool) Borrow(memory HostMemory) (*Host, error) {
 		return nil, err
 	}
 	host := &Host{free: memory.Free}
-	host.region.storage = storage{pool: p, kind: hosted, bytes: memory.Bytes, host: host}
+	host.region.storage = storage{pool: p, kind: hosted, bytes: memory.Bytes}
 	host.region.describeWhole(memory.ReadOnly)
-	p.hosts[host] = struct{}{}
+	p.hosts[&host.region.storage] = host
 	return host, nil
 }
 
@@ -38,7 +38,7 @@ func (p *Pool) Borrow(memory HostMemory) (*Host, error) {
 func (h *Host) Pointer() Pointer { return Pointer{view: &h.region.view} }
 
 // Refs returns the handoffs of the memory that are not yet released.
-func (h *Host) Refs() int { return h.region.storage.lent }
+func (h *Host) Refs() int { return int(h.region.storage.lent) }
 
 // Revoke takes the memory back: from now on its buffers and pointers give
 // [ErrRevoked]. The free function runs now if nothing is in flight, and
@@ -56,7 +56,7 @@ func (h *Host) freeIfDone() {
 	if !h.revoked || h.Refs() > 0 {
 		return
 	}
-	delete(h.region.storage.pool.hosts, h)
+	delete(h.region.storage.pool.hosts, &h.region.storage)
 	if free := h.free; free != nil {
 		h.free = nil
 		free()

@@ -1,7 +1,9 @@
 package membuf
 
 import (
+	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -29,6 +31,19 @@ func TestSpanSetAgreesWithAScan(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestStorageFitsACacheLine(t *testing.T) {
+	require.LessOrEqual(t, reflect.TypeFor[storage]().Size(), uintptr(64))
+}
+
+func TestWornStorageIsNotReused(t *testing.T) {
+	pool := NewPool(Options{})
+	buffer, err := pool.New(1)
+	require.NoError(t, err)
+	buffer.storage.generation = math.MaxUint32 - 1
+	buffer.Close()
+	require.Zero(t, pool.Stats().Retained)
 }
 
 func TestSizeClasses(t *testing.T) {

@@ -61,7 +61,7 @@ type Pool struct {
 	spareFlights []*flight
 
 	frame frameRegions
-	hosts map[*Host]struct{} // those whose free function has yet to run
+	hosts map[*storage]*Host // those whose free function has yet to run
 }
 
 // NewPool returns an empty pool.
@@ -73,7 +73,7 @@ func NewPool(options Options) *Pool {
 		meter:   options.Meter,
 		poison:  options.Poison,
 		shelves: shelves{limit: options.Retention},
-		hosts:   map[*Host]struct{}{},
+		hosts:   map[*storage]*Host{},
 	}
 }
 
@@ -110,7 +110,7 @@ func (p *Pool) EndFrame() {
 // is not freed before a later EndFrame has seen it released.
 func (p *Pool) Close() {
 	p.EndFrame()
-	for host := range p.hosts {
+	for _, host := range p.hosts {
 		host.Revoke()
 	}
 	p.shelves = shelves{limit: -1}
@@ -176,7 +176,8 @@ func (p *Pool) recycle(s *storage) {
 			s.bytes[i] = PoisonByte
 		}
 	}
-	if !p.shelves.put(s) {
+	// Were the generation to wrap, an old pointer could match again.
+	if s.generation == math.MaxUint32 || !p.shelves.put(s) {
 		s.bytes = nil // a stale pointer may hold s for ever
 	}
 }

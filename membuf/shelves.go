@@ -9,7 +9,7 @@ const (
 	classCount = 105
 	// storageOverhead is charged for each retained block on top of its
 	// capacity, so that the limit bounds tiny blocks too.
-	storageOverhead = 96
+	storageOverhead = 72
 	// agingPeriod is the number of frames for which a block may lie unused
 	// before it is a candidate for dropping.
 	agingPeriod = 256

@@ -21,7 +21,12 @@ func (s span) overlaps(other span) bool {
 // the furthest end so far, which leaves their union as it was.
 type spanSet struct{ spans []span }
 
-func (s *spanSet) reset() { s.spans = s.spans[:0] }
+// reset empties the set, which may be nil.
+func (s *spanSet) reset() {
+	if s != nil {
+		s.spans = s.spans[:0]
+	}
+}
 
 func (s *spanSet) add(added span) {
 	if added.start == added.end {

@@ -16,22 +16,21 @@ const (
 
 // storage is the bytes that views share. A storage value is reused for other
 // bytes only when users is 0, so an unfreed view can always trust its fields;
-// anything else must compare generation first.
+// anything else must compare generation first. It fits one 64-byte cache line.
 type storage struct {
 	bytes []byte
-	// generation grows whenever the bytes end.
-	generation uint64
 	// flights lists the handoffs of the current bytes, newest first.
 	flights *flight
 	// busy indexes the ranges of those flights. It is made by the first write
 	// that needs it.
 	busy *spanSet
 	pool *Pool
-	host *Host
+	// generation grows whenever the bytes end. It never wraps: see recycle.
+	generation uint32
 	// users counts the views not yet freed and the pending read-backs.
-	users int
+	users int32
 	// lent counts the handoffs not yet released: the sum over the views.
-	lent int
+	lent int32
 	kind storageKind
 	// reusable says that bytes has a size class's capacity and no other owner.
 	reusable bool
@@ -91,17 +90,24 @@ func (s *storage) prepareWrite(target span) error {
 	old.bytes, s.bytes = s.bytes, old.bytes
 	old.reusable, s.reusable = s.reusable, old.reusable
 	for f := s.flights; f != nil; f = f.older {
-		f.snapshot = old
+		f.snapshot, f.listed = old, false
 		old.users++
 	}
-	s.forgetFlights()
+	s.flights = nil
+	s.busy.reset()
 	s.pool.stats.Moves++
 	return nil
 }
 
-func (s *storage) forgetFlights() {
-	s.flights = nil
-	if s.busy != nil {
-		s.busy.reset()
+// unlistReleased takes the released flights off the list, and empties its index.
+func (s *storage) unlistReleased() {
+	link := &s.flights
+	for f := s.flights; f != nil; f = f.older {
+		f.indexed, f.listed = false, !f.released
+		if f.listed {
+			*link, link = f, &f.older
+		}
 	}
+	*link = nil
+	s.busy.reset()
 }

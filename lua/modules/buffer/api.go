@@ -1,9 +1,19 @@
 package buffer
 
-import "github.com/luagfx/luagfx/lua"
+import (
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/membuf"
+)
 
 // TypeName is the name of a buffer's type, in errors and annotations.
 const TypeName = "MemoryBuffer"
+
+// object is the Go side of a buffer's userdata, inside the same allocation.
+type object struct {
+	membuf.Buffer
+	// anchored is nil unless the buffer has an anchor with a life of its own.
+	anchored *anchored
+}
 
 var class = lua.NewClass[object](TypeName)
 

@@ -99,6 +99,21 @@ func TestReadBackArrivesEvenAtTheMemoryLimit(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestBufferInFlightOutlivesItsFinalizerAtTheMemoryLimit(t *testing.T) {
+	h := newHost(t)
+	_, err := h.run(`kept = host.memory_buffer("b", { 33 }) host.upload(kept) collectgarbage()`)
+	require.NoError(t, err)
+	h.SetGlobal("kept", lua.Nil)
+	h.SetMemoryLimit(1)
+	h.Collect()
+	h.SetMemoryLimit(0)
+	_, err = h.run(`
+		assert(host.buffer_stats().resurrections == 0 and host.buffer_stats().live == 1)
+		host.frame()
+		assert(host.frame() == "!" and host.buffer_stats().live == 0)`)
+	assert.NoError(t, err)
+}
+
 func TestStateClosedBeforeTheRenderer(t *testing.T) {
 	h := newHost(t)
 	_, err := h.run(`

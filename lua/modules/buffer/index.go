@@ -16,13 +16,13 @@ func getByte(self *object, position int64) (lua.Value, bool) {
 }
 
 func setByte(self *object, position int64, value lua.Value) bool {
-	bytes := self.WritableInPlace()
 	integer, ok := value.AsInt()
-	if !ok || uint64(position-1) >= uint64(len(bytes)) {
-		return false
+	if bytes := self.WritableInPlace(); ok && uint64(position-1) < uint64(len(bytes)) {
+		bytes[position-1] = byte(integer)
+		return true
 	}
-	bytes[position-1] = byte(integer)
-	return true
+	// Other bytes of the storage may be in flight.
+	return ok && uint64(position-1) < membuf.MaxSize && self.TrySetByte(int(position-1), byte(integer))
 }
 
 func index(L *lua.State, self *object, key lua.Value) lua.Value {

@@ -1,109 +1,84 @@
 package buffer
 
-import (
-	"slices"
-
-	"github.com/luagfx/luagfx/lua"
-	"github.com/luagfx/luagfx/membuf"
-)
-
-// object is the Go side of a buffer's userdata, inside the same allocation.
-type object struct {
-	membuf.Buffer
-	// anchored is nil unless the buffer has an anchor with a life of its own.
-	anchored *anchored
-}
-
-// ownerSlot is the user value of a buffer that holds its anchor or its string,
-// and that of a keeper that holds its buffer.
-const ownerSlot = 1
-
-// A keeper is the temporary userdata that resurrects a buffer in flight. Nothing
-// refers to it, so the next collection finalizes it, and that looks at the buffer again.
-type keeper struct{}
-
-var keeperClass = lua.NewClass[keeper]("BufferKeeper")
-
-func init() {
-	keeperClass.Define(lua.Spec[keeper]{
-		UserValues: 1,
-		Finalize: func(L *lua.State, _ *keeper, value lua.Value) {
-			buffer, _ := value.UserValue(ownerSlot)
-			if self, ok := class.Get(buffer); ok {
-				finalize(L, self, buffer)
-			}
-		},
-	})
-}
+import "github.com/luagfx/luagfx/lua"
 
 // finalize frees an unreachable buffer, or resurrects it if the renderer still
 // holds it: the pool would hand its bytes out again at once.
 func finalize(L *lua.State, self *object, buffer lua.Value) {
-	if self.TryFree() {
-		// A pointer can keep the freed userdata from Go's collector, but not these.
-		self.anchored = nil
-		L.SetUserValue(buffer, ownerSlot, lua.Nil)
+	if !self.TryFree() {
+		resurrect(L, self, buffer)
 		return
 	}
-	resurrect(L, self, buffer)
+	// A pointer can keep the freed userdata from Go's collector, but not its owner.
+	if owner, _ := buffer.UserValue(ownerSlot); !owner.IsNil() {
+		self.anchored = nil
+		L.SetUserValue(buffer, ownerSlot, lua.Nil)
+	}
+}
+
+// A keeper is the temporary userdata that resurrects buffers in flight, as its
+// user values. No root refers to it, so the next collection finalizes it, and
+// that looks at each buffer again.
+//
+// Buffers share keepers because a scene may drop thousands in flight in each
+// frame, and a keeper apiece tripled the objects to allocate and finalize.
+type keeper struct {
+	value lua.Value
+	count int
+}
+
+const keeperCapacity = 64
+
+var keeperClass = lua.NewClass[keeper]("BufferKeeper")
+
+func init() {
+	keeperClass.Define(lua.Spec[keeper]{UserValues: keeperCapacity, Finalize: finalizeKeeper})
 }
 
 func resurrect(L *lua.State, self *object, buffer lua.Value) {
-	// With no collection to come, or no memory for a keeper, nothing would look
-	// again. Closing leaves it to the pool to free the buffer after its release.
-	kept := false
-	defer func() {
-		if !kept {
+	s := stateOf(L)
+	if s.keeper == nil || s.keeper.count == keeperCapacity {
+		if !s.makeKeeper(L) {
+			// Nothing would look again, so leave it to the pool to free the buffer
+			// after its release.
 			self.Close()
+			return
 		}
-	}()
-	if !L.IsClosing() {
-		_, temporary := keeperClass.New(L)
-		kept = L.SetUserValue(temporary, ownerSlot, buffer)
-		stateOf(L).resurrections++
 	}
+	s.keeper.count++
+	L.SetUserValue(s.keeper.value, s.keeper.count, buffer)
+	s.resurrections++
 }
 
-// anchored is the Source of a buffer with an anchor. It roots the anchor from
-// handoff to release: resurrection would keep the anchor's memory, but its own
-// __gc would still run in the same cycle, and may unmap the bytes.
-type anchored struct {
-	*membuf.Buffer
-	state  *state
-	anchor lua.Value
-	root   *lua.Ref // nil unless in flight
-}
-
-func (a *anchored) Lend() membuf.Loan {
-	if a.root == nil {
-		a.root = a.state.main.NewRef(a.anchor)
-		a.state.rooted = append(a.state.rooted, a)
+// makeKeeper fails if no collection is to come, or at the memory limit.
+func (s *state) makeKeeper(L *lua.State) bool {
+	if L.IsClosing() {
+		return false
 	}
-	return a.Buffer.Lend()
+	results, err := L.Call(lua.NewFunction(newKeeper))
+	if err != nil {
+		return false
+	}
+	s.keeper, _ = keeperClass.Get(results[0])
+	return true
 }
 
-func (s *state) unrootAnchors() {
-	s.rooted = slices.DeleteFunc(s.rooted, func(a *anchored) bool {
-		if a.InFlight() {
-			return false
+func newKeeper(L *lua.State, _ lua.Args) lua.Value {
+	self, value := keeperClass.New(L)
+	self.value = value
+	return value
+}
+
+func finalizeKeeper(L *lua.State, self *keeper, value lua.Value) {
+	if s := stateOf(L); s.keeper == self {
+		s.keeper = nil
+	}
+	// Newest first, like the keepers themselves, so that blocks go back to the pool
+	// in runs of neighbours, which the processor's cache rewards.
+	for slot := self.count; slot > 0; slot-- {
+		buffer, _ := value.UserValue(slot)
+		if kept, ok := class.Get(buffer); ok {
+			finalize(L, kept, buffer)
 		}
-		a.root.Release()
-		a.root = nil
-		return true
-	})
-}
-
-// setOwner makes a buffer keep a value alive.
-func (o *object) setOwner(L *lua.State, buffer, owner lua.Value) {
-	L.SetUserValue(buffer, ownerSlot, owner)
-	if owner.Truthy() && !owner.IsString() && !owner.IsNumber() {
-		o.anchored = &anchored{Buffer: &o.Buffer, state: stateOf(L), anchor: owner}
 	}
-}
-
-func (o *object) source() membuf.Source {
-	if o.anchored != nil {
-		return o.anchored
-	}
-	return &o.Buffer
 }

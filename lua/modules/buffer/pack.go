@@ -106,38 +106,44 @@ func (r *recordRange) pack(target []byte, record *layout.Record) error {
 	return nil
 }
 
+// cursor is a place in the packing of a list: the index of a value, that of its
+// field, and the offset of its record.
+type cursor struct{ value, field, record int }
+
+func (c cursor) next(fields, size int) cursor {
+	if c.field+1 == fields {
+		return cursor{c.value + 1, 0, c.record + size}
+	}
+	return cursor{c.value + 1, c.field + 1, c.record}
+}
+
 // packValues packs whole records. On an error it returns the index of the value.
 func packValues(target []byte, record *layout.Record, values []lua.Value) (failed int, err error) {
 	fields, size := record.Fields(), record.Size()
-	for done := 0; ; done++ {
-		if done = packCommon(target, fields, size, values, done); done == len(values) {
+	for c := (cursor{}); ; c = c.next(len(fields), size) {
+		if c = packCommon(target, fields, size, values, c); c.value == len(values) {
 			return 0, nil
 		}
-		field := fields[done%len(fields)]
-		if err := packValue(target[done/len(fields)*size+int(field.Offset):], field.Kind, values[done]); err != nil {
-			return done, err
+		field := fields[c.field]
+		if err := packValue(target[c.record+int(field.Offset):], field.Kind, values[c.value]); err != nil {
+			return c.value, err
 		}
 	}
 }
 
-// packCommon packs from values[start] on while the values are of the commonest
-// sorts, and returns the index at which it stopped. It makes no calls, so that
-// its variables stay in registers.
-func packCommon(target []byte, fields []layout.Field, size int, values []lua.Value, start int) int {
-	base, next := 0, 0
-	if start > 0 {
-		base, next = start/len(fields)*size, start%len(fields)
-	}
-	for i := start; i < len(values); i++ {
-		value, field := values[i], fields[next]
-		at := base + int(field.Offset)
+// packCommon packs while the values are of the commonest sorts, and returns
+// where it stopped. It makes no calls, so that its variables stay in registers.
+func packCommon(target []byte, fields []layout.Field, size int, values []lua.Value, c cursor) cursor {
+	for ; c.value < len(values); c = c.next(len(fields), size) {
+		value, field := values[c.value], fields[c.field]
+		at := c.record + int(field.Offset)
 		integer, isInteger := value.AsInt()
 		switch {
 		case field.Kind == layout.Float32 && value.IsNumber():
 			number, _ := value.AsNumber()
 			binary.LittleEndian.PutUint32(target[at:at+4], math.Float32bits(float32(number)))
 		case !isInteger:
-			return i
+			return c
 		case field.Kind == layout.Bits32 && integer >= math.MinInt32 && integer <= math.MaxUint32:
 			binary.LittleEndian.PutUint32(target[at:at+4], uint32(integer))
 		case field.Kind == layout.Bits16 && integer >= math.MinInt16 && integer <= math.MaxUint16:
@@ -145,13 +151,10 @@ func packCommon(target []byte, fields []layout.Field, size int, values []lua.Val
 		case field.Kind == layout.Bits8 && integer >= math.MinInt8 && integer <= math.MaxUint8:
 			target[at] = byte(integer)
 		default:
-			return i
-		}
-		if next++; next == len(fields) {
-			base, next = base+size, 0
+			return c
 		}
 	}
-	return len(values)
+	return c
 }
 
 func packValue(target []byte, kind layout.Kind, value lua.Value) error {

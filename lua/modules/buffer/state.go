@@ -14,6 +14,8 @@ type state struct {
 	layouts layoutCache
 	scratch []byte
 	strings lentStrings
+	// keeper is the newest one, unless it has been finalized. This is no root.
+	keeper *keeper
 	// rooted lists the anchored buffers that are in flight.
 	rooted []*anchored
 	// undelivered is the first read-back of this frame that could not be written.

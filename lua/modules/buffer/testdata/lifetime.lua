@@ -30,6 +30,33 @@ case(function() -- __gc and __close by hand, again and again, in flight
 	refused("MemoryBuffer expected", meta.__close, io.stdout)
 end)
 
+case(function() -- more buffers dropped in flight than one temporary userdata holds
+	local function hand_over(from, to)
+		for byte = from, to do host.upload(buffer("b", { byte })) end
+	end
+	hand_over(1, 100)
+	host.frame()
+	hand_over(101, 200)
+	collect()
+	equal(stats().live, 200)
+	equal(#host.frame(), 100)
+	collect()
+	equal(stats().live, 100)
+	for position, byte in ipairs { host.frame():byte(1, -1) } do equal(byte, 100 + position) end
+end)
+
+case(function() -- bytes written around a range in flight, and then into it
+	local b, moves = text "abcd", stats().moves
+	host.upload(b:slice(2, 2))
+	b[1], b[4] = 65, 68
+	equal(stats().moves, moves)
+	b[3], b[2] = 67, 66
+	equal(stats().moves, moves + 1)
+	holds(b, "ABCD")
+	host.frame()
+	equal(host.frame(), "bc")
+end)
+
 case(function() -- neither a metatable nor a user value is needed
 	local b = text "abcd"
 	host.upload(b)
