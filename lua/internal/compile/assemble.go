@@ -25,8 +25,8 @@ type draft struct {
 	instruction
 	line   int32
 	target label
-	// isTest marks the jump of a constant condition, whose line hooks must see.
-	isTest bool
+	// visible marks a jump that threading must not pass over.
+	visible bool
 }
 
 func (a *assembler) emit(line int32, i instruction) { a.emitJump(line, i, 0) }
@@ -42,6 +42,12 @@ func (a *assembler) emitJump(line int32, i instruction, target label) {
 
 func (a *assembler) jump(line int32, target label) {
 	a.emitJump(line, instruction{Op: bytecode.Jump}, target)
+}
+
+// visibleJump is for where the reference does more than jump, so that line hooks see it.
+func (a *assembler) visibleJump(line int32, target label) {
+	a.jump(line, target)
+	a.code[len(a.code)-1].visible = true
 }
 
 func (a *assembler) move(line int32, to, from int) {
@@ -95,7 +101,7 @@ func (a *assembler) threadJumps() {
 		}
 		for range maxHops {
 			next := &a.code[a.placeOf(d.target)]
-			if next.Op != bytecode.Jump || next.isTest {
+			if next.Op != bytecode.Jump || next.visible {
 				break
 			}
 			d.target = next.target

@@ -29,9 +29,9 @@ func (f *function) branch(e syntax.Expr, when bool, target label) {
 	switch e := e.(type) {
 	case *syntax.Literal:
 		if e.IsTrue() == when {
-			f.jump(e.UsedAt().Line, target)
-			f.code[len(f.code)-1].isTest = true
+			f.visibleJump(e.UsedAt().Line, target)
 		}
+		f.here() // As in the reference, LoadNils do not merge across a condition.
 		return
 	case *syntax.Logical:
 		f.shortCircuit(e, when, func(operand syntax.Expr) { f.branch(operand, when, target) })

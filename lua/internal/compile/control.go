@@ -22,6 +22,14 @@ func (f *function) targetOf(source *syntax.Label) *target {
 	return t
 }
 
+func (f *function) gotoStatement(s *syntax.Goto) {
+	if f.targetOf(s.Label).placed && len(f.active) > s.Label.Registers {
+		f.visibleJump(s.Line, f.prepareGoto(s))
+	} else {
+		f.jump(s.Line, f.prepareGoto(s))
+	}
+}
+
 // prepareGoto sees to the variables that s leaves, and returns where to jump.
 func (f *function) prepareGoto(s *syntax.Goto) label {
 	t := f.targetOf(s.Label)
@@ -50,7 +58,11 @@ func (f *function) soleJump(clause *syntax.Clause) (*syntax.Goto, bool) {
 		return nil, false
 	}
 	s, ok := clause.Body.Statements[0].(*syntax.Goto)
-	return s, ok && (s.IsBreak || s.Line == clause.Condition.UsedAt().Line && !f.needsClose(s.Label.Registers))
+	if !ok || s.IsBreak {
+		return s, ok
+	}
+	_, isConstant := clause.Condition.(*syntax.Literal)
+	return s, !isConstant && s.Line == clause.Condition.UsedAt().Line && !f.needsClose(s.Label.Registers)
 }
 
 func (f *function) ifStatement(s *syntax.If) {

@@ -39,7 +39,7 @@ func (f *function) statements(block *syntax.Block) {
 		case *syntax.For:
 			f.forLoop(s)
 		case *syntax.Goto:
-			f.jump(s.Line, f.prepareGoto(s))
+			f.gotoStatement(s)
 		case *syntax.Label:
 			f.placeLabel(s)
 		}

@@ -21,7 +21,7 @@ func ExampleParse() {
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]int64{
-		"0": 0, "-0": 0, "+7": 7, " \t12\r\n": 12, "0012": 12, "0XfF": 255, "-0x10": -16, "0x1e": 30,
+		"0": 0, "-0": 0, "+7": 7, "\t 12\r\n": 12, "0012": 12, "0XfF": 255, "-0x10": -16, "0x1e": 30,
 		"9223372036854775807": math.MaxInt64, "-9223372036854775808": math.MinInt64,
 		"0xffffffffffffffff": -1, "0x10000000000000002": 2,
 	} {
