@@ -6,6 +6,7 @@ import (
 	"embed"
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -129,12 +130,12 @@ func Describe(L *lua.State, modules ...*lua.Module) {
 // Allocations returns how many Go allocations one call of a Lua function makes in a steady state.
 func Allocations(t *testing.T, L *lua.State, fn lua.Value) float64 {
 	t.Helper()
-	var allocations float64
+	allocations := math.Inf(1)
 	require.NoError(t, L.Protect(func() {
-		for range 3 {
-			L.Invoke(fn)
+		// Go counts the whole process, and earlier tests leave clean-ups running: the least is fn's own.
+		for range 5 {
+			allocations = min(allocations, testing.AllocsPerRun(10, func() { L.Invoke(fn) }))
 		}
-		allocations = testing.AllocsPerRun(20, func() { L.Invoke(fn) })
 	}))
 	return allocations
 }

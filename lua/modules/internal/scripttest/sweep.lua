@@ -1,5 +1,6 @@
 -- Calls every form in FORMS with good arguments, and then with each argument in turn replaced by bad ones.
 -- A call must work or raise an error of its own, and an argument of the wrong type must be named.
+-- luacheck: read globals FORMS
 local sweep = {}
 
 local function list(...) return table.pack(...) end
@@ -23,7 +24,7 @@ end
 --   find(form)         the function
 --   arguments(form)    fresh good arguments, packed, the object first
 --   objects()          a packed list of the module's own values, to try in every place
---   after(), rest()    run after each call, and after each form
+--   rest()             runs after each form
 --   refuses            the names of functions that raise an error even for good arguments
 --   unnamed            patterns of errors that need not name an argument of the wrong type
 -- Returns the number of calls.
@@ -38,7 +39,6 @@ function sweep.run(options)
 			for _, pattern in ipairs(options.unnamed) do fault = fault and not why:find(pattern) end
 		end
 		if fault then faults[#faults + 1] = describe(form, args) .. ": " .. why end
-		if options.after then options.after() end
 	end
 	for _, form in ipairs(FORMS) do
 		local good = options.arguments(form)

@@ -25,7 +25,7 @@ func Nearest(word string, names []string) (nearest string, found bool) {
 // Unknown returns the error for a word that is not among names. What says what sort of word it is.
 func Unknown(what, word string, names []string) error {
 	if nearest, found := Nearest(word, names); found {
-		return fmt.Errorf("unknown %s %.64q; did you mean %q?", what, word, nearest) //nolint:staticcheck // it is a question
+		return fmt.Errorf("unknown %s %.64q; did you mean %q?", what, word, nearest)
 	}
 	return fmt.Errorf("unknown %s %.64q; expected one of %s", what, word, strings.Join(names, " "))
 }

@@ -4,7 +4,8 @@ local adapter = require "math3d.adapter" (assert(math3d._COBJECT))
 check.is({ adapter.matrix(print, 1, 0), adapter.vector(print, 2), adapter.format(print, "mv", 3) }, { print, print, print })
 
 local choose = adapter.variant(function(...) return "matrix", ... end, function(...) return "vector", ... end, 2)
-for _, m in ipairs { math3d.matrix(), math3d.ref(math3d.matrix()), math3d.tovalue(math3d.matrix()), { s = 2 }, math3d.array_matrix { {} } } do
+for _, m in ipairs { math3d.matrix(), math3d.ref(math3d.matrix()), math3d.tovalue(math3d.matrix()), { s = 2 },
+	math3d.array_matrix { {} } } do
 	check.is({ choose("first", m, 3) }, { "matrix", "first", m, 3 })
 end
 for _, v in ipairs { math3d.vector(), math3d.ref(math3d.vector()), { 1, 2, 3 }, { 1, 2, 3, 4 } } do

@@ -4,7 +4,8 @@ local adapter = require "math3d.adapter" (math3d._COBJECT)
 local v, m, q = math3d.vector(1, 2, 3), math3d.matrix { s = 2 }, math3d.quaternion { 1, 2, 3 }
 local box = math3d.aabb({ 0, 0, 0 }, { 1, 1, 1 })
 local memory, freed = memory_buffer(256), memory_buffer(256)
-local alias, dangling, dangling_alias = math3d.array_matrix_ref(memory:pointer(), 2), freed:pointer(), math3d.array_matrix_ref(freed:pointer(), 2)
+local alias, dangling, dangling_alias = math3d.array_matrix_ref(memory:pointer(), 2), freed:pointer(),
+	math3d.array_matrix_ref(freed:pointer(), 2)
 do local _ <close> = freed end
 
 local by_name = {

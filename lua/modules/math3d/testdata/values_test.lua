@@ -110,7 +110,8 @@ other.set_homogeneous_depth(true)
 math3d.set_origin_bottom_left(true)
 is({ math3d.get_homogeneous_depth(), math3d.get_origin_bottom_left() }, { false, true })
 is({ other.get_homogeneous_depth(), other.get_origin_bottom_left() }, { true, false })
-check.near({ math3d.tovalue(other.projmat { ortho = true, n = 0, f = 1 })[11], other.tovalue(math3d.projmat { ortho = true, n = 0, f = 1 })[11] },
+check.near({ math3d.tovalue(other.projmat { ortho = true, n = 0, f = 1 })[11],
+	other.tovalue(math3d.projmat { ortho = true, n = 0, f = 1 })[11] },
 	{ 2, 1 })
 
 return "ok"
