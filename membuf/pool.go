@@ -172,9 +172,7 @@ func (p *Pool) recycle(s *storage) {
 		s.bytes = nil
 	}
 	if p.poison {
-		for i := range s.bytes {
-			s.bytes[i] = PoisonByte
-		}
+		Fill(s.bytes, []byte{PoisonByte})
 	}
 	// Were the generation to wrap, an old pointer could match again.
 	if s.generation == math.MaxUint32 || !p.shelves.put(s) {

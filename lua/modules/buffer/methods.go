@@ -5,6 +5,7 @@ import (
 
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/membuf"
 )
 
 // maxListLength bounds the list that to_table makes, at 2 GiB of values.
@@ -155,8 +156,6 @@ func fill(L *lua.State, self *object, args lua.Args) lua.Value {
 	}
 	target, err := self.Writable(offset, size)
 	check(args, 1, err)
-	for filled := copy(target, pattern); filled < size; {
-		filled += copy(target[filled:], target[:filled])
-	}
+	membuf.Fill(target, pattern)
 	return L.Return()
 }

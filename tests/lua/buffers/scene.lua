@@ -1,4 +1,5 @@
 -- What the buffer tests share: a tiny scene, and a runner of cases.
+-- luacheck: read globals RENDERER
 local bgfx = require "bgfx"
 local scene = { gl = RENDERER == "OPENGL", RED = 0xff0000ff, GREEN = 0xff00ff00 }
 
