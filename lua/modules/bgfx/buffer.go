@@ -96,10 +96,10 @@ func createIndirectBuffer(L *lua.State, args lua.Args) lua.Value {
 }
 
 func update(L *lua.State, args lua.Args) lua.Value {
-	r := rendererOf(L)
 	if vertices, ok := vertexBufferClass.Get(args.Get(1)); ok {
-		return done(L, r.Update(vertices.id, sizeArg(args, 2), buffer.Data(L, args, 3)))
+		return done(L, vertices.host.renderer.Update(vertices.id, sizeArg(args, 2), buffer.Data(L, args, 3)))
 	}
+	r := rendererOf(L)
 	indices, ok := indexBufferClass.Get(args.Get(1))
 	if !ok {
 		rejectArg(args, 1, "VertexBuffer or IndexBuffer")

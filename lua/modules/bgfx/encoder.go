@@ -26,6 +26,15 @@ func encoding(L *lua.State) *Host {
 
 func encoderOf(L *lua.State) *gfx.Encoder { return encoding(L).encoder }
 
+// plainCall reports whether a call has count arguments, the last a handle of a class, and there is
+// an encoder. The calls of every draw try that form first, since it needs no further checks.
+func plainCall(args lua.Args, count int, class *handleClass) (h *handle, ok bool) {
+	if len(args) == count {
+		h, ok = class.Get(args[count-1])
+	}
+	return h, ok && h.host.encoder != nil
+}
+
 func (h *Host) useDefaultEncoder() {
 	if !h.explicitEncoders {
 		h.encoder = h.renderer.Encoder()

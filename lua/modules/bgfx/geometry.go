@@ -48,6 +48,10 @@ func bindVertices(e *gfx.Encoder, stream int, v lua.Value, r vertexRange) error 
 }
 
 func setVertexBuffer(L *lua.State, args lua.Args) lua.Value {
+	if h, ok := plainCall(args, 1, vertexBufferClass); ok {
+		L.Check(h.host.encoder.SetVertexBuffer(0, gfx.VertexBuffer(h.id), 0, gfx.All, nil))
+		return L.Return()
+	}
 	e := encoderOf(L)
 	switch list, isList := args.Get(1).AsTable(); {
 	case isList:
@@ -83,7 +87,7 @@ func bindStreams(e *gfx.Encoder, list *lua.Table, args lua.Args) {
 
 func checkStream(v lua.Value, r vertexRange) error {
 	if h, ok := vertexBufferClass.Get(v); ok {
-		info, err := h.registry.renderer.BufferInfo(h.id)
+		info, err := h.host.renderer.BufferInfo(h.id)
 		if err == nil && info.Layout == nil && r.vertex == nil {
 			return errors.New("the buffer is typeless, and needs a layout")
 		}
@@ -98,10 +102,11 @@ func checkStream(v lua.Value, r vertexRange) error {
 }
 
 func setIndexBuffer(L *lua.State, args lua.Args) lua.Value {
-	e, v, start, count := encoderOf(L), args.Get(1), 0, gfx.All
-	if len(args) > 1 {
-		start, count = optionalSizeArg(args, 2, 0), countArg(args, 3)
+	if h, ok := plainCall(args, 1, indexBufferClass); ok {
+		L.Check(h.host.encoder.SetIndexBuffer(gfx.IndexBuffer(h.id), 0, gfx.All))
+		return L.Return()
 	}
+	e, v, start, count := encoderOf(L), args.Get(1), optionalSizeArg(args, 2, 0), countArg(args, 3)
 	var indices gfx.IndexBuffer
 	if h, ok := indexBufferClass.Get(v); ok {
 		indices = gfx.IndexBuffer(h.id)

@@ -13,7 +13,7 @@ import (
 type handle struct {
 	id          gfx.Handle
 	uniformType gfx.UniformType
-	registry    *registry
+	host        *Host
 	links       int // userdata that stand for it
 	// name is kept here because the renderer has forgotten it when the epitaph is written.
 	name string

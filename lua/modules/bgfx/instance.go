@@ -71,13 +71,17 @@ func allocInstances(L *lua.State, b *instanceBuffer, args lua.Args) lua.Value {
 }
 
 func packInstance(L *lua.State, b *instanceBuffer, args lua.Args) lua.Value {
-	records := asFloats(usable(args, b.data.Bytes(), b.open && b.data.Count() > 0, "instances"))
+	records := asFloats(b.data.Bytes())
+	if !b.open || len(records) == 0 {
+		usable(args, nil, b.open && b.data.Count() > 0, "instances")
+	}
 	record, n := records[args.IntIn(2, 0, b.data.Count()-1)*b.floats:], 3
 	for i := range len(b.format) {
 		switch {
 		case b.format[i] == 'm':
 			target := (*[matrixFloats]float32)(record)
-			*target = *math3d.MatrixArg(args, n, target)
+			m := *math3d.MatrixArg(args, n, target) // by way of a local, which cannot overlap, it is copied inline
+			*target = m
 			record, n = record[matrixFloats:], n+1
 		case args.Get(n).IsNumber():
 			for j := range vectorFloats {

@@ -36,7 +36,7 @@ func (g *registry) end(L *lua.State) {
 func (g *registry) wrap(L *lua.State, id gfx.Handle) lua.Value {
 	h := g.byKind[id.Kind()][id]
 	if h == nil {
-		h = &handle{id: id, registry: g, name: g.renderer.Name(id)}
+		h = &handle{id: id, host: hostKey.Get(L), name: g.renderer.Name(id)}
 		if id.Kind() == gfx.KindUniform {
 			info, _ := g.renderer.UniformInfo(gfx.Uniform(id)) // the handle is valid
 			h.uniformType = info.Type
@@ -49,15 +49,15 @@ func (g *registry) wrap(L *lua.State, id gfx.Handle) lua.Value {
 // link notes a new userdata. A resource can have a second while the first awaits its finalizer.
 func link(_ *lua.State, h *handle) {
 	h.links++
-	h.registry.byKind[h.id.Kind()][h.id] = h
-	h.registry.renderer.Retain(h.id)
+	h.host.handles.byKind[h.id.Kind()][h.id] = h
+	h.host.renderer.Retain(h.id)
 }
 
 // unlink is a userdata's finalizer. The renderer only queues the work.
 func unlink(_ *lua.State, h *handle, _ lua.Value) {
-	h.registry.renderer.LetGo(h.id)
+	h.host.renderer.LetGo(h.id)
 	if h.links--; h.links == 0 {
-		delete(h.registry.byKind[h.id.Kind()], h.id)
+		delete(h.host.handles.byKind[h.id.Kind()], h.id)
 	}
 }
 

@@ -134,7 +134,8 @@ func (c *stateCache) arg(args lua.Args, n int) gfx.StateSpec {
 func setState(L *lua.State, args lua.Args) lua.Value {
 	host := encoding(L)
 	spec := host.states.arg(args, 1)
-	return done(L, host.encoder.SetState(spec.State, spec.Factor))
+	L.Check(host.encoder.SetState(spec.State, spec.Factor))
+	return L.Return()
 }
 
 func makeStencil(_ *lua.State, args lua.Args) lua.Value {

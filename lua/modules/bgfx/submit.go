@@ -3,6 +3,7 @@ package bgfx
 import (
 	"math"
 
+	"github.com/luagfx/luagfx/gfx"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 )
@@ -32,6 +33,10 @@ var submitFuncs = []lua.Func{
 }
 
 func submit(L *lua.State, args lua.Args) lua.Value {
+	if h, ok := plainCall(args, 2, programClass); ok {
+		L.Check(h.host.encoder.Submit(viewArg(args, 1), gfx.Program(h.id), 0, gfx.DiscardAll))
+		return L.Return()
+	}
 	return done(L, encoderOf(L).Submit(viewArg(args, 1), programArg(args, 2), optionalWordArg(args, 3, 0), discardArg(args, 4)))
 }
 

@@ -17,7 +17,7 @@ var transformFuncs = []lua.Func{
 		"Uses consecutive slots of this frame's cache as the array u_model."),
 	declare.Func("alloc_transform_bulk(count: integer) -> slot: integer, matrices: Pointer", allocTransformBulk,
 		"Reserves consecutive slots, all zero, and returns the first with a pointer that lasts until the next frame()."),
-	declare.Func("set_transform_bulk(target: Pointer, source: Pointer|MemoryBuffer|MathValue|MathRef|table|string, count: integer, offset?: integer)",
+	declare.Func("set_transform_bulk(target: Pointer, source: lightuserdata|MemoryBuffer|MathValue|MathRef|table|string, count: integer, offset?: integer)",
 		setTransformBulk, "Copies matrices into reserved slots, starting offset slots after the pointer."),
 }
 

@@ -82,6 +82,9 @@ func check(args lua.Args, n int, err error) {
 func floatArg(args lua.Args, n int) float32 { return float32(args.Number(n)) }
 
 func vectorArg(args lua.Args, n int) linear.Vec {
+	if v, _, ok := vectorClass.Get(args.Get(n)); ok {
+		return *v
+	}
 	v, err := toVector(args.Get(n))
 	check(args, n, err)
 	return v
@@ -102,6 +105,9 @@ func quaternionArg(args lua.Args, n int) linear.Quat {
 }
 
 func matrixArg(args lua.Args, n int, scratch *linear.Mat) *linear.Mat {
+	if m, _, ok := matrixClass.Get(args.Get(n)); ok {
+		return m
+	}
 	m, err := toMatrix(args.Get(n), scratch)
 	check(args, n, err)
 	return m
@@ -149,7 +155,11 @@ func wholeArg(args lua.Args, n int) lua.Value {
 // numberArgs fills floats from the arguments, starting at n.
 func numberArgs(args lua.Args, n int, floats []float32) {
 	for i := range floats {
-		floats[i] = floatArg(args, n+i)
+		f, ok := args.Get(n + i).AsNumber() // needs no call
+		if !ok {
+			f = args.Number(n + i)
+		}
+		floats[i] = float32(f)
 	}
 }
 

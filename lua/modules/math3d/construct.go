@@ -61,10 +61,10 @@ func fromOne(args lua.Args, k kind) lua.Value {
 
 func vector(_ *lua.State, args lua.Args) lua.Value {
 	switch len(args) {
-	case 4:
-		return NewVector(floatArg(args, 1), floatArg(args, 2), floatArg(args, 3), floatArg(args, 4))
-	case 3:
-		return NewVector(floatArg(args, 1), floatArg(args, 2), floatArg(args, 3), 0)
+	case 3, 4:
+		var floats [4]float32
+		numberArgs(args, 1, floats[:len(args)])
+		return vectorValue(linear.VecOf(floats[:]))
 	case 2:
 		return vectorValue(vectorArg(args, 1).WithW(floatArg(args, 2)))
 	case 1:

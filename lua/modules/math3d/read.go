@@ -64,15 +64,31 @@ func resolveAs(v lua.Value, want kind) (single, error) {
 
 // readNumbers fills floats from the start of a list.
 func readNumbers(t *lua.Table, floats []float32) error {
+	items := lua.Args(t.Array())
 	for i := range floats {
-		element := t.GetInt(int64(i + 1))
-		f, ok := element.AsNumber()
+		f, ok := items.Get(i + 1).AsNumber()
 		if !ok {
-			return fmt.Errorf("element %d: %w", i+1, expected("number", element))
+			element := t.GetInt(int64(i + 1))
+			if f, ok = element.AsNumber(); !ok {
+				return fmt.Errorf("element %d: %w", i+1, expected("number", element))
+			}
 		}
 		floats[i] = float32(f)
 	}
 	return nil
+}
+
+// triple is the quick way to read the commonest table, {x, y, z}. It leaves all else to readShortList.
+func triple(v lua.Value) (linear.Vec, bool) {
+	t, ok := v.AsTable()
+	if !ok || len(t.Array()) < 3 || t.Len() != 3 {
+		return linear.Vec{}, false
+	}
+	items := t.Array()[:3]
+	x, okX := items[0].AsNumber()
+	y, okY := items[1].AsNumber()
+	z, okZ := items[2].AsNumber()
+	return linear.Vec{X: float32(x), Y: float32(y), Z: float32(z), W: 1}, okX && okY && okZ
 }
 
 // readShortList reads a list of 3 or 4 numbers, with w = 1 after 3. It gives other lists' length only.
@@ -80,14 +96,6 @@ func readShortList(t *lua.Table) (v linear.Vec, length int64, err error) {
 	length = t.Len()
 	if length != 3 && length != 4 {
 		return v, length, nil
-	}
-	if items := t.Array(); length == 3 && len(items) >= 3 {
-		x, okX := items[0].AsNumber()
-		y, okY := items[1].AsNumber()
-		z, okZ := items[2].AsNumber()
-		if okX && okY && okZ {
-			return linear.Vec{X: float32(x), Y: float32(y), Z: float32(z), W: 1}, length, nil
-		}
 	}
 	floats := [4]float32{3: 1}
 	err = readNumbers(t, floats[:length])
@@ -97,6 +105,9 @@ func readShortList(t *lua.Table) (v linear.Vec, length int64, err error) {
 func toVector(v lua.Value) (linear.Vec, error) {
 	if vec, _, ok := vectorClass.Get(v); ok {
 		return *vec, nil
+	}
+	if vec, ok := triple(v); ok {
+		return vec, nil
 	}
 	if t, ok := v.AsTable(); ok {
 		vec, length, err := readShortList(t)
@@ -155,9 +166,6 @@ func readAxisAndAngle(t *lua.Table) (linear.Quat, error) {
 
 // toMatrix returns a value's own matrix, which must not be changed, or else fills scratch.
 func toMatrix(v lua.Value, scratch *linear.Mat) (*linear.Mat, error) {
-	if m, _, ok := matrixClass.Get(v); ok {
-		return m, nil
-	}
 	if t, ok := v.AsTable(); ok {
 		return scratch, readMatrix(t, scratch)
 	}
@@ -166,24 +174,32 @@ func toMatrix(v lua.Value, scratch *linear.Mat) (*linear.Mat, error) {
 }
 
 func readMatrix(t *lua.Table, m *linear.Mat) (err error) {
-	if length := t.Len(); length == 16 {
-		return readNumbers(t, m[:])
-	} else if length != 0 {
-		return fmt.Errorf("a table for a matrix has 16 numbers, or the fields s, r and t, not %d elements", length)
+	s, r, place := t.Get(keyS), t.Get(keyR), t.Get(keyT)
+	// Measuring a table that has only fields costs a search, which the fields make needless.
+	if len(t.Array()) > 0 || !s.Truthy() && !r.Truthy() && !place.Truthy() {
+		if length := t.Len(); length == 16 {
+			return readNumbers(t, m[:])
+		} else if length != 0 {
+			return fmt.Errorf("a table for a matrix has 16 numbers, or the fields s, r and t, not %d elements", length)
+		}
 	}
 	scale, rotation, translation := linear.Splat(1), linear.NoRotation, linear.Origin
-	if s := t.Get(keyS); !s.IsNil() {
+	if !s.IsNil() {
 		if scale, err = toLanes(s); err != nil {
 			return inField("s", err)
 		}
 	}
-	if r := t.Get(keyR); !r.IsNil() {
+	if angles, ok := triple(r); ok {
+		rotation = linear.FromEuler(angles)
+	} else if !r.IsNil() {
 		if rotation, err = toQuaternion(r); err != nil {
 			return inField("r", err)
 		}
 	}
-	if t := t.Get(keyT); !t.IsNil() {
-		if translation, err = toVector(t); err != nil {
+	if point, ok := triple(place); ok {
+		translation = point
+	} else if !place.IsNil() {
+		if translation, err = toVector(place); err != nil {
 			return inField("t", err)
 		}
 	}

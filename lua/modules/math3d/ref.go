@@ -27,7 +27,7 @@ func init() {
 			{Name: "s", Type: "MathValue", Doc: "The scale of a matrix."},
 			{Name: "r", Type: "MathValue", Doc: "The rotation of a matrix."},
 			{Name: "t", Type: "MathValue", Doc: "The translation of a matrix."},
-			{Name: "p", Type: "Pointer", Doc: "A pointer to the floats as they are now."},
+			{Name: "p", Type: "lightuserdata", Doc: "A pointer to the floats as they are now."},
 			{Name: "[integer]", Type: "any", Doc: "Component 1 to 4, or that column of a matrix."},
 		},
 		Methods: []lua.Method[ref]{

@@ -16,7 +16,7 @@ local by_type = {
 	["function"] = function() return function() return "bytes", 5 end end,
 	MathValue = math3d.vector(1, 2, 3), VertexLayout = tangent_layout, Window = WINDOW,
 	MemoryBuffer = function() return bgfx.memory_buffer(64) end,
-	Pointer = function() return select(2, bgfx.alloc_transform_bulk(4)) end,
+	lightuserdata = function() return select(2, bgfx.alloc_transform_bulk(4)) end,
 	VertexBuffer = function() return bgfx.create_dynamic_vertex_buffer(8, scene.layout) end,
 	IndexBuffer = function() return bgfx.create_dynamic_index_buffer(64) end,
 	IndirectBuffer = function() return bgfx.create_indirect_buffer(4) end,
@@ -29,7 +29,6 @@ local by_type = {
 	TransientBuffer = function() return allocated(bgfx.transient_buffer "f", 8, 40, scene.layout) end,
 	InstanceBuffer = function() return allocated(bgfx.instance_buffer "v", 2) end,
 }
-by_type.lightuserdata = by_type.Pointer
 local function compute() return bgfx.create_program(shader(scene.COMPUTE), true) end
 local function matrix_uniform() return bgfx.create_uniform("u_matrix", "m4") end
 local function zeros(count) return function() return bgfx.memory_buffer(count) end end
@@ -80,7 +79,7 @@ for _, form in ipairs(FORMS) do
 		classes[form.owner] = type(make) == "function" and make or function() return make end
 	end
 end
-local stale = { by_type.Pointer(), math3d.array_matrix_ref(by_type.Pointer(), 1) }
+local stale = { by_type.lightuserdata(), math3d.array_matrix_ref(by_type.lightuserdata(), 1) }
 for name, make in pairs(classes) do
 	objects[name] = make()
 	stale[#stale + 1] = objects[name]

@@ -15,14 +15,15 @@ const mathOperand = "MathValue|MathRef|table"
 
 // shorthands stand for the unions that many parameters share.
 var shorthands = map[string]lua.Param{
-	"vec":        {Type: mathOperand + "|Pointer", Doc: "a vector"},
-	"mat":        {Type: mathOperand + "|Pointer", Doc: "a matrix"},
+	"vec":        {Type: mathOperand + "|lightuserdata", Doc: "a vector"},
+	"mat":        {Type: mathOperand + "|lightuserdata", Doc: "a matrix"},
 	"quat":       {Type: mathOperand, Doc: "a quaternion"},
 	"math":       {Type: mathOperand},
 	"lanes":      {Type: mathOperand + "|number", Doc: "a vector, or a number for all four components"},
 	"box":        {Type: mathOperand, Doc: "a box"},
 	"array":      {Type: mathOperand + "|string", Doc: "an array value, a list, or a string of float32"},
 	"data":       {Type: "MemoryBuffer|string"},
+	"Pointer":    {Type: "lightuserdata", Doc: "a pointer"},
 	"Vector":     {Type: "MathValue", Doc: "a vector"},
 	"Matrix":     {Type: "MathValue", Doc: "a matrix"},
 	"Quaternion": {Type: "MathValue", Doc: "a quaternion"},

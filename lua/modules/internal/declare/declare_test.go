@@ -15,7 +15,7 @@ func TestSignatures(t *testing.T) {
 		{Name: "view", Type: "integer"},
 		{Name: "options", Type: "{ a: integer, b?: table<string, integer> }?"},
 		{Name: "file", Type: "(MemoryBuffer|string)?"},
-		{Name: "...", Type: "MathValue|MathRef|table|Pointer", Doc: "a vector"},
+		{Name: "...", Type: "MathValue|MathRef|table|lightuserdata", Doc: "a vector"},
 	}, f.Params)
 	assert.Equal(t, []lua.Param{{Name: "ok", Type: "boolean"}, {Type: "{ n: integer }"}}, f.Results)
 	assert.Equal(t, lua.Signature{Doc: "Rests."}, Form("()", "Rests."))

@@ -24,7 +24,13 @@ var stepSines = func() (sines [turnSteps]float64) {
 }()
 
 func sincos(angle float32) (sin, cos float32) {
-	x := float64(angle)
+	if angle == 0 { // most rotations leave an axis out
+		return angle, 1
+	}
+	return tableSincos(float64(angle))
+}
+
+func tableSincos(x float64) (sin, cos float32) {
 	if !(math.Abs(x) < tableRange) { // NaN too
 		s, c := math.Sincos(x)
 		return float32(s), float32(c)
