@@ -186,9 +186,7 @@ func (L *State) closeUpvalues(from int) {
 		up := L.open[last]
 		up.closed = *up.value
 		up.value = &up.closed
-		if L.g.marking {
-			L.g.barrier(&up.header, up.closed)
-		}
+		L.g.barrier(&up.header, up.closed)
 		L.open[last] = nil
 		L.open = L.open[:last]
 	}

@@ -159,15 +159,13 @@ func (t *Table) Set(L *State, key, value Value) {
 		slot = t.insert(L, key)
 	}
 	*slot = value
-	if L.g.marking {
-		L.g.barrier(&t.header, key)
-		L.g.barrier(&t.header, value)
-	}
+	L.g.barrier(&t.header, key)
+	L.g.barrier(&t.header, value)
 }
 
 // SetInt does t[i] = value.
 func (t *Table) SetInt(L *State, i int64, value Value) {
-	if uint64(i-1) < uint64(t.arraySize) && !L.g.marking {
+	if uint64(i-1) < uint64(t.arraySize) && !L.g.guards(&t.header) {
 		*t.array.plus(int(i - 1)) = value
 		return
 	}

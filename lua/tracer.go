@@ -27,6 +27,9 @@ const scanBatch = 512
 type tracer struct {
 	pacer
 	marking bool
+	// guarded is the epoch with watchedBit set while marking, and otherwise 0, which
+	// makes the test for the barrier one comparison.
+	guarded uint32
 	// measuring makes weak tables strong, for a trace that only counts.
 	measuring bool
 	epoch     uint32
@@ -116,10 +119,13 @@ func (t *tracer) markAll(values []Value) {
 
 // barrier must follow each store of v into an object.
 func (t *tracer) barrier(holder *header, v Value) {
-	if t.marking && t.isMarked(holder) {
+	if t.guards(holder) {
 		t.mark(v)
 	}
 }
+
+// guards reports whether a store into an object needs the barrier.
+func (t *tracer) guards(holder *header) bool { return holder.state|watchedBit == t.guarded }
 
 // touch notes that a thread's stack is about to change.
 func (t *tracer) touch(L *State) {
@@ -143,6 +149,7 @@ func (g *global) beginCycle() {
 		g.epoch = 2
 	}
 	g.marking, g.reached, g.work, g.rescans = true, 0, 0, 0
+	g.guarded = g.epoch | watchedBit
 	g.dropReleasedRefs()
 	for _, ref := range g.refs {
 		g.mark(ref.value)
@@ -172,7 +179,7 @@ func (t *tracer) endMarking() {
 	for _, L := range t.dirtyThreads {
 		L.dirty = false
 	}
-	t.marking, t.partial, t.waiting = false, nil, nil
+	t.marking, t.guarded, t.partial, t.waiting = false, 0, nil, nil
 	// Dropped rather than truncated, so that they keep nothing alive in Go.
 	t.gray, t.dirtyThreads, t.threads, t.traced, t.weak = nil, nil, nil, nil, nil
 	t.strings = map[*byte]int{}

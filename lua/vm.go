@@ -10,8 +10,8 @@ package lua
 //     which would make Go spill them on every instruction.
 //   - Go inlines only the tiniest functions here. A helper that is not inlined is
 //     a call, with the same cost; a test watches for that.
-//   - While the tracer is marking, a store of an object into a table or an upvalue
-//     needs a barrier, and so is not a common case.
+//   - A store into a table or an upvalue that the tracer guards needs a barrier, and
+//     so is not a common case.
 
 import "github.com/luagfx/luagfx/lua/internal/bytecode"
 
@@ -56,8 +56,8 @@ reload:
 			*base.at(pc.A) = *(*L.frame.closure.upvalue(pc.B)).value
 			continue
 		case bytecode.SetUpvalue:
-			if to, from := (*L.frame.closure.upvalue(pc.B)).value, base.at(pc.A); to.p == from.p || !L.g.marking {
-				*to = *from
+			if up, from := *L.frame.closure.upvalue(pc.B), base.at(pc.A); up.value.p == from.p || !L.g.guards(&up.header) {
+				*up.value = *from
 				continue
 			}
 
@@ -155,7 +155,7 @@ reload:
 			if object := base.at(pc.A); object.is(kindTable) {
 				if t = object.table(); uint32(pc.B)-1 < t.arraySize {
 					to, from := t.array.plus(int(pc.B)-1), base.at(pc.C)
-					if (t.meta == nil || !to.IsNil()) && (to.p == from.p || !L.g.marking) {
+					if (t.meta == nil || !to.IsNil()) && (to.p == from.p || !L.g.guards(&t.header)) {
 						*to = *from
 						continue
 					}
@@ -166,10 +166,16 @@ reload:
 			L.construct()
 			goto reload
 		case bytecode.SetList:
-			object := base.at(pc.A)
-			if object.is(kindTable) && pc.D != 0 && wide(pc) == 0 && uint32(pc.D) <= object.table().arraySize && !L.g.marking {
-				for i := range int(pc.D) {
-					*object.table().array.plus(i) = *object.plus(i + 1)
+			object, count := base.at(pc.A), int(pc.D)
+			if !object.is(kindTable) {
+				break
+			}
+			if count == 0 {
+				count = L.top - L.slotOf(object) - 1
+			}
+			if t = object.table(); wide(pc) == 0 && count <= int(t.arraySize) && !L.g.guards(&t.header) {
+				for i := range count {
+					*t.array.plus(i) = *object.plus(i + 1)
 				}
 				continue
 			}
@@ -653,7 +659,7 @@ reload:
 		key, value = k.at(pc.B), base.at(pc.C)
 		if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) && (t.meta == nil || !n.value.IsNil()) {
 			if n.value.p != value.p {
-				if L.g.marking {
+				if L.g.guards(&t.header) {
 					goto general
 				}
 				n.value.p = value.p
@@ -661,7 +667,7 @@ reload:
 			n.value.n = value.n
 			continue
 		}
-		if t.filter&filterBit(key.n) == 0 && t.vacancies > 0 && !value.IsNil() && !L.g.marking &&
+		if t.filter&filterBit(key.n) == 0 && t.vacancies > 0 && !value.IsNil() && !L.g.guards(&t.header) &&
 			(t.meta == nil || t.meta.filter&filterBit(eventNewIndex.n) == 0) && !takesFirstNode(key.n) {
 			hash := uint32(key.n)
 			for !t.node(hash).key.IsNil() {
@@ -679,7 +685,7 @@ reload:
 			if object.is(kindTable) {
 				if t = object.table(); index.n-1 < uint64(t.arraySize) {
 					to := t.array.plus(int(index.n - 1))
-					if (t.meta == nil || !to.IsNil()) && (to.p == value.p || !L.g.marking) {
+					if (t.meta == nil || !to.IsNil()) && (to.p == value.p || !L.g.guards(&t.header)) {
 						if to.p != value.p {
 							to.p = value.p
 						}
