@@ -260,16 +260,16 @@ func debugSetHook(L *lua.State, args lua.Args) lua.Value {
 	return L.Return()
 }
 
-// publishHook lists a thread's hook where scripts written for C Lua look for it: in
-// a table of the registry, weakly keyed by thread.
+// scriptHooksKey is where C Lua's registry has the hooks that scripts set, weakly keyed by thread.
+const scriptHooksKey = "_HOOKKEY"
+
 func publishHook(L, thread *lua.State) {
-	const key = "_HOOKKEY"
-	hooks, ok := L.Registry().GetString(key).AsTable()
+	hooks, ok := L.Registry().GetString(scriptHooksKey).AsTable()
 	if !ok {
 		hooks = L.NewTable(0, 2)
 		setField(L, hooks, "__mode", lua.String("k"))
 		L.SetMetatable(hooks.Value(), hooks)
-		setField(L, L.Registry(), key, hooks.Value())
+		setField(L, L.Registry(), scriptHooksKey, hooks.Value())
 	}
 	fn, _, _ := thread.Hook()
 	hooks.Set(L, thread.Value(), fn)
@@ -280,6 +280,9 @@ func debugGetHook(L *lua.State, args lua.Args) lua.Value {
 	fn, mask, count := thread.Hook()
 	if fn.IsNil() {
 		return lua.Nil
+	}
+	if hooks, ok := L.Registry().GetString(scriptHooksKey).AsTable(); !ok || !lua.RawEqual(hooks.Get(thread.Value()), fn) {
+		fn = lua.String("external hook")
 	}
 	letters := ""
 	for _, event := range hookLetters {

@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -157,7 +156,7 @@ func addressText(v lua.Value) string {
 	if v.Address() == 0 {
 		return "(null)"
 	}
-	return fmt.Sprintf("%#014x", v.Address())
+	return "0x" + strconv.FormatUint(v.Address(), 16)
 }
 
 func (c *conversion) addString(b *buffer, args lua.Args, n int) {

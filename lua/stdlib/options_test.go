@@ -114,3 +114,9 @@ func TestLoadingFromGo(t *testing.T) {
 	_, err = stdlib.LoadFS(L, files, "huge.lua")
 	require.ErrorIs(t, err, lua.ErrMemory)
 }
+
+func TestScriptsCannotGetTheHostsHook(t *testing.T) {
+	L, _ := newState(t, stdlib.Options{})
+	L.SetHook(lua.NewFunction(func(L *lua.State, _ lua.Args) lua.Value { return L.Return() }), lua.HookLine, 0)
+	assert.Equal(t, "external hook", run(t, L, "return debug.gethook()").String(1))
+}

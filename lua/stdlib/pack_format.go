@@ -27,6 +27,8 @@ const (
 	integerBytes   = 8
 	maxIntegerSize = 16
 	sizeOfSizeT    = bits.UintSize / 8
+	// nativeAlignment is what "!" alone asks for.
+	nativeAlignment = 8
 )
 
 var nativeIsLittle = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
@@ -36,13 +38,6 @@ func sizeOfLong() int {
 		return 4
 	}
 	return sizeOfSizeT
-}
-
-func nativeAlignment() int {
-	if runtime.GOARCH == "386" && runtime.GOOS != "windows" {
-		return 4
-	}
-	return 8
 }
 
 type packOption struct {
@@ -114,7 +109,7 @@ func (f *packFormat) read() packOption {
 			f.L.Errorf("missing size for format option 'c'")
 		}
 	case '!':
-		f.maxAlignment = f.integerSize(nativeAlignment())
+		f.maxAlignment = f.integerSize(nativeAlignment)
 	case '<', '>':
 		f.little = letter == '<'
 	case '=':

@@ -15,7 +15,7 @@ const (
 	nextAttempt = "\n\t"
 )
 
-var errCModule = errors.New("C modules are not supported")
+var errCModule = errors.New("C modules are not supported") //nolint:staticcheck // C is a name
 
 // The searchers and require have the package table as their one captured value.
 func openPackage(L *lua.State) *lua.Table {

@@ -111,3 +111,9 @@ func TestDebugPrompt(t *testing.T) {
 	run(t, L, `debug.debug() print(io.read())`)
 	assert.Equal(t, "lua_debug> 1\nlua_debug> (debug command):1: x\nlua_debug> rest\n", output.String())
 }
+
+func TestWritesLargerThanTheBuffer(t *testing.T) {
+	L, output := newState(t, stdlib.Options{BufferStdout: true})
+	run(t, L, `io.write("<", ("ab"):rep(20000)) print(">")`)
+	assert.Equal(t, "<"+strings.Repeat("ab", 20000)+">\n", output.String())
+}
