@@ -56,26 +56,29 @@ func (L *State) resolveCallee(slot int) {
 		callee = L.metamethod(L.stack[slot+1], eventNamecall)
 	}
 	// Each link of the chain becomes an argument, so it is measured before they are moved.
-	links := 0
-	for link := callee; !link.IsFunction(); links++ {
-		handler := L.metamethod(link, eventCall)
+	links, fn := 0, callee
+	for ; !fn.IsFunction(); links++ {
+		handler := L.metamethod(fn, eventCall)
 		if handler.IsNil() {
-			L.stack[slot] = link
+			L.stack[slot] = fn
 			L.callError(slot)
 		}
 		if links == maxCallChain {
 			L.runtimeError("'__call' chain too long; possible loop")
 		}
-		link = handler
+		fn = handler
 	}
 	L.ensure(L.top + links)
-	copy(L.stack[slot+links:], L.stack[slot:L.top])
+	values := L.stack[slot : L.top+links]
 	L.top += links
-	for ; links > 0; links-- {
-		L.stack[slot+links] = callee
-		callee = L.metamethod(callee, eventCall)
+	for i := len(values) - 1; i > links; i-- {
+		values[i] = values[i-links]
 	}
-	L.stack[slot] = callee
+	values[links] = callee
+	for i := links - 1; i > 0; i-- {
+		values[i] = L.metamethod(values[i+1], eventCall)
+	}
+	values[0] = fn
 }
 
 func (L *State) call(request step) step {
@@ -151,8 +154,12 @@ func (L *State) afterHost(result Value) step {
 		L.outcome = step{}
 		return next
 	}
-	L.push(result)
-	return step{kind: stepReturn, slot: L.top - 1}
+	first := L.top
+	if L.returned == 0 {
+		L.push(result)
+	}
+	L.returned = 0
+	return step{kind: stepReturn, slot: first}
 }
 
 // finishHostCall ends a frameless call that turned out to need more than a store.

@@ -193,7 +193,7 @@ func (L *State) closeThread(co *State) (failure *raised) {
 // reset leaves a coroutine dead and empty.
 func (L *State) reset() {
 	L.closeUpvalues(0)
-	L.frame, L.top, L.frameless, L.outcome = &L.root, 1, 0, step{}
+	L.frame, L.top, L.frameless, L.returned, L.outcome = &L.root, 1, 0, 0, step{}
 	L.toClose, L.resumer, L.goCalls = nil, nil, 0
 	L.status, L.failed, L.failure, L.overflowed = Dead, false, Nil, false
 	L.trimStack()

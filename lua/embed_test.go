@@ -239,3 +239,25 @@ func TestBinaryChunksNeedPermission(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "2", results[0].String())
 }
+
+func TestBeforeCloseRunsAheadOfFinalizers(t *testing.T) {
+	L := newState(t)
+	run(t, L, `kept = setmetatable({}, { __gc = function() log = log .. "finalized" end })`)
+	L.BeforeClose(func() { run(t, L, `log = "drained, "`) })
+	L.Close()
+	assert.Equal(t, "drained, finalized", L.Global("log").String())
+}
+
+func TestResultsSurviveADeferredCall(t *testing.T) {
+	L := newState(t)
+	run(t, L, helpers)
+	run(t, L, `
+		local echo = ...
+		for _, call in ipairs { echo, function(...) return select(2, pcall(echo, ...)) end } do
+			equal(joined(call()), "")
+			equal(joined(call(1, nil, 3)), "1 nil 3")
+		end`, lua.NewFunction(func(L *lua.State, args lua.Args) lua.Value {
+		defer L.Invoke(L.Global("joined"), lua.True, lua.True, lua.True, lua.True)
+		return L.Return(args...)
+	}))
+}

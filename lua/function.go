@@ -23,6 +23,15 @@ type hostFunction struct {
 // NewFunction returns fn as a value, which any number of states may share.
 func NewFunction(fn Function) Value { return (&hostFunction{call: fn}).value() }
 
+// AsFunction returns the Go function behind a value from [NewFunction], so that a
+// host function can end by calling it directly, as if it had been called instead.
+func (v Value) AsFunction() (Function, bool) {
+	if !v.is(kindHost) || len(v.host().captured) > 0 {
+		return nil, false
+	}
+	return v.host().call, true
+}
+
 // NewClosure returns a function of this state that keeps the captured values alive.
 // fn finds them with [State.Captured].
 func (L *State) NewClosure(fn Function, captured ...Value) Value {
@@ -47,10 +56,18 @@ func (L *State) Captured(n int) Value {
 
 // Return gives the running host function any number of results, or none.
 func (L *State) Return(values ...Value) Value {
+	if len(values) == 0 { // small enough to be inlined
+		L.returned = 1
+		return Value{}
+	}
+	return L.returnSome(values)
+}
+
+func (L *State) returnSome(values []Value) Value {
 	if L.frameless != 0 {
 		call := L.frame.pc
 		if call.C-1 <= 1 { // the caller takes at most one
-			return Args(values).Get(1)
+			return values[0]
 		}
 		if first := L.register(call.A) + 1; first+len(values) < len(L.stack)-stackSlack {
 			copyValues(L.stack[first:], values)

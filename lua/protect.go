@@ -69,6 +69,9 @@ func (L *State) callCatching(flags frameFlags, handler, fn Value, args []Value) 
 func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []Value) ([]Value, *raised) {
 	g := L.g
 	L.enter()
+	if L.returned != 0 { // a deferred call, after a Return of nothing
+		L.outcome, L.returned = step{kind: stepReturn, slot: L.top}, 0
+	}
 	caller, top, outcome, nesting, protected := L.frame, L.top, L.outcome, g.nesting, L.protected
 	// The marker's two slots may lie in the slack, so that even a full stack overflows
 	// inside the call and not before it.
@@ -150,7 +153,7 @@ func (g *global) attempt(first func() step) (failure *raised) {
 // beyond the innermost call from Go.
 func (L *State) catch(failure *raised) (next step, escaped bool) {
 	L.enter()
-	L.outcome = step{}
+	L.outcome, L.returned = step{}, 0
 	if f := L.frame; f.closure != nil {
 		L.top = L.frameEnd(f)
 	}

@@ -11,11 +11,12 @@ import (
 // goroutine may use them at a time.
 type State struct {
 	header
+	status Status
 	// frameless is 1 + the number of arguments while a host function runs that has
 	// no frame yet, and otherwise 0. See [State.enter].
 	frameless int32
-	// returned is 1 + the number of results that a frameless function has put in
-	// place of its arguments, and otherwise 0.
+	// returned is 1 + the number of results, if a host function returned none or a
+	// frameless one put them in place of its arguments, and otherwise 0.
 	returned int32
 	g        *global
 	frame    *frame
@@ -31,7 +32,6 @@ type State struct {
 	open    []*upvalue // open upvalues, by rising slot
 	toClose []int      // slots of to-be-closed variables, rising
 
-	status     Status
 	overflowed bool   // a stack overflow is being handled, in room kept for that
 	starved    bool   // memory ran out, and nobody has caught that yet
 	dirty      bool   // listed in tracer.dirtyThreads
@@ -66,6 +66,7 @@ type global struct {
 	stopWatching func() bool
 	aborted      error
 	warn         func(message string, continued bool)
+	beforeClose  []func()
 	closing      bool
 	closed       bool
 }
@@ -97,10 +98,20 @@ func (L *State) Close() {
 		panic("lua: Close called while a script is running")
 	}
 	L.SetContext(context.Background())
+	for len(g.beforeClose) > 0 {
+		last := len(g.beforeClose) - 1
+		fn := g.beforeClose[last]
+		g.beforeClose = g.beforeClose[:last]
+		fn()
+	}
 	g.closing = true
 	g.finalizeEverything()
 	g.closed = true
 }
+
+// BeforeClose makes [State.Close] call fn, newest first, ahead of every finalizer.
+// It is for letting go of memory that a finalizer may free.
+func (L *State) BeforeClose(fn func()) { L.g.beforeClose = append(L.g.beforeClose, fn) }
 
 // Globals returns the global table.
 func (L *State) Globals() *Table { return L.g.globals }

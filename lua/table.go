@@ -113,6 +113,12 @@ func (t *Table) slot(key Value) *Value {
 
 // Get returns t[key].
 func (t *Table) Get(key Value) Value {
+	if key.isShortString() {
+		if n := t.node(uint32(key.n)); n.key.p == key.p && n.key.n == key.n {
+			return n.value
+		}
+		return t.field(key)
+	}
 	if slot := t.slot(normalizeKey(key)); slot != nil {
 		return *slot
 	}
@@ -183,7 +189,9 @@ func (t *Table) Metatable() *Table { return t.meta }
 func (t *Table) Len() int64 {
 	array := t.Array()
 	if len(array) == 0 || !array[len(array)-1].IsNil() {
-		t.border = t.arraySize
+		if t.border = t.arraySize; t.mask == 0 {
+			return int64(t.arraySize)
+		}
 		return t.hashBorder()
 	}
 	// Throughout, low is 0 or a present key, and high an absent one.
@@ -211,9 +219,6 @@ func (t *Table) Len() int64 {
 
 func (t *Table) hashBorder() int64 {
 	low := int64(t.arraySize)
-	if t.nodes == &noNodes {
-		return low
-	}
 	high := low + 1
 	for !t.GetInt(high).IsNil() {
 		if high == math.MaxInt64 {

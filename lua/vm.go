@@ -712,26 +712,35 @@ reload:
 				count = L.top - L.slotOf(callee) - 1
 			}
 			L.frame.pc = pc
+		resolved:
 			if callee.is(kindClosure) {
 				c, f := callee.closure(), L.frame.next
-				p := c.proto
-				if p.directParams < 0 || f == nil || callee.plus(1).location()+p.frameBytes > L.limit {
-					goto general
+				if p := c.proto; p.directParams >= 0 && f != nil && callee.plus(1).location()+p.frameBytes <= L.limit {
+					for ; count < int(p.directParams); count++ {
+						*callee.plus(count + 1) = Value{}
+					}
+					f.callInfo = callInfo{want: int16(pc.C) - 1}
+					pc, base, k = p.entry, callee.plus(1), c.constants
+					f.base, f.closure = base, c
+					L.frame = f
+					if L.g.interrupted.Load() {
+						goto poll
+					}
+					continue
 				}
-				for ; count < int(p.directParams); count++ {
-					*callee.plus(count + 1) = Value{}
-				}
-				f.callInfo = callInfo{want: int16(pc.C) - 1}
-				pc, base, k = p.entry, callee.plus(1), c.constants
-				f.base, f.closure = base, c
-				L.frame = f
-				if L.g.interrupted.Load() {
-					goto poll
-				}
-				continue
 			}
 			if !callee.is(kindHost) || count > maxFramelessArgs {
-				goto general
+				L.top = L.slotOf(callee) + 1 + count
+				if callee.is(kindClosure) || callee.is(kindHost) {
+					L.g.drive(step{kind: stepCall, slot: L.slotOf(callee), want: int16(pc.C) - 1})
+					goto reload
+				}
+				L.resolveCallee(L.slotOf(callee))
+				f := L.frame
+				pc, base, k = f.pc, f.base, f.closure.constants
+				callee = base.at(pc.A)
+				count = L.top - L.slotOf(callee) - 1
+				goto resolved
 			}
 			L.frameless = int32(count) + 1
 			result := callee.host().call(L, callee.plus(1).run(uint16(count)))
@@ -740,19 +749,19 @@ reload:
 				L.finishHostCall(result)
 				goto reload
 			}
-			L.frameless = 0
+			count = int(L.returned) - 1
+			L.frameless, L.returned = 0, 0
 			pc, base, k = f.pc, f.base, f.closure.constants
 			callee = base.at(pc.A)
 			*callee = result
 			if pc.C-1 <= 1 {
 				continue
 			}
-			count = 1
-			if L.returned != 0 {
-				count, L.returned = int(L.returned)-1, 0
-				for i := range count {
-					*callee.plus(i) = *callee.plus(i + 1)
-				}
+			for i := range count {
+				*callee.plus(i) = *callee.plus(i + 1)
+			}
+			if count < 0 {
+				count = 1
 			}
 			L.top = L.slotOf(callee) + count
 			for ; count < int(pc.C)-1; count++ {
