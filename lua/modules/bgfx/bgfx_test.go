@@ -39,6 +39,13 @@ func TestScriptsUnderTracerStress(t *testing.T) {
 func TestBadArguments(t *testing.T) {
 	L := newState(t, Config{MemoryLimit: 64 << 20, Log: io.Discard})
 	scripttest.Describe(L, Module, Util)
+	L.SetGlobal("EFFECTS", lua.NewFunction(func(L *lua.State, _ lua.Args) lua.Value {
+		total := buffer.Pool(L).Stats().Handoffs // each of the terms only grows within a frame
+		if r := HostOf(L).Renderer(); r != nil {
+			total += r.BytesCreated()
+		}
+		return lua.Int(total)
+	}))
 	scripttest.RunFile(t, L, "testdata/bad_arguments.lua")
 }
 
@@ -84,6 +91,22 @@ func TestRecordingAllocatesNothing(t *testing.T) {
 			assert.Zero(t, scripttest.Allocations(t, L, frame))
 		})
 	}
+}
+
+func TestClosingTheStateDrainsTheRendererFirst(t *testing.T) {
+	L := newState(t, Config{})
+	scripttest.Run(t, L, `
+		local bgfx = require "bgfx"
+		bgfx.init()
+		local owner = bgfx.memory_buffer(6)
+		local anchor = setmetatable({ owner }, { __gc = function() refs_at_the_end = owner:refs() end })
+		bgfx.create_index_buffer(bgfx.memory_buffer(owner:pointer(), 6, anchor))`, "script")
+	host := HostOf(L)
+	r := host.Renderer()
+	L.Close()
+	assert.True(t, r.Closed())
+	assert.Equal(t, "0", L.Global("refs_at_the_end").String())
+	assert.NoError(t, host.Shutdown())
 }
 
 func TestTheHostsHooks(t *testing.T) {

@@ -121,8 +121,7 @@ func start(L *lua.State, args lua.Args) lua.Value {
 	return L.Return()
 }
 
-// Shutdown does what bgfx.shutdown does, if the renderer is running. Call it before closing the
-// state, whose finalizers may free memory that a frame still reads.
+// Shutdown does what bgfx.shutdown does, if the renderer is running.
 func (h *Host) Shutdown() error {
 	r := h.renderer
 	if r == nil {

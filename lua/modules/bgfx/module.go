@@ -53,12 +53,17 @@ type Host struct {
 
 var hostKey = lua.NewKey[Host]()
 
-// Install lets the state's scripts require "bgfx" and "bgfx.util". Call [Host.Shutdown] before
-// closing the state.
+// Install lets the state's scripts require "bgfx" and "bgfx.util". Closing the state shuts the
+// renderer down first, and gives any failure as a warning; [Host.Shutdown] returns it instead.
 func Install(L *lua.State, config Config) *Host {
 	host := HostOf(L)
 	host.config = config
 	L.Preload(Module, Util)
+	L.BeforeClose(func() {
+		if err := host.Shutdown(); err != nil {
+			L.Warn(err.Error(), false)
+		}
+	})
 	return host
 }
 

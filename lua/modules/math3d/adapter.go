@@ -32,10 +32,14 @@ func onlyForC(_ *lua.State, args lua.Args) lua.Value {
 func variant(L *lua.State, args lua.Args) lua.Value {
 	forMatrix, forVector, from := args.Function(1), args.Function(2), args.IntIn(3, 1, lua.MaxStack)
 	return L.NewClosure(func(L *lua.State, args lua.Args) lua.Value {
+		chosen := forVector
 		if standsForMatrix(args.Get(from)) {
-			return L.ReturnCall(nil, forMatrix, args...)
+			chosen = forMatrix
 		}
-		return L.ReturnCall(nil, forVector, args...)
+		if fn, ok := chosen.AsFunction(); ok {
+			return fn(L, args) // in this one's place, so that its errors have the script's line
+		}
+		return L.ReturnCall(nil, chosen, args...)
 	}, forMatrix, forVector)
 }
 

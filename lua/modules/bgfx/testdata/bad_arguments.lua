@@ -1,4 +1,4 @@
--- luacheck: globals WINDOW FORMS
+-- luacheck: globals EFFECTS WINDOW FORMS
 local bgfx, math3d, scene, sweep = require "bgfx", require "math3d", require "scene", require "sweep"
 local util = require "bgfx.util"
 
@@ -115,7 +115,7 @@ for _, form in ipairs(ordinary) do
 end
 
 local options = {
-	find = find, arguments = arguments, refuses = { apply = true },
+	find = find, arguments = arguments, refuses = { apply = true }, effects = EFFECTS,
 	objects = function()
 		local list = { math3d.matrix(), math3d.ref(), bgfx.memory_buffer "constant", WINDOW, table.unpack(stale) }
 		for _, make in pairs(classes) do list[#list + 1] = make() end

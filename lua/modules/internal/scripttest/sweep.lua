@@ -24,13 +24,15 @@ end
 --   find(form)         the function
 --   arguments(form)    fresh good arguments, packed, the object first
 --   objects()          a packed list of the module's own values, to try in every place
+--   effects()          a number that a refused call must not change
 --   rest()             runs after each form
 --   refuses            the names of functions that raise an error even for good arguments
 --   unnamed            patterns of errors that need not name an argument of the wrong type
 -- Returns the number of calls.
 function sweep.run(options)
-	local faults, calls = {}, 0
+	local faults, calls, effects = {}, 0, options.effects or function() end
 	local function try(form, args, must)
+		local before = effects()
 		local ok, why = pcall(options.find(form), table.unpack(args, 1, args.n))
 		calls = calls + 1
 		local fault = not ok and (must == "work" or why:find "Go panic" or why:find "runtime error")
@@ -38,6 +40,7 @@ function sweep.run(options)
 			fault = true
 			for _, pattern in ipairs(options.unnamed) do fault = fault and not why:find(pattern) end
 		end
+		if not ok and effects() ~= before then fault, why = true, "had an effect, although " .. why end
 		if fault then faults[#faults + 1] = describe(form, args) .. ": " .. why end
 	end
 	for _, form in ipairs(FORMS) do

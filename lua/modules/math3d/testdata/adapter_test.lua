@@ -12,6 +12,10 @@ for _, v in ipairs { math3d.vector(), math3d.ref(math3d.vector()), { 1, 2, 3 }, 
 	check.is({ choose("first", v) }, { "vector", "first", v })
 end
 
+local length = adapter.variant(math3d.transpose, math3d.length, 1)
+check.is(length { 3, 4, 0 }, 5)
+check.refused("adapter_test.lua:" .. debug.getinfo(1, "l").currentline .. ": bad argument #1 to 'length'", function() length { 1 } end)
+
 for _, name in ipairs { "getter", "output_matrix", "output_vector", "output_quat" } do
 	check.refused("wraps C functions", adapter[name], print, 1)
 end
