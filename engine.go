@@ -27,7 +27,6 @@ type Engine struct {
 	windows *window.Host
 	folder  scriptFolder
 	frames  frames
-	closing bool
 }
 
 // New returns an engine. It opens no window and no device until a script asks for one.
@@ -62,9 +61,6 @@ func New(config Config) (*Engine, error) {
 }
 
 func (e *Engine) newDriver(wantsNoop bool, target gfx.Window) (gfx.Driver, error) {
-	if e.closing {
-		return nil, errors.New("the renderer cannot start while the state is closing")
-	}
 	e.frames.noop = e.config.Renderer == Noop || e.config.Renderer == Automatic && wantsNoop
 	e.frames.atInit = e.frames.count
 	if e.frames.noop {
@@ -94,7 +90,6 @@ func (e *Engine) Shutdown() error {
 // finalizer may free it. Closing twice does nothing. It must not be called from inside a script.
 func (e *Engine) Close() error {
 	err := e.Shutdown()
-	e.closing = true
 	e.state.Close()
 	e.windows.CloseAll() // a finalizer may have opened one
 	return err

@@ -109,7 +109,7 @@ func TestFinalizersCannotRestartTheRenderer(t *testing.T) {
 		keep = setmetatable({}, { __gc = function() print(pcall(init)) end })`)
 	require.NoError(t, err)
 	require.NoError(t, engine.Close())
-	assert.Contains(t, printed.String(), "cannot start while the state is closing")
+	assert.Contains(t, printed.String(), "cannot start while the state closes")
 
 	_, err = engine.RunString("later", "")
 	assert.ErrorIs(t, err, lua.ErrClosed)

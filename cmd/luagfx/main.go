@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -46,7 +47,8 @@ func execute(args []string) exitStatus {
 		args = []string{"--help"}
 	}
 	parser := kong.Must(new(commandLine),
-		kong.Name("luagfx"), kong.Description("Draw 3D scenes from Lua 5.4."), kong.Vars{"version": "luagfx " + version()})
+		kong.Name("luagfx"), kong.Description("Draw 3D scenes from Lua 5.4."), kong.Help(printHelp),
+		kong.Vars{"version": "luagfx " + version()})
 	command, err := parser.Parse(args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "luagfx: %v\nSee \"luagfx --help\".\n", err)
@@ -58,6 +60,17 @@ func execute(args []string) exitStatus {
 		return failed
 	}
 	return status
+}
+
+// printHelp corrects kong's usage line for run, whose flags must come before the script.
+func printHelp(options kong.HelpOptions, command *kong.Context) error {
+	var help strings.Builder
+	command.Stdout = &help
+	if err := kong.DefaultHelpPrinter(options, command); err != nil {
+		return err
+	}
+	_, err := fmt.Print(strings.ReplaceAll(help.String(), "[<script> ...] [flags]", "[flags] <script> [<args> ...]"))
+	return err
 }
 
 func version() string {

@@ -144,6 +144,7 @@ func TestRefusals(t *testing.T) {
 		{"view absent.obj --headless", 1, "absent.obj"},
 		{"sample cube", 1, `no sample "cube"; the samples are bloom, buffers, cubes`},
 		{"sample cubes", 1, "use --headless"},
+		{"run scene.lua --headless", 1, "put it before the script"},
 		{"run --screenshot a.png -e x=1", 1, "never called bgfx.frame"},
 		{"sample cubes --size 640", 2, "--size: expected a size such as 1280x720"},
 		{"sample cubes --size 99999x1", 2, "each part from 1 to 16384"},
@@ -155,7 +156,7 @@ func TestRefusals(t *testing.T) {
 		{"sample cubes --screenshot a.png --renderer noop", 2, "draws none"},
 		{"smaple", 2, `did you mean "sample"`},
 	} {
-		got := finish(t, command(t, nil, strings.Fields(test.line)...))
+		got := finish(t, command(t, map[string]string{"scene.lua": "require('app').run {}"}, strings.Fields(test.line)...))
 		assert.Equal(t, test.status, got.status, test.line)
 		assert.Contains(t, got.stderr, test.want, test.line)
 		assert.NotContains(t, got.stderr, "goroutine", test.line)
@@ -164,12 +165,20 @@ func TestRefusals(t *testing.T) {
 
 func TestListingAndHelp(t *testing.T) {
 	for line, want := range map[string]string{
-		"sample": `(?m)^cubes +A field`, "": `Usage: luagfx`, "run --help": `--screenshot=FILE.png`, "--version": `^luagfx \S+\n$`,
+		"sample": `(?m)^cubes +A field`, "": `Usage: luagfx`, "run --help": `(?s)run \[flags\] <script>.*--screenshot=FILE.png`, "--version": `^luagfx \S+\n$`,
 	} {
 		got := finish(t, command(t, nil, strings.Fields(line)...))
 		assert.Zero(t, got.status, line)
 		assert.Regexp(t, want, got.stdout)
 	}
+}
+
+func TestGoCollectsRarelyOnASmallHeap(t *testing.T) {
+	cmd := command(t, nil, "run", "-e", "for i = 1, 400 do local _ = string.rep('x', 1 << 20) .. i end")
+	cmd.Env = append(cmd.Env, "GODEBUG=gctrace=1", "GOGC=", "GOMEMLIMIT=")
+	collections := strings.Count(finish(t, cmd).stderr, " MB goal")
+	assert.Positive(t, collections)
+	assert.Less(t, collections, 40, "Go's default pace makes over a hundred")
 }
 
 func TestCtrlCReleasesEverything(t *testing.T) {

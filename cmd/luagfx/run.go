@@ -2,12 +2,15 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/luagfx/luagfx"
+	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua"
 )
 
@@ -52,7 +55,11 @@ func (c *runCommand) Run() error {
 		if len(words) == 0 {
 			return nil
 		}
-		return runScript(engine, words[0], words[1:])
+		err := runScript(engine, words[0], words[1:])
+		if errors.Is(err, window.ErrNoDisplay) && slices.Contains(words[1:], "--headless") {
+			return fmt.Errorf("%w, and put it before the script: words after that are the script's own", err)
+		}
+		return err
 	})
 }
 
