@@ -5,12 +5,12 @@ local shapes = require "lib.shapes"
 local stage = require "lib.stage"
 
 local SCENE, ACROSS, DOWN, WINDOW = 0, 1, 2, 3 -- views run in the order of their numbers
-local GLOW_HEIGHT = 180
+local GLOW_HEIGHT = 144
 
 local RINGS = {
-	{ size = 1.9, tilt = { 1.2, 0.5 }, light = { 1, 0.08, 0.3, 9 } },
-	{ size = 2.6, tilt = { -0.45, -0.4 }, light = { 0.05, 0.45, 1, 9 } },
-	{ size = 3.5, tilt = { -0.28, 0.3 }, light = { 1, 0.35, 0.05, 9 } },
+	{ size = 1.9, tilt = { 1.2, 0.5 }, light = { 1, 0.08, 0.3, 5 } },
+	{ size = 2.6, tilt = { -0.45, -0.4 }, light = { 0.05, 0.45, 1, 5 } },
+	{ size = 3.5, tilt = { -0.28, 0.3 }, light = { 1, 0.35, 0.05, 5 } },
 }
 
 local knot, ring, program, blur, combine, u_color, u_blur, s_image, s_glow
@@ -31,7 +31,7 @@ app.run {
 	reset = "v",
 
 	init = function()
-		knot, ring = shapes.upload(shapes.knot()), shapes.upload(shapes.ring(0.014))
+		knot, ring = shapes.upload(shapes.knot()), shapes.upload(shapes.ring(0.011))
 		program = app.program("../shaders/lit.vert", "../shaders/bloom_scene.frag")
 		blur, combine = stage.screen_pass "../shaders/bloom_blur.frag", stage.screen_pass "../shaders/bloom_combine.frag"
 		u_color, u_blur = bgfx.create_uniform("u_color", "v4"), bgfx.create_uniform("u_blur", "v4")
@@ -59,7 +59,7 @@ app.run {
 	frame = function(time)
 		stage.camera(SCENE, { 0, 0, -7.6 }, { 0, 0, 0 })
 		bgfx.set_transform { s = 1.15, r = { -1.2, 0.4 * time, 0 } }
-		bgfx.set_uniform(u_color, { 0.5, 0.5, 0.55, 0 })
+		bgfx.set_uniform(u_color, { 0.8, 0.8, 0.85, 0 })
 		knot()
 		bgfx.submit(SCENE, program)
 		for i, neon in ipairs(RINGS) do
@@ -70,8 +70,8 @@ app.run {
 		end
 
 		local width, height = app.size()
-		blur_pass(ACROSS, SCENE, { 1.5 / GLOW_HEIGHT * height / width, 0, 0.4 })
-		blur_pass(DOWN, ACROSS, { 0, 1.5 / GLOW_HEIGHT, 0 })
+		blur_pass(ACROSS, SCENE, { 1 / GLOW_HEIGHT * height / width, 0, 0.4 })
+		blur_pass(DOWN, ACROSS, { 0, 1 / GLOW_HEIGHT, 0 })
 		bgfx.set_texture(0, s_image, bgfx.get_texture(targets[SCENE]))
 		bgfx.set_texture(1, s_glow, bgfx.get_texture(targets[DOWN]))
 		combine(WINDOW)

@@ -49,7 +49,8 @@ app.run {
 			local row = i // SIDE
 			local x, z = i % SIDE + row % 2 / 2 - SIDE / 2, 0.866 * row - 20
 			local height = math.sin(0.3 * x + time + 2 * math.sin(0.17 * z)) + math.cos(0.34 * z - 0.7 * time + math.sin(0.21 * x))
-			instances:pack(i, x, 1.1 * height, z, 0.54, stage.color(0.36 + 0.22 * height))
+			local uneven = 0.12 * math.sin(i * i + 2 * time)
+			instances:pack(i, x, 1.1 * height + uneven, z, 0.54, stage.color(0.38 + 0.2 * height))
 		end
 		instances:set()
 		bind_column()

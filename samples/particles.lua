@@ -14,9 +14,9 @@ local function random_orbits()
 	math.randomseed(1)
 	local numbers = {}
 	for i = 0, STARS - 1 do
-		local radius = 5.6 * math.random() ^ 1.1 * math.random() ^ 0.25
+		local radius = 5.2 * math.random() ^ 0.9 * math.random() ^ 0.2
 		local height = (math.random() - math.random()) * (0.08 + 0.45 * math.exp(-radius * radius))
-		local size = i % 8 == 0 and 0.2 or 0.014 + 0.02 * math.random() ^ 4
+		local size = i % 4 == 0 and 0.24 or 0.011 + 0.022 * math.random() ^ 12
 		table.move({ radius, 2 * math.pi * math.random(), height, size }, 1, 4, 4 * i + 1, numbers)
 	end
 	return numbers
@@ -47,7 +47,7 @@ app.run {
 		bgfx.set_buffer(1, stars, "w")
 		bgfx.dispatch(0, move, STARS // GROUP_SIZE)
 
-		stage.camera(0, { 0, 5, -7.2 }, { 0, -0.45, 0 })
+		stage.camera(0, { 0, 5.6, -7.6 }, { 0, -0.55, 0 })
 		bgfx.set_vertex_buffer(square)
 		bgfx.set_instance_data_buffer(stars, 0, STARS) -- the stars never leave the GPU
 		bgfx.set_state(GLOW)

@@ -39,14 +39,15 @@ app.run {
 
 	---@param time number
 	frame = function(time)
-		stage.camera(0, { 0, 7, -9.5 }, { 0, -0.4, 0 })
+		stage.camera(0, { 0, 6, -9 }, { 0, -0.4, 0 })
 		vertices:alloc((CELLS + 1) * (CELLS + 1), layout) -- lasts until the end of this frame
 		for row = 0, CELLS do
 			for column = 0, CELLS do
 				local z = 17 * row / CELLS - 5.5
 				local x = (column / CELLS - 0.5) * (z + 17) -- wider further away, like the camera's view
 				local y, slope_x, slope_z = water(x, z, time)
-				vertices:packV(row * (CELLS + 1) + column, x, y, z, -slope_x, 1, -slope_z, stage.color(0.16 + 0.75 * y))
+				local crest = math.exp(3.5 * y)
+				vertices:packV(row * (CELLS + 1) + column, x, y, z, -slope_x, 1, -slope_z, 0.008 * crest * crest, 0.14 * crest, 0.42)
 			end
 		end
 		vertices:setV(0)

@@ -49,20 +49,20 @@ app.run {
 
 	---@param time number
 	frame = function(time)
-		local sun = math3d.normalize(math3d.vector(-math.cos(0.2 * time + 0.25), 0.7, -math.sin(0.2 * time + 0.25)))
+		local sun = math3d.normalize(math3d.vector(-math.cos(0.2 * time + 0.3), 0.8, -math.sin(0.2 * time + 0.3)))
 		local view = math3d.lookat(math3d.mul(30, sun), { 0, 0, 0 })
 		local projection = math3d.projmat { ortho = true, l = -7, r = 7, b = -7, t = 7, n = 1, f = 80 }
 		bgfx.set_view_transform(SUN_VIEW, view, projection)
 		bgfx.set_uniform(u_lightViewProj, math3d.mul(projection, view))
 		bgfx.set_uniform(u_toLight, sun)
-		stage.camera(CAMERA_VIEW, { 1, 7.5, -11.5 }, { 0.5, 0.5, 0 })
+		stage.camera(CAMERA_VIEW, { 1, 6.5, -11 }, { 0.5, 0.8, 0 })
 
-		draw(floor, { s = 40 }, { 0.62, 0.56, 0.5 })
-		draw(knot, { s = 1.55, r = { -1.1, 0.5 * time - 0.6, 0 }, t = { 0, 2.2, 0 } }, { stage.color(0.74) })
+		draw(floor, { s = 40 }, { 0.7, 0.6, 0.5 })
+		draw(knot, { s = 1.55, r = { -1.2, 0.5 * time + 0.3, 0 }, t = { 0, 2.2, 0 } }, { stage.color(0.74) })
 		for i = 1, 10 do
 			local x, z = 4.2 * math.cos(i * math.pi / 5), 3.6 * math.sin(i * math.pi / 5)
 			local hop = i % 2 * math.abs(math.sin(1.5 * time + i))
-			draw(i % 2 == 0 and block or ball, { s = 0.6, r = { 0, i, 0 }, t = { x, 0.6 + hop, z } }, { stage.color(i / 20) })
+			draw(i % 2 == 0 and block or ball, { s = 0.6, r = { 0, i, 0 }, t = { x, 0.6 + hop, z } }, { stage.color(i / 10) })
 		end
 	end,
 }

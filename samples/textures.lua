@@ -4,7 +4,7 @@ local bgfx = require "bgfx"
 local shapes = require "lib.shapes"
 local stage = require "lib.stage"
 
---- The light that comes from a direction: a blue sky over warm ground, and the sun.
+--- The light that comes from a direction: an evening sky over dark ground, and the sun.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -13,8 +13,8 @@ local function daylight(x, y, z)
 	local length = math.sqrt(x * x + y * y + z * z)
 	local sun = 40 * math.max((-0.6 * x + 0.65 * y - 0.45 * z) / length, 0) ^ 120
 	local horizon = (1 - math.abs(y) / length) ^ 5
-	if y < 0 then return 0.06 + 0.4 * horizon, 0.07 + 0.25 * horizon, 0.09 + 0.15 * horizon end
-	return 0.08 + 1.9 * horizon + sun, 0.25 + 1.1 * horizon + sun, 0.8 + 0.1 * horizon + sun
+	local open = math.min(math.max(y / length / 0.08, 0), 1) ^ 2
+	return open * (0.03 + 3.5 * horizon) + sun, open * (0.2 + 1.1 * horizon) + sun, 0.02 + open * (0.9 - 0.6 * horizon) + sun
 end
 
 ---@param size integer
@@ -36,15 +36,15 @@ local things, tiles, sky, program, s_tiles, s_sky, u_material
 
 app.run {
 	title = "textures",
-	reset = "vm4a", -- "a" allows anisotropic filtering, which keeps the distant floor sharp
+	clear = 0x121421ff,
 
 	init = function()
-		tiles = bgfx.create_texture(app.read "assets/tiles.png", "Sgmg-a") -- sRGB, make mips, anisotropic
+		tiles = bgfx.create_texture(app.read "assets/tiles.png", "Sgmg") -- sRGB; make mips
 		sky = create_sky(64)
 		things = {
 			{ bind = shapes.upload(shapes.floor()), material = { 40, 40, 0.03 }, size = 40, at = { 0, -1.4, 0 }, tilt = 0, spin = 0 },
 			{ bind = shapes.upload(shapes.ring(0.45)), material = { 6, 2, 0.05 }, size = 1.1, at = { -1.7, 0.2, 0 }, tilt = -1, spin = 0.4 },
-			{ bind = shapes.upload(shapes.ball()), material = { 6, 3, 0.85 }, size = 1.35, at = { 1.7, 0.1, 0 }, tilt = 0, spin = 0.2 },
+			{ bind = shapes.upload(shapes.ball()), material = { 6, 3, 1 }, size = 1.35, at = { 1.7, 0.1, 0 }, tilt = 0, spin = 0.2 },
 		}
 		program = app.program("../shaders/textures.vert", "../shaders/textures.frag")
 		s_tiles, s_sky = bgfx.create_uniform("s_tiles", "s"), bgfx.create_uniform("s_sky", "s")
@@ -53,7 +53,7 @@ app.run {
 
 	---@param time number
 	frame = function(time)
-		stage.camera(0, { 0.6, 3, -6.6 }, { 0, 0, 0 })
+		stage.camera(0, { 0.6, 2.4, -6.8 }, { 0, 0, 0 })
 		for _, thing in ipairs(things) do
 			bgfx.set_transform { s = thing.size, r = { thing.tilt, thing.spin * (time - 1), 0 }, t = thing.at }
 			bgfx.set_uniform(u_material, thing.material)

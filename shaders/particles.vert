@@ -11,6 +11,6 @@ out vec3 v_color;
 
 void main() {
 	v_corner = a_position;
-	v_color = i_data1.rgb * min(0.00035 / pow(i_data0.w, 2.0), 1.0) + i_data1.rgb * 0.015; // large ones are faint dust
+	v_color = i_data1.rgb;
 	gl_Position = u_proj * (u_view * vec4(i_data0.xyz, 1.0) + vec4(a_position * i_data0.w, 0.0, 0.0));
 }

@@ -15,7 +15,10 @@ function stage.camera(view, eye, target)
 	bgfx.set_view_transform(view, math3d.lookat(eye, target), projection)
 end
 
-local RAMP = { { 0.02, 0.06, 0.5 }, { 0, 0.55, 0.62 }, { 1, 0.62, 0.08 }, { 1, 0.09, 0.07 }, { 0.5, 0.04, 0.45 } }
+local RAMP = {
+	{ 0.02, 0.04, 0.4 }, { 0.01, 0.2, 0.7 }, { 0, 0.5, 0.55 }, { 0.2, 0.62, 0.2 }, { 1, 0.62, 0.05 },
+	{ 1.1, 0.26, 0.03 }, { 1, 0.07, 0.06 }, { 0.8, 0.04, 0.25 }, { 0.35, 0.03, 0.45 },
+}
 
 --- A linear colour that runs from blue through teal, gold and red to purple as t goes from 0 to 1.
 ---@param t number
@@ -26,7 +29,7 @@ function stage.color(t)
 	return from[1] + (to[1] - from[1]) * blend, from[2] + (to[2] - from[2]) * blend, from[3] + (to[3] - from[3]) * blend, 1
 end
 
-local BEHIND = bgfx.make_state { WRITE_MASK = "RGBA", DEPTH_TEST = "LEQUAL" }
+local BEHIND = bgfx.make_state { WRITE_MASK = "RGBA", DEPTH_TEST = "LEQUAL", MSAA = true }
 
 --- Makes a pass that runs a fragment shader wherever a view shows nothing else.
 ---@param fragment_shader string
