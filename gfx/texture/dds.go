@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 type ddsHeader struct {
@@ -165,7 +166,7 @@ func fourCCEncoding(code [4]byte) (encoding, error) {
 	if format, ok := direct3DFormats[number]; ok {
 		return plain(format), nil
 	}
-	if pixels, ok := fourCCEncodings[string(code[:])]; ok {
+	if pixels, ok := fourCCEncodings[strings.TrimRight(string(code[:]), " ")]; ok {
 		return pixels, nil
 	}
 	if number < 256 {
@@ -194,7 +195,7 @@ var fourCCEncodings = map[string]encoding{
 	"DXT1": plain(BC1), "DXT2": plain(BC2), "DXT3": plain(BC2), "DXT4": plain(BC3), "DXT5": plain(BC3),
 	"ATI1": plain(BC4), "BC4U": plain(BC4), "BC4S": signedBlocks(BC4),
 	"ATI2": plain(BC5), "BC5U": plain(BC5), "BC5S": signedBlocks(BC5),
-	"ETC1": plain(ETC1), "ETC2": plain(ETC2), "ATC ": plain(ATC), "ATCE": plain(ATCE), "ATCI": plain(ATCI),
+	"ETC1": plain(ETC1), "ETC2": plain(ETC2), "ATC": plain(ATC), "ATCE": plain(ATCE), "ATCI": plain(ATCI),
 }
 
 var dxgiEncodings = map[uint32]encoding{

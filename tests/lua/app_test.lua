@@ -1,3 +1,4 @@
+-- luacheck: read globals RENDERER
 local app = require "app"
 local bgfx = require "bgfx"
 local math3d = require "math3d"
