@@ -35,7 +35,8 @@ const (
 // Caps is what the device can do. Its conventions are always OpenGL's: depth
 // from −1 to 1, and the first row of a rendered texture at the bottom.
 type Caps struct {
-	// Renderer is "OPENGL" or "NOOP".
+	// Renderer is "OPENGL". The noop driver says so too: scripts choose their shaders by it,
+	// and it takes the same ones.
 	Renderer string
 	// Device describes the device and its driver, for people.
 	Device string

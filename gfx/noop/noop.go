@@ -18,7 +18,7 @@ func New() gfx.Driver { return silent{} }
 // Caps returns the fixed and generous capabilities that the drivers report.
 func Caps() gfx.Caps {
 	caps := gfx.Caps{
-		Renderer: "NOOP", Device: "no device",
+		Renderer: "OPENGL", Device: "no device",
 		Features: gfx.BaseFeatures | gfx.FeatureBlendIndependent | gfx.FeatureCompute | gfx.FeatureDrawIndirect |
 			gfx.FeatureDrawIndirectCount | gfx.FeatureImageReadWrite | gfx.FeatureTextureCubeArray,
 		Limits: gfx.Limits{DeviceLimits: gfx.DeviceLimits{

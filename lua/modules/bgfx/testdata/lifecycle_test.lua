@@ -27,7 +27,7 @@ is(bgfx.get_stats "d", { textWidth = 18, textHeight = 3 })
 assert(probe.log():find "^bgfx: NOOP on .*, 300x100\n$")
 
 local caps = bgfx.get_caps()
-is(caps, { rendererType = "NOOP", homogeneousDepth = true, originBottomLeft = true, limits = { transientVbSize = 4096, maxViews = 256 } })
+is(caps, { rendererType = "OPENGL", homogeneousDepth = true, originBottomLeft = true, limits = { transientVbSize = 4096, maxViews = 256 } })
 is({ caps.supported.COMPUTE, caps.supported.HDR10, caps.formats.RGBA8["2D"], caps.formats.UNKNOWN }, { true, false, true, {} })
 is(caps.formats.BC1.FRAMEBUFFER, nil)
 is(caps.gpu, { { vendorId = caps.vendorId, deviceId = caps.deviceId } })
