@@ -16,15 +16,21 @@ import (
 // A script's error is a [*lua.Error], with a traceback, and leaves the engine usable. One that
 // wraps a [*lua.ExitError] comes from os.exit. Reaching [Config.Frames] is not an error.
 func (e *Engine) RunFile(file string, args ...string) ([]lua.Value, error) {
-	script, err := stdlib.LoadFile(e.state, file)
+	script, err := e.LoadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	e.folder = scriptFolder{path: filepath.Dir(file)}
-	if err := e.state.Protect(e.addFolderToModulePath); err != nil {
-		return nil, err
-	}
 	return e.Call(script, args...)
+}
+
+// LoadFile is [Engine.RunFile] up to the call, which it leaves to the host.
+func (e *Engine) LoadFile(file string) (lua.Value, error) {
+	script, err := stdlib.LoadFile(e.state, file)
+	if err != nil {
+		return lua.Nil, err
+	}
+	e.folder = scriptFolder{path: filepath.Dir(file)}
+	return script, e.state.Protect(e.addFolderToModulePath)
 }
 
 // RunFS is [Engine.RunFile] for a script in files, such as an embedded one.
