@@ -38,7 +38,12 @@ type Config struct {
 	Debug bool
 	// MemoryLimit bounds the bytes that Lua may use and, separately, those of the renderer.
 	MemoryLimit int64
-	// Stdlib chooses the standard libraries and their streams.
+	// Window, if set, lends scripts their first window, which then outlasts the engine.
+	Window *window.Keeper
+	// BeforeShutdown, if set, is called before each shutdown of the renderer.
+	BeforeShutdown func()
+	// Stdlib chooses the standard libraries and their streams. Its OnFile also hears of the
+	// files that app and mesh read.
 	Stdlib stdlib.Options
 }
 

@@ -38,12 +38,13 @@ func New(config Config) (*Engine, error) {
 	config.MemoryLimit = cmp.Or(config.MemoryLimit, DefaultMemoryLimit)
 	L := lua.New()
 	e := &Engine{config: config, state: L}
+	e.folder.reading = e.reading
 
 	libraries := config.Stdlib
 	libraries.Modules = append([]fs.FS{&e.folder}, libraries.Modules...)
 	stdlib.Open(L, libraries)
 
-	windows := window.Config{Headless: config.Headless, Width: config.Width, Height: config.Height, Done: e.done}
+	windows := window.Config{Headless: config.Headless, Width: config.Width, Height: config.Height, Done: e.done, Keeper: config.Window}
 	if config.Headless {
 		windows.Time = e.fixedTime
 	}

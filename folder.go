@@ -21,6 +21,8 @@ import (
 type scriptFolder struct {
 	files fs.FS // nil for the machine's own
 	path  string
+	// reading is told of the paths opened on the machine.
+	reading func(path string)
 }
 
 // onModulePath reports whether package.path can name the folder, which it has no way to quote.
@@ -33,6 +35,7 @@ func (f *scriptFolder) Open(name string) (fs.File, error) {
 	case f.onModulePath():
 		return nil, fs.ErrNotExist
 	case f.files == nil:
+		f.reading(filepath.Join(f.path, name))
 		return os.DirFS(f.path).Open(name)
 	}
 	return f.files.Open(path.Join(f.path, name))
@@ -58,6 +61,12 @@ func (e *Engine) addFolderToModulePath() {
 	library.SetString(e.state, "path", lua.String(strings.Join(templates, ";")))
 }
 
+func (e *Engine) reading(path string) {
+	if onFile := e.config.Stdlib.OnFile; onFile != nil {
+		onFile(path, false)
+	}
+}
+
 // readAsset reads a file for app.read. It reaches the machine's files only if io can too.
 func (e *Engine) readAsset(name string) ([]byte, error) {
 	var (
@@ -74,6 +83,7 @@ func (e *Engine) readAsset(name string) ([]byte, error) {
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(e.folder.path, name)
 		}
+		e.reading(name)
 		file, err = os.Open(name)
 	}
 	var contents []byte

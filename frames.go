@@ -50,6 +50,9 @@ func (e *Engine) beforeFrame(*gfx.Renderer) error {
 }
 
 func (e *Engine) beforeShutdown(renderer *gfx.Renderer) {
+	if e.config.BeforeShutdown != nil {
+		e.config.BeforeShutdown()
+	}
 	if e.config.Screenshot && e.frames.count > e.frames.atInit {
 		e.frames.kept, e.frames.keptErr = e.capture(renderer)
 	}

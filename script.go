@@ -29,7 +29,7 @@ func (e *Engine) LoadFile(file string) (lua.Value, error) {
 	if err != nil {
 		return lua.Nil, err
 	}
-	e.folder = scriptFolder{path: filepath.Dir(file)}
+	e.folder = scriptFolder{path: filepath.Dir(file), reading: e.reading}
 	return script, e.state.Protect(e.addFolderToModulePath)
 }
 

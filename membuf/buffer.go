@@ -111,6 +111,7 @@ func (b *Buffer) open(s *storage, part span, readOnly bool) {
 	b.state = open
 	s.users++
 	s.pool.stats.Live++
+	s.pool.report(Made, b)
 }
 
 // describe fills in what a Pointer needs. Alone, it leaves b no user of s.
@@ -208,7 +209,7 @@ func (b *Buffer) writable(part span) ([]byte, error) {
 	if b.readOnly {
 		return nil, ErrReadOnly
 	}
-	if err := b.storage.prepareWrite(part); err != nil {
+	if err := b.storage.prepareWrite(part, b); err != nil {
 		return nil, err
 	}
 	return b.storage.bytes[part.start:part.end:part.end], nil
@@ -250,6 +251,7 @@ func (b *Buffer) InFlight() bool { return b.lent > 0 }
 // nothing and reports false. It is for finalizers, which try again later.
 func (b *Buffer) TryFree() bool {
 	if b.lent > 0 {
+		b.storage.pool.report(Resurrected, b)
 		return false
 	}
 	if b.state == open {
@@ -265,6 +267,7 @@ func (b *Buffer) Close() {
 	case b.state != open:
 	case b.lent > 0:
 		b.state = closing
+		b.storage.pool.report(Closed, b)
 	default:
 		b.free(closed)
 	}
@@ -273,5 +276,6 @@ func (b *Buffer) Close() {
 func (b *Buffer) free(final viewState) {
 	b.state = final
 	b.storage.pool.stats.Live--
+	b.storage.pool.report(Freed, b)
 	b.storage.drop()
 }

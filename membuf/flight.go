@@ -41,6 +41,7 @@ func (b *Buffer) Lend() Loan {
 	b.lent++
 	s.lent++
 	pool.stats.Handoffs++
+	pool.report(HandedOver, b)
 	return NewLoan(bytes, &f.pending)
 }
 
@@ -110,6 +111,7 @@ func (p *Pool) land(f *flight) {
 	b := f.buffer
 	b.lent--
 	b.storage.lent--
+	p.report(Released, b)
 	if b.state == closing && b.lent == 0 {
 		b.free(closed)
 	}

@@ -55,6 +55,8 @@ type Pool struct {
 	poison bool
 	stats  Stats
 
+	observer func(Event, *Buffer)
+
 	shelves shelves
 
 	flights      []*flight // not yet seen released, oldest first
@@ -100,6 +102,7 @@ func (p *Pool) Stats() Stats {
 func (p *Pool) EndFrame() {
 	p.frame.expire()
 	p.sweep()
+	p.report(FrameEnded, nil)
 	if p.shelves.age() {
 		p.trimSpareFlights()
 	}

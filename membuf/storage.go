@@ -73,7 +73,7 @@ func (s *storage) inFlight(target span) bool {
 
 // prepareWrite makes a range safe to write, by moving the storage to a copy
 // if the renderer holds any of it.
-func (s *storage) prepareWrite(target span) error {
+func (s *storage) prepareWrite(target span, writer *Buffer) error {
 	if !s.inFlight(target) {
 		return nil
 	}
@@ -96,6 +96,7 @@ func (s *storage) prepareWrite(target span) error {
 	s.flights = nil
 	s.busy.reset()
 	s.pool.stats.Moves++
+	s.pool.report(Copied, writer)
 	return nil
 }
 

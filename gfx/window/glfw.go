@@ -133,6 +133,23 @@ func (w *glfwWindow) whileOpen(call func()) {
 
 func (w *glfwWindow) setTitle(title string) { w.whileOpen(func() { w.handle.SetTitle(title) }) }
 
+// setSize scales the size as create does. macOS does so itself.
+func (w *glfwWindow) setSize(options Options) {
+	w.whileOpen(func() {
+		scale := 1.0
+		if !options.ExactPixels && runtime.GOOS != "darwin" {
+			scale = w.owner.Scale()
+		}
+		w.handle.SetSize(int(scale*float64(options.Width)), int(scale*float64(options.Height)))
+		width, height := w.handle.GetFramebufferSize()
+		w.owner.Post(Event{Kind: Resize, Width: width, Height: height})
+	})
+}
+
+func (w *glfwWindow) setResizable(resizable bool) {
+	w.whileOpen(func() { w.handle.SetAttrib(glfw.Resizable, hintFor(resizable)) })
+}
+
 func (w *glfwWindow) close() {
 	w.whileOpen(func() {
 		w.mu.Lock()

@@ -47,6 +47,8 @@ type native interface {
 	gfx.Window
 	pollEvents()
 	setTitle(title string)
+	setSize(options Options)
+	setResizable(resizable bool)
 	captureMouse(capture bool)
 	gamepad(index int) (Gamepad, bool)
 	close()
@@ -54,11 +56,17 @@ type native interface {
 
 // Window is a window and the state of its input.
 type Window struct {
+	*surface
+	borrowed bool // from a Keeper, which closes the surface
+	closed   bool // guarded by mu
+}
+
+// surface is what the borrowers of a window share.
+type surface struct {
 	native native // nil off screen
 
-	mu     sync.Mutex
-	input  input
-	closed bool
+	mu    sync.Mutex
+	input input
 }
 
 // Open opens a native window with an OpenGL core context of the highest version available.
@@ -79,7 +87,7 @@ func Offscreen(options Options) (*Window, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	return &Window{input: input{width: options.Width, height: options.Height, scale: 1}}, nil
+	return &Window{surface: &surface{input: input{width: options.Width, height: options.Height, scale: 1}}}, nil
 }
 
 // Context returns what the OpenGL driver draws to, or nil for an off-screen window.
@@ -177,7 +185,7 @@ func (w *Window) Close() {
 	w.mu.Lock()
 	w.closed = true
 	w.mu.Unlock()
-	if w.native != nil {
+	if w.native != nil && !w.borrowed {
 		w.native.close()
 	}
 }

@@ -19,6 +19,7 @@ import (
 type host struct {
 	libraries             Library
 	modules               []fs.FS
+	onFile                func(path string, writes bool)
 	stdin, stdout, stderr *stream
 	// commandInput is the standard input that commands inherit, if there is one.
 	commandInput *os.File
@@ -27,6 +28,12 @@ type host struct {
 }
 
 var hostKey = lua.NewKey[host]()
+
+func noteFile(L *lua.State, path string, writes bool) {
+	if onFile := hostKey.Get(L).onFile; onFile != nil {
+		onFile(path, writes)
+	}
+}
 
 func (h *host) useStreams(L *lua.State, opts Options) {
 	_ = h.flushAll() // in case the libraries are opened again

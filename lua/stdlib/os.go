@@ -51,6 +51,7 @@ func osGetEnv(L *lua.State, args lua.Args) lua.Value {
 
 func osRemove(L *lua.State, args lua.Args) lua.Value {
 	name := args.String(1)
+	noteFile(L, name, true)
 	if err := os.Remove(name); err != nil {
 		return returnFailure(L, err, name)
 	}
@@ -59,7 +60,10 @@ func osRemove(L *lua.State, args lua.Args) lua.Value {
 
 // osRename avoids os.Rename, which refuses to replace an empty folder.
 func osRename(L *lua.State, args lua.Args) lua.Value {
-	return returnOutcome(L, lua.True, syscall.Rename(args.String(1), args.String(2)))
+	from, to := args.String(1), args.String(2)
+	noteFile(L, from, true)
+	noteFile(L, to, true)
+	return returnOutcome(L, lua.True, syscall.Rename(from, to))
 }
 
 func osSetLocale(_ *lua.State, args lua.Args) lua.Value {

@@ -195,6 +195,7 @@ func packageSearchPath(L *lua.State, args lua.Args) lua.Value {
 func searchPath(L *lua.State, name, path string) (file string, attempts lua.Value) {
 	files := replaceAll(L, path, "?", name)
 	for file := range strings.SplitSeq(files, ";") {
+		noteFile(L, file, false)
 		if handle, err := os.Open(file); err == nil {
 			handle.Close()
 			return file, lua.Nil

@@ -57,6 +57,9 @@ type Options struct {
 	// Modules are searched by require after package.preload and before package.path.
 	// The module a.b is the file a/b.lua or a/b/init.lua.
 	Modules []fs.FS
+	// OnFile is told of each path just before a script looks for it or reads it, and
+	// before it writes, renames or removes it.
+	OnFile func(path string, writes bool)
 }
 
 // Open gives a state its standard libraries. With Base, it also sends warnings to
@@ -67,7 +70,7 @@ func Open(L *lua.State, opts Options) {
 		chosen = All
 	}
 	host := hostKey.Get(L)
-	host.libraries, host.modules = chosen, opts.Modules
+	host.libraries, host.modules, host.onFile = chosen, opts.Modules, opts.OnFile
 	host.useStreams(L, opts)
 
 	for _, library := range []struct {

@@ -27,6 +27,8 @@ type Config struct {
 	Time func() (seconds float64)
 	// Done makes every poll return false, as if the user had closed the window.
 	Done func() bool
+	// Keeper lends scripts their first window, unless they are headless.
+	Keeper *window.Keeper
 }
 
 // Host is the module's side of one state.
@@ -114,6 +116,8 @@ func open(L *lua.State, args lua.Args) lua.Value {
 	create := window.Open
 	if host.config.Headless {
 		create = window.Offscreen
+	} else if host.config.Keeper != nil && len(host.open) == 0 {
+		create = host.config.Keeper.Open
 	}
 	self, value := class.New(L)
 	w, err := create(options)
