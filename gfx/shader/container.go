@@ -70,7 +70,7 @@ func parseContainer(data []byte) (*Shader, error) {
 		return nil, errors.New("the container holds code for another back end, not GLSL (use the files in shaders/glsl)")
 	}
 	s.Source = lineFeeds.Replace(string(code))
-	return s, nil
+	return s, checkDepth(s.Source, scan(s.Source))
 }
 
 func (s *Shader) readUniform(in *fields) error {

@@ -32,7 +32,7 @@ func parsePlain(data []byte) (*Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Shader{Stage: stage, Source: source, Uniforms: findUniforms(lines)}, nil
+	return &Shader{Stage: stage, Source: source, Uniforms: findUniforms(lines)}, checkDepth(source, lines)
 }
 
 func mentions(lines []line, words ...string) bool {
