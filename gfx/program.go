@@ -18,7 +18,10 @@ type shaderObject struct {
 	source   *shader.Shader
 }
 
-func (s *shaderObject) forget(r *Renderer) { delete(r.shaders, s.key) }
+func (s *shaderObject) forget(r *Renderer) {
+	delete(r.shaders, s.key)
+	r.bytesKept -= int64(len(s.source.Source))
+}
 
 type program struct {
 	resource // its parts are its shaders
@@ -50,7 +53,7 @@ func (r *Renderer) CreateShader(file []byte) (Shader, error) {
 	if s := r.shaders[key]; s != nil {
 		return Shader(r.claim(&s.resource)), nil
 	}
-	if err := r.admit(op, KindShader, 0); err != nil {
+	if err := r.admit(op, KindShader, min(len(file), shader.MaxSize)); err != nil {
 		return 0, err
 	}
 	source, err := shader.Parse(file)
@@ -63,6 +66,8 @@ func (r *Renderer) CreateShader(file []byte) (Shader, error) {
 	}
 	s := &shaderObject{key: key, source: source}
 	r.shaders[key] = s
+	r.bytesKept += int64(len(source.Source))
+	r.bytesCreated += int64(len(source.Source))
 	h := r.add(s, KindShader, 0)
 	for _, declared := range uniforms {
 		s.attach(&r.declare(declared).resource)
@@ -73,7 +78,7 @@ func (r *Renderer) CreateShader(file []byte) (Shader, error) {
 // admitDeclared returns the uniforms that a shader needs created, each once.
 func (r *Renderer) admitDeclared(op string, source *shader.Shader) ([]shader.Uniform, error) {
 	var uniforms []shader.Uniform
-	types, fresh := map[string]UniformType{}, 0
+	types, fresh, bytes := map[string]UniformType{}, 0, len(source.Source)
 	for _, declared := range source.Uniforms {
 		if typ, seen := types[declared.Name]; seen && typ != declared.Type {
 			return nil, fail(op, ErrShader, "the uniform %s is declared as both a %v and a %v", declared.Name, typ, declared.Type)
@@ -86,13 +91,14 @@ func (r *Renderer) admitDeclared(op string, source *shader.Shader) ([]shader.Uni
 		if r.existingUniform(declared) == nil {
 			fresh++
 		}
+		bytes += r.growthOfVariable(declared)
 		types[declared.Name] = declared.Type
 		uniforms = append(uniforms, declared)
 	}
 	if limit := r.caps.Limits.Uniforms; r.counts[KindUniform]+fresh > limit {
 		return nil, fail(op, ErrLimit, "the shader's %d new uniforms would pass the limit of %d", fresh, limit)
 	}
-	return uniforms, nil
+	return uniforms, r.admitBytes(op, bytes)
 }
 
 // ShaderUniforms returns the uniforms that a shader declares, in its order and

@@ -20,8 +20,8 @@ type Config struct {
 	// TransientVertexBytes, which instance data shares, and TransientIndexBytes
 	// are what one frame may allocate: 6 MiB and 2 MiB.
 	TransientVertexBytes, TransientIndexBytes int
-	// MemoryLimit bounds all buffers and textures together, and the back buffer
-	// by itself: 4 GiB. A software device takes them from the process's memory.
+	// MemoryLimit bounds all buffers, textures, shader sources and uniform values together,
+	// and the back buffer by itself: 4 GiB. A software device takes them from the process's memory.
 	MemoryLimit int64
 }
 
@@ -57,9 +57,11 @@ type Renderer struct {
 	variables    map[string]*variable
 
 	bytesInUse, bytesCreated int64
-	screenshots              []*Screenshot
-	lastStats                FrameStats
-	lastFrameEnd             time.Time
+	// bytesKept is shader sources and uniform values, which count towards the memory limit too.
+	bytesKept    int64
+	screenshots  []*Screenshot
+	lastStats    FrameStats
+	lastFrameEnd time.Time
 }
 
 // New opens the driver on a thread of its own. Call Shutdown to end it.

@@ -95,9 +95,9 @@ func (r *Renderer) admit(op string, kind Kind, size int) error {
 }
 
 func (r *Renderer) admitBytes(op string, size int) error {
-	if r.bytesInUse+int64(size) > r.config.MemoryLimit {
+	if used := r.bytesInUse + r.bytesKept; used+int64(size) > r.config.MemoryLimit {
 		return fail(op, ErrLimit, "%d more bytes beside the %d in use would pass the limit of %d bytes of device memory",
-			size, r.bytesInUse, r.config.MemoryLimit)
+			size, used, r.config.MemoryLimit)
 	}
 	return nil
 }
@@ -274,6 +274,16 @@ func (r *Renderer) LetGo(h Handle) {
 	}
 }
 
+// MaxNameLength limits the bytes in the name of a resource, view or screenshot. It is room for a path.
+const MaxNameLength = 4096
+
+func checkName(op, name string) error {
+	if len(name) > MaxNameLength {
+		return fail(op, ErrLimit, "the name has %d bytes, at most %d are allowed", len(name), MaxNameLength)
+	}
+	return nil
+}
+
 // SetName labels a resource, for messages and graphics debuggers. A uniform
 // keeps the name that it was created with.
 func (r *Renderer) SetName(h Handle, name string) error {
@@ -286,7 +296,7 @@ func (r *Renderer) SetName(h Handle, name string) error {
 	if res.kind == KindUniform {
 		return fail(op, ErrArgument, "%v cannot be renamed", res)
 	}
-	if err := r.recording.admitChange(op); err != nil {
+	if err := firstError(checkName(op, name), r.recording.admitChange(op)); err != nil {
 		return err
 	}
 	res.name = name

@@ -46,6 +46,9 @@ func (r *Renderer) RequestScreenshot(target FrameBuffer, name string) error {
 	if r.closed {
 		return shutDown(op)
 	}
+	if err := checkName(op, name); err != nil {
+		return err
+	}
 	c := capture{shot: &Screenshot{Name: name}}
 	if target != 0 {
 		fb, err := lookup[*frameBuffer](r, op, Handle(target), KindFrameBuffer)

@@ -58,6 +58,7 @@ type variable struct {
 	uniform *uniform // nil while no handle has this name
 	readers int      // programs
 	written bool
+	charged int // its share of Renderer.bytesKept
 
 	// These belong to the render thread.
 	words   []float32
@@ -76,7 +77,18 @@ func (r *Renderer) variable(name string) *variable {
 func (r *Renderer) tidy(v *variable) {
 	if v.uniform == nil && v.readers == 0 && !v.written {
 		delete(r.variables, v.name)
+		r.bytesKept, v.charged = r.bytesKept-int64(v.charged), 0
 	}
+}
+
+// growthOfVariable returns how many more bytes the value of a name may take once it is declared so.
+func (r *Renderer) growthOfVariable(declared shader.Uniform) int {
+	const bookkeeping = 128
+	size := bookkeeping + len(declared.Name) + 4*uniformWords[declared.Type]*declared.Count
+	if v := r.variables[declared.Name]; v != nil {
+		return max(size-v.charged, 0)
+	}
+	return size
 }
 
 type uniform struct {
@@ -137,11 +149,11 @@ func (r *Renderer) admitUniform(op string, declared shader.Uniform) error {
 	case err != nil:
 		return err
 	case u == nil:
-		return r.admit(op, KindUniform, 0)
+		return r.admit(op, KindUniform, r.growthOfVariable(declared))
 	case u.typ != declared.Type:
 		return fail(op, ErrArgument, "the uniform %s exists as a %v, and cannot also be a %v", u.name, u.typ, declared.Type)
 	}
-	return nil
+	return r.admitBytes(op, r.growthOfVariable(declared))
 }
 
 // declare returns an admitted uniform, without claiming it.
@@ -155,6 +167,9 @@ func (r *Renderer) declare(declared shader.Uniform) *uniform {
 		u.claims = 0
 	}
 	u.count = max(u.count, declared.Count)
+	growth := r.growthOfVariable(declared)
+	u.variable.charged += growth
+	r.bytesKept += int64(growth)
 	return u
 }
 

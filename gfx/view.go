@@ -210,8 +210,9 @@ func (r *Renderer) SetViewMode(id int, mode ViewMode) error {
 
 // SetViewName labels a view, for statistics and graphics debuggers.
 func (r *Renderer) SetViewName(id int, name string) error {
-	v, err := r.view("set view name", id)
-	if err == nil {
+	const op = "set view name"
+	v, err := r.view(op, id)
+	if err = firstError(err, checkName(op, name)); err == nil {
 		v.name = name
 	}
 	return err

@@ -22,6 +22,13 @@ const (
 	jpegPixelsPerByte = 64 * 8
 )
 
+// DecodedSize returns the bytes of pixels in a PNG or JPEG file, from its header, and 0 for any
+// other file. Only these two kinds can take much more memory than their own size.
+func DecodedSize(file []byte) int {
+	config, _, _ := image.DecodeConfig(bytes.NewReader(file)) // an error leaves it zero, and Decode reports it
+	return 4 * int(min(int64(config.Width)*int64(config.Height), MaxPicturePixels))
+}
+
 func decodePNG(file []byte) (*Image, error) {
 	return decodePicture(file, png.DecodeConfig, png.Decode, pngPixelsPerByte)
 }
