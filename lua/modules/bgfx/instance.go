@@ -16,6 +16,17 @@ type instanceBuffer struct {
 	data   gfx.InstanceData
 	// open is true from alloc until set binds the records.
 	open bool
+
+	// A record is packed in place, and an error can leave at any argument, so a refused pack is undone
+	// by the next use. That costs less than packing aside, and nothing else can see the records.
+	unfinished int       // 1 + the record being packed, or 0
+	previous   []float32 // what that held; empty for zeros
+	untouched  int       // the records from here on are still zero
+}
+
+func (b *instanceBuffer) undoRefusedPack() {
+	record := asFloats(b.data.Bytes())[(b.unfinished-1)*b.floats:][:b.floats]
+	clear(record[copy(record, b.previous):])
 }
 
 const (
@@ -66,7 +77,7 @@ func newInstanceBuffer(L *lua.State, args lua.Args) lua.Value {
 func allocInstances(L *lua.State, b *instanceBuffer, args lua.Args) lua.Value {
 	data, err := rendererOf(L).AllocInstanceData(sizeArg(args, 2), 4*b.floats)
 	L.Check(err)
-	b.data, b.open = data, true
+	b.data, b.open, b.unfinished, b.untouched = data, true, 0, 0
 	return L.Return()
 }
 
@@ -75,7 +86,17 @@ func packInstance(L *lua.State, b *instanceBuffer, args lua.Args) lua.Value {
 	if !b.open || len(records) == 0 {
 		usable(args, nil, b.open && b.data.Count() > 0, "instances")
 	}
-	record, n := records[args.IntIn(2, 0, b.data.Count()-1)*b.floats:], 3
+	index := args.IntIn(2, 0, b.data.Count()-1)
+	record, n := records[index*b.floats:], 3
+	if b.unfinished != 0 {
+		b.undoRefusedPack()
+	}
+	b.unfinished, b.previous = index+1, b.previous[:0]
+	if index < b.untouched {
+		b.previous = append(b.previous, record[:b.floats]...)
+	} else {
+		b.untouched = index + 1
+	}
 	for i := range len(b.format) {
 		switch {
 		case b.format[i] == 'm':
@@ -96,12 +117,16 @@ func packInstance(L *lua.State, b *instanceBuffer, args lua.Args) lua.Value {
 	if n <= len(args) {
 		args.Errorf(n, "too many arguments for the format %q", b.format)
 	}
+	b.unfinished = 0
 	return L.Return()
 }
 
 func setInstances(L *lua.State, b *instanceBuffer, args lua.Args) lua.Value {
 	e := encoderOf(L)
 	usable(args, b.data.Bytes(), b.open, "instances")
+	if b.unfinished != 0 {
+		b.undoRefusedPack()
+	}
 	L.Check(e.SetInstanceData(&b.data, args.OptIntIn(2, 0, b.data.Count(), gfx.All)))
 	b.open = false
 	return L.Return()

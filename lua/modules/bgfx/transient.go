@@ -113,7 +113,7 @@ func packVertex(L *lua.State, t *transientBuffer, args lua.Args) lua.Value {
 }
 
 func packIndices(L *lua.State, t *transientBuffer, args lua.Args) lua.Value {
-	buffer.PackListInto(t.indexBytes(args), args, 2, indexRecord(t.indices.Stride()))
+	buffer.PackListInto(L, t.indexBytes(args), args, 2, indexRecord(t.indices.Stride()))
 	return L.Return()
 }
 

@@ -102,7 +102,7 @@ func (h *host) funcs() []lua.Func {
 		}},
 		{Name: "pack_list", Fn: func(L *lua.State, args lua.Args) lua.Value {
 			target := make([]byte, 4)
-			buffer.PackListInto(target, args, 1, words)
+			buffer.PackListInto(L, target, args, 1, words)
 			return L.AdoptString(target)
 		}},
 	}

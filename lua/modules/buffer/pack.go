@@ -21,22 +21,40 @@ func PackList(L *lua.State, args lua.Args, n int, record *layout.Record) membuf.
 }
 
 // PackListInto fills target, a whole number of records, from the start of
-// argument n, a list. After an error target is partly written.
-func PackListInto(target []byte, args lua.Args, n int, record *layout.Record) {
-	count := len(target) / record.Size()
-	records := recordRange{list: args.Table(n), count: count}
-	check(args, n, records.pack(target, record))
+// argument n, a list. An error leaves target as it was.
+func PackListInto(L *lua.State, target []byte, args lua.Args, n int, record *layout.Record) {
+	records := recordRange{list: args.Table(n), count: len(target) / record.Size()}
+	staged := stateOf(L).staging(L, len(target))
+	if record.HasGaps() {
+		copy(staged, target)
+	}
+	check(args, n, records.pack(staged, record))
+	copy(target, staged)
 }
 
+// smallRecord holds most vertices, and is copied without a call.
+type smallRecord [64]byte
+
 // PackArgs packs one record, from argument first on, at the start of target,
-// which must have room for it. Surplus arguments are ignored. After an error
-// target is partly written.
+// which must have room for it. Surplus arguments are ignored. An error leaves
+// target as it was.
 func PackArgs(target []byte, args lua.Args, first int, record *layout.Record) {
 	values, width := args.From(first), len(record.Fields())
 	if len(values) < width {
 		args.Errorf(first+len(values), "value expected: layout %.40q takes %d, got %d", record, width, len(values))
 	}
+	var small smallRecord
+	previous := small[:]
+	switch size := record.Size(); {
+	case size > len(small):
+		previous = append(make([]byte, 0, 2048), target[:size]...) // on the stack, up to the widest stride that can be drawn
+	case len(target) >= len(small):
+		small = smallRecord(target)
+	default:
+		copy(previous, target)
+	}
 	if failed, err := packValues(target, record, values[:width]); err != nil {
+		copy(target[:record.Size()], previous)
 		args.Errorf(first+failed, "%w", err)
 	}
 }

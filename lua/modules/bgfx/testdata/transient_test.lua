@@ -15,7 +15,9 @@ bgfx.memory_buffer(vertices, 48, nil)[17] = ("p"):rep(16)
 tb:packI { 2, 1, 0 }
 is(tostring(bgfx.memory_buffer(indices, 6)), "\2\0\1\0\0\0")
 refused("3 is out of range; expected 0 to 2", tb, 3, 1, 2, 3, 4)
-refused("element 3", tb.packI, tb, { 2, 1 })
+refused("element 3", tb.packI, tb, { 9, 9 })
+is(tostring(bgfx.memory_buffer(indices, 6)), "\2\0\1\0\0\0")
+refused("bad argument #6", tb, 0, 9, 9, 9, "?")
 tb:set()
 refused("no vertices are allocated", tb.setV, tb, 0)
 refused("no indices are allocated", tb.packI, tb, { 0, 1, 2 })
@@ -83,8 +85,34 @@ bgfx.frame()
 refused("lasts only until bgfx.frame", idb, 0, { 1, 2, 3 }, m)
 
 local methods = bgfx.instance_buffer_metatable()
+local original_pack = methods.pack
 methods.pack = function() return "replaced" end
 methods.__call = methods.pack
 is({ idb:pack(), idb(), methods.__index == methods }, { "replaced", "replaced", true })
+
+-- A refused pack leaves its record as it was, whatever the record's size and place.
+for _, floats in ipairs { 2, 20 } do
+	local elements, values = {}, { ("\7"):rep(floats):byte(1, -1) }
+	for i = 0, (floats - 1) // 4 do elements[i + 1] = { "TEXCOORD" .. i, math.min(floats, 4), "FLOAT" } end
+	local packer, size = bgfx.transient_buffer(floats .. "f"), 20 * 4 * floats
+	local bytes = bgfx.memory_buffer(packer:alloc(20, bgfx.vertex_layout(elements)), size, nil)
+	bytes:fill(1)
+	values[floats] = "?"
+	for vertex = 0, 19 do refused("number expected", packer, vertex, table.unpack(values)) end
+	is(tostring(bytes), ("\1"):rep(size))
+end
+scene.frame()
+local pairs_of_vectors, one, two = bgfx.instance_buffer "vv", math3d.vector(1, 1, 1, 1), math3d.vector(2, 2, 2, 2)
+methods.pack = original_pack
+pairs_of_vectors:alloc(3)
+pairs_of_vectors:pack(0, one, one)
+refused("bad argument #4", original_pack, pairs_of_vectors, 0, two, print)
+refused("too many arguments", original_pack, pairs_of_vectors, 1, two, two, two)
+pairs_of_vectors:pack(2, one, one)
+refused("bad argument #4", original_pack, pairs_of_vectors, 2, two)
+pairs_of_vectors:set()
+scene.drawn()
+local ones = math3d.serialize(one):rep(2)
+is(probe.object(VERTEX_POOL).Bytes, ones .. ("\0"):rep(32) .. ones)
 
 return "ok"
