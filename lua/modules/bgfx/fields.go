@@ -63,17 +63,14 @@ func parsedField[T any](o options, name string, parse func(string) (T, error), a
 	return value
 }
 
-// refuseMisspelt refuses a field that is nearly one of the names, if that one is absent. Other
-// fields pass, because lua-bgfx lets scripts keep their own data in these tables.
-func (o options) refuseMisspelt(names []string) {
+// refuseUnknown refuses a field that is none of the names, since it would have no effect.
+func (o options) refuseUnknown(names []string) {
 	if o.table == nil {
 		return
 	}
 	for key := range o.table.All() {
-		if name, ok := key.AsString(); ok && !slices.Contains(names, name) {
-			if meant, found := spelling.Nearest(name, names); found && o.get(meant).IsNil() {
-				blame(o.args, o.n, fmt.Errorf("%s%w", o.place, spelling.Unknown("field", name, names)))
-			}
+		if name, _ := key.AsString(); !slices.Contains(names, name) {
+			blame(o.args, o.n, fmt.Errorf("%s%w", o.place, spelling.Unknown("field", key.String(), names)))
 		}
 	}
 }

@@ -61,7 +61,7 @@ func attachmentsArg(args lua.Args, n int) []gfx.Attachment {
 }
 
 func readAttachment(o options) gfx.Attachment {
-	o.refuseMisspelt([]string{"handle", "access", "resolve", "mip", "layer", "numlayer"})
+	o.refuseUnknown([]string{"handle", "access", "resolve", "mip", "layer", "numlayer"})
 	h, ok := textureClass.Get(o.get("handle"))
 	if !ok {
 		o.check("handle", mismatch("Texture", o.get("handle")))

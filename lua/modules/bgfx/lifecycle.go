@@ -63,7 +63,7 @@ func (h *Host) window(v lua.Value) (window gfx.Window, width, height int, err er
 
 // readConfig reads init's options, apart from the choice of driver.
 func (h *Host) readConfig(o options) (gfx.Config, gfx.Window) {
-	o.refuseMisspelt(initKeys)
+	o.refuseUnknown(initKeys)
 	for _, name := range tuningKeys {
 		o.integer(name, 0, math.MaxInt32, 0)
 	}
@@ -140,7 +140,7 @@ func shutdown(L *lua.State, _ lua.Args) lua.Value { return done(L, running(L).Sh
 
 func setPlatformData(L *lua.State, args lua.Args) lua.Value {
 	host, o := hostKey.Get(L), options{table: args.Table(1), args: args, n: 1}
-	o.refuseMisspelt(platformKeys)
+	o.refuseUnknown(platformKeys)
 	window := o.get("nwh")
 	if !window.IsNil() {
 		_, _, _, err := host.window(window)

@@ -6,6 +6,8 @@ is(bgfx.render_frame(), 0)
 assert(bgfx.CINTERFACE)
 refused("call bgfx.init first", bgfx.frame)
 refused('unknown field "widht"; did you mean "width"?', bgfx.init, { widht = 10 })
+refused('unknown field "vsync"; expected one of', bgfx.init, { vsync = true })
+refused('unknown field "1"', bgfx.init, { 640, 360 })
 refused('did you mean "OPENGL"?', bgfx.init, { renderer = "opengl" })
 refused("field 'debug': boolean expected, got number", bgfx.init, { debug = 1 })
 refused("field 'height': 1.5 is not an integer", bgfx.init, { height = 1.5 })
@@ -19,8 +21,7 @@ bgfx.shutdown()
 refused("not running", bgfx.shutdown)
 
 bgfx.set_platform_data { nwh = WINDOW, ndt = 1 }
-bgfx.init { height = 100, format = "BGRA8", reset = "vm4", debugTextScale = 2, transientVbSize = 4096, loglevel = 1,
-	the_scripts_own = true }
+bgfx.init { height = 100, format = "BGRA8", reset = "vm4", debugTextScale = 2, transientVbSize = 4096, loglevel = 1 }
 is(scene.frame().Settings.Reset, 1 | 32)
 is(probe.object(0).Surface, { Width = 300, Height = 100, Format = "BGRA8", Samples = 4 })
 is(bgfx.get_stats "d", { textWidth = 18, textHeight = 3 })
