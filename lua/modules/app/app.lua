@@ -164,6 +164,7 @@ end
 --- Paths are as for `app.read`.
 ---@param first string
 ---@param second? string
+---@return Program
 function app.program(first, second)
 	local shaders = {}
 	for i, path in ipairs { first or false, second } do

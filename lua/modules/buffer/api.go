@@ -78,7 +78,7 @@ var Funcs = []lua.Func{
 func init() {
 	class.Define(lua.Spec[object]{
 		Doc:        "A fixed number of bytes, which the renderer takes uncopied. #buf is its length, and tostring(buf) its bytes.",
-		Fields:     params{{Name: "[integer]", Type: "integer|string", Doc: "a byte, from 1; assigning a string copies it in"}},
+		Fields:     params{{Name: "[integer]", Type: "any", Doc: "a byte as an integer, from 1; assigning a string copies it in"}},
 		UserValues: 1,
 		Finalize:   finalize,
 		GetInt:     getByte,

@@ -24,9 +24,10 @@ func init() {
 			{Name: "m", Type: "any", Doc: "Assigning makes the ref hold a matrix."},
 			{Name: "q", Type: "any", Doc: "Assigning makes the ref hold a quaternion."},
 			{Name: "i", Type: "MathValue", Doc: "The value held."},
-			{Name: "s", Type: "MathValue", Doc: "The scale of a matrix."},
-			{Name: "r", Type: "MathValue", Doc: "The rotation of a matrix."},
-			{Name: "t", Type: "MathValue", Doc: "The translation of a matrix."},
+			// An editor would hold a table such as {s = 2} against narrower types, wherever a ref is accepted too.
+			{Name: "s", Type: "any", Doc: "The scale of a matrix, as a value."},
+			{Name: "r", Type: "any", Doc: "The rotation of a matrix, as a value."},
+			{Name: "t", Type: "any", Doc: "The translation of a matrix, as a value."},
 			{Name: "p", Type: "lightuserdata", Doc: "A pointer to the floats as they are now."},
 			{Name: "[integer]", Type: "any", Doc: "Component 1 to 4, or that column of a matrix."},
 		},

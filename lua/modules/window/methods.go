@@ -25,7 +25,7 @@ func init() {
 				Doc: "Takes in the input since the last call. Returns false once the window should close.",
 			},
 			{
-				Name: "events", Fn: events, Results: []lua.Param{{Type: "fun(): string?, any, any, any, any"}},
+				Name: "events", Fn: events, Results: []lua.Param{{Type: "(fun(window: Window): string?, any, any, any, any)"}, {Type: "Window"}},
 				Doc: "Iterates over the events of the last poll. Each is its kind, followed by its values: " +
 					`"key", name, down, repeated; "text", character; "mouse_move", x, y, dx, dy; ` +
 					`"mouse_button", name, down, x, y; "wheel", dx, dy; "resize", width, height; "focus", focused; "close".`,
