@@ -19,6 +19,8 @@ type commandLine struct {
 	Run    runCommand    `cmd:"" help:"Run a Lua script."`
 	Sample sampleCommand `cmd:"" help:"Run a built-in sample, or list them."`
 	View   viewCommand   `cmd:"" help:"Show a mesh file."`
+	Init   initCommand   `cmd:"" help:"Start a project: a scene, a test and editor settings."`
+	Test   testCommand   `cmd:"" help:"Run a project's *_test.lua, with no display."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"io/fs"
 	"os"
 	"strings"
 )
@@ -38,11 +39,14 @@ func CheckGolden(path string, got image.Image, update bool) error {
 	case update:
 		return Save(path, got)
 	}
-	err = errors.Join(fmt.Errorf("%s: %w; the frame is in %s", path, err, actualPath), Save(actualPath, got))
-	if diff != nil {
-		err = errors.Join(err, Save(diffPath, diff))
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
 	}
-	return err
+	err = fmt.Errorf("%s: %w; the frame is in %s", path, err, actualPath)
+	if diff != nil {
+		err = errors.Join(fmt.Errorf("%w, and the difference in %s", err, diffPath), Save(diffPath, diff))
+	}
+	return errors.Join(err, Save(actualPath, got))
 }
 
 // compare returns an error, and a picture with the differing pixels in red, unless the two match.

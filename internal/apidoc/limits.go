@@ -1,0 +1,54 @@
+package apidoc
+
+import (
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/luagfx/luagfx"
+	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/mesh"
+	"github.com/luagfx/luagfx/gfx/shader"
+	"github.com/luagfx/luagfx/gfx/texture"
+	nativewindow "github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/layout"
+	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/window"
+	"github.com/luagfx/luagfx/membuf"
+)
+
+// limits come from the constants that enforce them.
+var limits = []struct {
+	what string
+	most int64
+	unit string
+}{
+	{"Lua's memory, and apart from it the renderer's, unless `--memory-limit` says otherwise", luagfx.DefaultMemoryLimit >> 30, "GiB"},
+	{"A coroutine's stack", lua.MaxStack, "values"},
+	{"A string", lua.MaxStringLength, "bytes"},
+	{"A memory buffer", membuf.MaxSize, "bytes"},
+	{"A record of a layout string", layout.MaxRecordSize, "bytes"},
+	{"A vertex or index buffer", gfx.MaxBufferSize >> 30, "GiB"},
+	{"A texture", texture.MaxBytes, "bytes"},
+	{"A side of a texture", texture.MaxDimension, "pixels"},
+	{"A shader", shader.MaxSize >> 20, "MiB"},
+	{"A uniform array", gfx.MaxUniformCount, "elements"},
+	{"Views", gfx.MaxViews, ""},
+	{"Texture and buffer stages", gfx.MaxStages, ""},
+	{"Vertex streams", gfx.MaxStreams, ""},
+	{"Attachments of a frame buffer", gfx.MaxAttachments, ""},
+	{"A model's files", mesh.DefaultMaxBytes >> 30, "GiB"},
+	{"A model's parts", mesh.MaxParts, ""},
+	{"Open windows", window.MaxWindows, ""},
+	{"A side of a window", nativewindow.MaxSize, "pixels"},
+}
+
+func writeLimits(t *text) {
+	t.line("\n## Limits\n")
+	t.line("Past a limit, a call raises an error. These are the main ones; [Limits](limits.md) has the rest.")
+	t.line("A device may allow less, which `bgfx.get_caps().limits` tells.\n")
+	t.line("| What | At most |\n|---|---|")
+	numbers := message.NewPrinter(language.English)
+	for _, limit := range limits {
+		t.line("| %s | %s%s |", limit.what, numbers.Sprint(limit.most), prefixed(" ", limit.unit))
+	}
+}
