@@ -117,7 +117,7 @@ func TestMetatablesCannotForgeAType(t *testing.T) {
 		fails("Part expected", function() file:IsA "Part" end)
 		fails("Part expected", partMeta.__gc, file)
 		fails("FILE* expected", function() part:write "x" end)
-		fails("Part expected", partMeta.__index.IsA, setmetatable({}, { __name = "Part" }), "Part")
+		fails("Part expected", partMeta.__index(part, "IsA"), setmetatable({}, { __name = "Part" }), "Part")
 		debug.setmetatable(file, fileMeta)`)
 }
 

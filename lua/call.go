@@ -149,7 +149,7 @@ func (L *State) tailCall() {
 
 // afterHost turns what a host function with a frame returned into a step.
 func (L *State) afterHost(result Value) step {
-	L.CheckInterrupt() // it may have ignored an abort in a call of its own
+	L.CheckInterrupt() // it may have run for long, or ignored an abort in a call of its own
 	if next := L.outcome; next.kind != stepDone {
 		L.outcome = step{}
 		return next

@@ -2,7 +2,6 @@ package lua
 
 import (
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -75,6 +74,7 @@ type ClassDoc struct {
 type class struct {
 	getInt func(data *byte, i int64) (Value, bool)
 	setInt func(data *byte, i int64, value Value) bool
+	dispatch
 
 	ClassDoc
 	id         int
@@ -82,6 +82,7 @@ type class struct {
 	userValues int
 	open       bool
 	index      Function
+	entries    []node // of the metatable
 	finalize   func(L *State, u *userdata)
 	retain     func(L *State, data *byte)
 	trace      func(data *byte, keep func(Value))
@@ -112,13 +113,16 @@ func (c *Class[T]) Define(spec Spec[T]) *Class[T] {
 	c.Methods = []Func{{
 		Name: "valid", Fn: c.valid, Doc: "Tells whether the object can still be used.", Results: []Param{{Type: "boolean"}},
 	}}
+	direct := map[string]methodFunction{}
 	for _, m := range spec.Methods {
+		direct[m.Name] = eraseMethod(m.Fn)
 		c.Methods = slices.DeleteFunc(c.Methods, func(earlier Func) bool { return earlier.Name == m.Name })
 		c.Methods = append(c.Methods, Func{m.Name, c.bind(m), m.Doc, m.Params, m.Results, m.Overloads})
 	}
 	c.Methods = append(c.Methods, spec.Operators...)
 	c.defineIndexing(&spec)
 	c.defineLifetime(&spec)
+	c.defineDispatch(direct)
 	c.collected = c.tombstone(c.Name + " was collected")
 	return c
 }
@@ -133,13 +137,7 @@ func (c *Class[T]) bind(m Method[T]) Function {
 			return c.valid(L, args)
 		}
 	}
-	class := &c.class
-	return func(L *State, args Args) Value {
-		if len(args) == 0 || !args[0].is(kindUserdata) || args[0].userdata().class != class {
-			class.reject(args, 1)
-		}
-		return fn(L, restore[T](args[0].userdata().data), args)
-	}
+	return func(L *State, args Args) Value { return fn(L, c.Check(args, 1), args) }
 }
 
 func (c *Class[T]) defineIndexing(spec *Spec[T]) {
@@ -152,12 +150,7 @@ func (c *Class[T]) defineIndexing(spec *Spec[T]) {
 			return L.Return()
 		}})
 	}
-	if get := spec.GetInt; get != nil {
-		c.getInt = func(data *byte, i int64) (Value, bool) { return get(restore[T](data), i) }
-	}
-	if set := spec.SetInt; set != nil {
-		c.setInt = func(data *byte, i int64, value Value) bool { return set(restore[T](data), i, value) }
-	}
+	c.getInt, c.setInt = eraseAccessors(spec.GetInt, spec.SetInt)
 }
 
 func (c *Class[T]) defineLifetime(spec *Spec[T]) {
@@ -250,73 +243,7 @@ func (c *class) valid(_ *State, args Args) Value { return Bool(c.checkIdentity(a
 
 func (c *class) tombstone(epitaph string) *class {
 	return &class{
-		ClassDoc: ClassDoc{Name: c.Name}, size: c.size, userValues: c.userValues, trace: c.trace,
+		dispatch: c.dispatch, ClassDoc: ClassDoc{Name: c.Name}, size: c.size, userValues: c.userValues, trace: c.trace,
 		living: c, epitaph: epitaph,
 	}
-}
-
-func (c *class) metatable(L *State) *Table {
-	if metas := L.g.classMetas; c.id < len(metas) && metas[c.id] != nil {
-		return metas[c.id]
-	}
-	meta := c.buildMetatable(L)
-	L.g.classMetas = extend(L.g.classMetas, c.id+1)
-	L.g.classMetas[c.id] = meta
-	return meta
-}
-
-func (c *class) buildMetatable(L *State) *Table {
-	meta := L.NewTable(0, 8)
-	meta.Set(L, eventName, String(c.Name))
-	methods := meta
-	if !c.open {
-		methods = L.NewTable(0, len(c.Methods))
-	}
-	for _, m := range c.Methods {
-		if strings.HasPrefix(m.Name, "__") {
-			meta.Set(L, Intern(m.Name), NewFunction(m.Fn))
-		} else {
-			methods.Set(L, Intern(m.Name), NewFunction(m.Fn))
-		}
-	}
-	if c.finalize != nil {
-		meta.field(eventGC).host().finalizes = true
-	}
-	index := methods.Value()
-	if c.index != nil && !c.open {
-		index = L.NewClosure(func(L *State, args Args) Value {
-			if key := args.Get(2); key.isShortString() {
-				if method := methods.field(key); !method.IsNil() {
-					return method
-				}
-			}
-			return c.index(L, args)
-		}, index)
-	}
-	meta.Set(L, eventIndex, index)
-	if !c.open {
-		namecall := L.NewClosure(c.namecall, methods.Value())
-		namecall.host().methods = methods
-		meta.Set(L, eventNamecall, namecall)
-	}
-	return meta
-}
-
-// namecall is a class's __namecall as a script would call it, say from a handler
-// of its own. The VM itself goes straight to the method.
-func (c *class) namecall(L *State, args Args) Value {
-	c.checkIdentity(args)
-	last := max(2, len(args))
-	name := args.String(last)
-	var method Value
-	if methods, ok := L.Captured(1).AsTable(); ok {
-		method = methods.GetString(name)
-	}
-	if method.IsNil() && c.index != nil {
-		method = c.index(L, Args{args[0], String(name)})
-	}
-	if method.IsNil() {
-		L.Errorf("%s has no method '%s'", c.Name, name)
-	}
-	return L.ReturnCall(nil, method, args[:last-1]...)
 }

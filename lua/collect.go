@@ -1,6 +1,9 @@
 package lua
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // pacer decides when the tracer works, and keeps the script within its memory limit.
 type pacer struct {
@@ -20,6 +23,8 @@ type pacer struct {
 
 	stopped, stress bool
 	mode            CollectorMode
+	cycles          int
+	spent           time.Duration
 }
 
 // CollectorMode holds the settings of Lua's collectgarbage.
@@ -41,7 +46,7 @@ const (
 	// workPerFinalizer is what running one finalizer counts as.
 	workPerFinalizer = 128
 	// idleWork bounds one CollectIdle.
-	idleWork = 2 << 20
+	idleWork = 1 << 20
 	// maxRescans is how often marking goes back to the stacks before it finishes in one go.
 	maxRescans = 2
 )
@@ -141,6 +146,7 @@ func (p *pacer) workFor(bytes int) int {
 // reports whether the cycle is over, finalizers included.
 func (L *State) advanceCycle(budget int) bool {
 	g := L.g
+	defer func(start time.Time) { g.spent += time.Since(start) }(time.Now())
 	if !g.marking && len(g.due) == 0 {
 		g.beginCycle()
 	}
@@ -172,6 +178,7 @@ func (g *global) finishMarking() {
 	g.rescan()
 	g.converge()
 	g.live = g.reached
+	g.cycles++
 	// Values go before resurrection and keys after it, so that a finalizer finds its
 	// object's properties, but nobody finds an object being finalized.
 	g.clearWeakValues(g.weak)
@@ -252,7 +259,11 @@ func (L *State) CollectStep(bytes int) (ended bool) {
 func (L *State) CollectIdle() {
 	g := L.g
 	if !g.stopped && (g.marking || len(g.due) > 0 || -g.debt < g.allowance/2) {
-		L.asHost(func(L *State) { L.advanceCycle(max(idleWork, g.workFor(g.debt))) })
+		L.asHost(func(L *State) {
+			if !L.advanceCycle(max(idleWork, g.workFor(g.debt))) && !g.stress {
+				g.grant(idleWork / workPerByte) // the allocation that this work has paid for
+			}
+		})
 	}
 }
 
@@ -283,6 +294,10 @@ func (L *State) SetTracerStress(on bool) {
 	L.g.stress = on
 	L.g.grant(0)
 }
+
+// TracerStats returns how many cycles the tracer has finished, and the time that it
+// and the finalizers have taken.
+func (L *State) TracerStats() (cycles int, spent time.Duration) { return L.g.cycles, L.g.spent }
 
 // MemoryInUse estimates the script's memory in bytes, garbage since the last cycle included.
 func (L *State) MemoryInUse() int { return L.g.inUse() }

@@ -15,9 +15,9 @@ type hostFunction struct {
 	finalizes bool
 	call      Function
 	captured  []Value
-	// methods is set in the __namecall of a class declared in Go, so that the VM can
-	// go to the method directly.
-	methods *Table
+	// For a method of a class, the VM checks the object itself and skips call.
+	class  *class
+	method methodFunction
 }
 
 // NewFunction returns fn as a value, which any number of states may share.
@@ -40,7 +40,7 @@ func (L *State) NewClosure(fn Function, captured ...Value) Value {
 	return h.value()
 }
 
-func (h *hostFunction) size() int { return 48 + len(h.captured)*slotSize }
+func (h *hostFunction) size() int { return 64 + len(h.captured)*slotSize }
 
 // Captured returns value n, from 1, of those that the running function was made with.
 func (L *State) Captured(n int) Value {

@@ -118,7 +118,9 @@ func (L *State) learn(t *Table, key Value) *node {
 	if n == nil || n.value.IsNil() {
 		return nil
 	}
-	n.key = key
+	if n.key.p != key.p { // never so in a class's methods, which states share
+		n.key = key
+	}
 	index := (n.key.location() - t.nodes.key.location()) / nodeSize
 	if distance := (uint32(index) - uint32(key.n)) & t.mask; distance <= math.MaxUint8 {
 		L.frame.pc.D = uint8(distance)
@@ -128,17 +130,24 @@ func (L *State) learn(t *Table, key Value) *node {
 
 // getField is getIndex for a constant key.
 func (L *State) getField(operand *Value, key Value) step {
-	object := *operand
-	for range 2 * maxInlineInheritance {
-		if object.is(kindTable) {
-			if n := L.learn(object.table(), key); n != nil {
-				*L.frame.base.at(L.frame.pc.A) = n.value
-				return step{}
-			}
+	t, _ := operand.AsTable()
+	if t == nil {
+		handler := L.metamethod(*operand, eventIndex)
+		if t, _ = handler.AsTable(); operand.is(kindUserdata) && handler.p == operand.userdata().class.indexer {
+			t = &operand.userdata().class.methods
 		}
-		if object = L.metamethod(object, eventIndex); !object.is(kindTable) {
-			break
+	}
+	for depth := 0; t != nil && depth < 2*maxInlineInheritance; depth++ {
+		if n := L.learn(t, key); n != nil {
+			*L.frame.base.at(L.frame.pc.A) = n.value
+			return step{}
 		}
+		handler := t.meta.field(eventIndex)
+		if handler.IsNil() && operand.is(kindTable) {
+			*L.frame.base.at(L.frame.pc.A) = Nil
+			return step{}
+		}
+		t, _ = handler.AsTable()
 	}
 	return L.getIndex(operand, key)
 }
@@ -178,8 +187,8 @@ func (L *State) getMethod(name Value, constant bool) step {
 		held := name
 		*callee = pendingMethod.New(&held, 0)
 		return step{}
-	case handler.is(kindHost) && handler.host().methods != nil:
-		if n := L.learn(handler.host().methods, name); n != nil {
+	case handler.p == operand.userdata().class.namecall:
+		if n := L.learn(&operand.userdata().class.methods, name); n != nil {
 			*callee = n.value
 			return step{}
 		}

@@ -22,8 +22,8 @@ func (L *State) SetContext(ctx context.Context) {
 // Context returns the context of [State.SetContext].
 func (L *State) Context() context.Context { return L.g.context }
 
-// CheckInterrupt stops the script if its context is done. A host function that
-// may run for long calls it now and then; it costs one load.
+// CheckInterrupt stops the script if its context is done, and serves any [Poller].
+// A host function that may run for long calls it now and then; it costs one load.
 func (L *State) CheckInterrupt() {
 	if L.g.interrupted.Load() {
 		L.g.interrupt()
@@ -40,6 +40,7 @@ func (g *global) interrupt() {
 	if g.context.Err() != nil {
 		g.current.Abort(context.Cause(g.context))
 	}
+	pollingKey.Get(g.main).serve(g.current)
 }
 
 // Abort stops the script at once. No pcall catches it and no variable is closed:

@@ -38,9 +38,9 @@ type tracer struct {
 	rescans   int
 
 	gray []Value // marked, but not yet scanned
-	// partial is a large table being scanned, and position how far that has got.
-	partial  *Table
-	position int
+	// partial holds the large tables being scanned. What one batch marks is scanned
+	// before the next batch, which keeps gray short.
+	partial []partialScan
 
 	dirtyThreads []*State    // ran during this cycle
 	threads      []*State    // marked in this cycle
@@ -54,6 +54,11 @@ type tracer struct {
 	watched    []Value // have finalizers, oldest first
 	due        []Value // unreachable, to be finalized in this order
 	finalizing bool
+}
+
+type partialScan struct {
+	table    *Table
+	position int
 }
 
 func (t *tracer) isMarked(h *header) bool { return h.state&^watchedBit == t.epoch }
@@ -137,8 +142,13 @@ func (t *tracer) touch(L *State) {
 
 // tableRearranged notes that a table's entries have moved.
 func (t *tracer) tableRearranged(table *Table) {
-	if t.partial == table {
-		t.position = 0
+	if !t.guards(&table.header) {
+		return
+	}
+	for i := range t.partial {
+		if t.partial[i].table == table {
+			t.partial[i].position = 0
+		}
 	}
 }
 
@@ -188,13 +198,13 @@ func (t *tracer) endMarking() {
 // propagate scans until about budget bytes are done, and reports whether nothing is left.
 func (t *tracer) propagate(budget int) bool {
 	for start := t.work; t.work-start < budget; {
-		if t.partial != nil {
-			t.scanSome()
-			continue
-		}
 		last := len(t.gray) - 1
 		if last < 0 {
-			return true
+			if len(t.partial) == 0 {
+				return true
+			}
+			t.scanSome()
+			continue
 		}
 		v := t.gray[last]
 		t.gray = t.gray[:last]
@@ -246,7 +256,7 @@ func (t *tracer) scanTable(table *Table) {
 		}
 	}
 	if int(table.arraySize)+int(table.mask) > scanBatch {
-		t.partial, t.position = table, 0
+		t.partial = append(t.partial, partialScan{table: table})
 		return
 	}
 	t.markAll(table.Array())
@@ -256,18 +266,20 @@ func (t *tracer) scanTable(table *Table) {
 }
 
 func (t *tracer) scanSome() {
-	array, nodes := t.partial.Array(), t.partial.allNodes()
-	if t.position < len(array) {
-		end := min(t.position+scanBatch, len(array))
-		t.markAll(array[t.position:end])
-		t.position = end
+	last := len(t.partial) - 1
+	scan := &t.partial[last]
+	array, nodes := scan.table.Array(), scan.table.allNodes()
+	if scan.position < len(array) {
+		end := min(scan.position+scanBatch, len(array))
+		t.markAll(array[scan.position:end])
+		scan.position = end
 		return
 	}
-	start := t.position - len(array)
+	start := scan.position - len(array)
 	end := min(start+scanBatch, len(nodes))
 	t.scanNodes(nodes[start:end])
-	if t.position = len(array) + end; end == len(nodes) {
-		t.partial = nil
+	if scan.position = len(array) + end; end == len(nodes) {
+		t.partial = t.partial[:last]
 	}
 }
 

@@ -126,10 +126,10 @@ func (v Value) AsInt() (int64, bool) { return int64(v.n), v.IsInt() }
 
 // AsNumber returns v as a float if it is a number of either subtype.
 func (v Value) AsNumber() (float64, bool) {
-	if v.IsInt() {
-		return float64(int64(v.n)), true
+	if v.IsFloat() {
+		return math.Float64frombits(v.n), true
 	}
-	return math.Float64frombits(v.n), v.IsFloat()
+	return float64(int64(v.n)), v.IsInt()
 }
 
 // AsExactInt returns v if it is an integer, or a float with an integer's value.

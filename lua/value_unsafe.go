@@ -53,6 +53,19 @@ func erase[T any](p *T) *byte { return (*byte)(unsafe.Pointer(p)) }
 // restore undoes erase. The caller knows T from a class pointer or id.
 func restore[T any](p *byte) *T { return (*T)(unsafe.Pointer(p)) }
 
+// eraseAccessors lets the VM call a class's accessors with an erased pointer and no
+// wrapper between. Go passes every pointer type in the same way.
+func eraseAccessors[T any](
+	get func(*T, int64) (Value, bool), set func(*T, int64, Value) bool,
+) (func(*byte, int64) (Value, bool), func(*byte, int64, Value) bool) {
+	return *(*func(*byte, int64) (Value, bool))(unsafe.Pointer(&get)), *(*func(*byte, int64, Value) bool)(unsafe.Pointer(&set))
+}
+
+// eraseMethod does the same for a method.
+func eraseMethod[T any](fn func(*State, *T, Args) Value) methodFunction {
+	return *(*methodFunction)(unsafe.Pointer(&fn))
+}
+
 func sizeOf[T any]() int {
 	var zero T
 	return int(unsafe.Sizeof(zero))
@@ -75,8 +88,8 @@ func (v *Value) widened() float64 {
 }
 
 func (v *Value) setFloat(f float64) {
+	*(*float64)(unsafe.Pointer(&v.n)) = f
 	if v.p != &numberTags[1] {
 		v.p = &numberTags[1]
 	}
-	*(*float64)(unsafe.Pointer(&v.n)) = f
 }

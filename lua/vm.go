@@ -21,7 +21,6 @@ func (L *State) execute() {
 	var (
 		pc         *bytecode.Instruction
 		base, k    *Value
-		op         bytecode.Op
 		t          *Table // operands of the shared tails after the switch
 		key, value *Value
 		holds      bool
@@ -32,10 +31,10 @@ reload:
 	} else {
 		return
 	}
-	for {
-		pc = advance(pc, 1)
-		op = pc.Op
-	dispatch:
+	pc = advance(pc, 1)
+	op := pc.Op
+dispatch: // written so that the step at the end of the loop falls straight into the switch
+	for ; ; pc, op = advance(pc, 1), advance(pc, 1).Op {
 		switch op {
 		case bytecode.Move:
 			*base.at(pc.A) = *base.at(pc.B)
@@ -83,15 +82,19 @@ reload:
 				goto getField
 			}
 			if object.is(kindUserdata) {
-				if meta := object.userdata().meta; meta != nil {
-					n := meta.node(uint32(eventNamecall.n))
-					if n.key.identical(&eventNamecall) && n.value.is(kindHost) && n.value.host().methods != nil {
-						key = k.at(pc.C)
-						n = n.value.host().methods.node(uint32(key.n) + uint32(pc.D))
-						if n.key.identical(key) && n.value.p != nil {
-							*base.at(pc.A) = n.value
+				u := object.userdata()
+				if u.meta == nil {
+					break
+				}
+				if n := u.meta.node(uint32(eventNamecall.n)); n.value.p == u.class.namecall && n.key.n == eventNamecall.n {
+					key = k.at(pc.C)
+					if n = u.class.methods.node(uint32(key.n) + uint32(pc.D)); n.key.p == key.p {
+						*base.at(pc.A) = n.value
+						if advance(pc, 1).Op != bytecode.Call {
 							continue
 						}
+						pc = advance(pc, 1) // there are no arguments to prepare
+						goto call
 					}
 				}
 			} else if meta := L.g.typeMetas[TypeString]; meta != nil && object.IsString() {
@@ -567,12 +570,14 @@ reload:
 				}
 				remaining.n--
 				index.n += index.plus(2).n
-				index.plus(3).setInt(index.n)
+				variable := index.plus(3)
+				variable.n = index.n
 				pc = advance(pc, int(wide(pc))-1)
-				if L.g.interrupted.Load() {
-					goto poll
+				if variable.IsInt() && !L.g.interrupted.Load() {
+					continue
 				}
-				continue
+				variable.p = &numberTags[0]
+				goto poll
 			}
 		case bytecode.ForInCall:
 			first := base.at(pc.A) // see shapeAsCall
@@ -625,10 +630,10 @@ reload:
 
 	loop:
 		pc = advance(pc, int(wide(pc))-1)
+	poll:
 		if !L.g.interrupted.Load() {
 			continue
 		}
-	poll:
 		L.frame.pc = pc
 		L.g.interrupt()
 		goto reload
@@ -657,15 +662,16 @@ reload:
 
 	setField: // t[S[B]] = R[C]
 		key, value = k.at(pc.B), base.at(pc.C)
-		if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) && (t.meta == nil || !n.value.IsNil()) {
-			if n.value.p != value.p {
-				if L.g.guards(&t.header) {
-					goto general
-				}
-				n.value.p = value.p
+		if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) {
+			if n.value.p == value.p && value.p != nil {
+				n.value.n = value.n
+				continue
 			}
-			n.value.n = value.n
-			continue
+			if (t.meta == nil || !n.value.IsNil()) && !L.g.guards(&t.header) {
+				n.value = *value
+				continue
+			}
+			goto general
 		}
 		if t.filter&filterBit(key.n) == 0 && t.vacancies > 0 && !value.IsNil() && !L.g.guards(&t.header) &&
 			(t.meta == nil || t.meta.filter&filterBit(eventNewIndex.n) == 0) && !takesFirstNode(key.n) {
@@ -685,11 +691,15 @@ reload:
 			if object.is(kindTable) {
 				if t = object.table(); index.n-1 < uint64(t.arraySize) {
 					to := t.array.plus(int(index.n - 1))
-					if (t.meta == nil || !to.IsNil()) && (to.p == value.p || !L.g.guards(&t.header)) {
-						if to.p != value.p {
-							to.p = value.p
-						}
+					if t.meta != nil && to.IsNil() {
+						goto general
+					}
+					if to.p == value.p {
 						to.n = value.n
+						continue
+					}
+					if !L.g.guards(&t.header) {
+						*to = *value
 						continue
 					}
 				}
@@ -723,13 +733,13 @@ reload:
 					pc, base, k = p.entry, callee.plus(1), c.constants
 					f.base, f.closure = base, c
 					L.frame = f
-					if L.g.interrupted.Load() {
-						goto poll
+					if !L.g.interrupted.Load() {
+						continue
 					}
-					continue
+					goto poll
 				}
 			}
-			if !callee.is(kindHost) || count > maxFramelessArgs {
+			if !callee.is(kindHost) || count > maxFramelessArgs || L.g.interrupted.Load() {
 				L.top = L.slotOf(callee) + 1 + count
 				if callee.is(kindClosure) || callee.is(kindHost) {
 					L.g.drive(step{kind: stepCall, slot: L.slotOf(callee), want: int16(pc.C) - 1})
@@ -743,9 +753,14 @@ reload:
 				goto resolved
 			}
 			L.frameless = int32(count) + 1
-			result := callee.host().call(L, callee.plus(1).run(uint16(count)))
+			var result Value
+			if h, self := callee.host(), callee.plus(1); h.class != nil && count > 0 && self.is(kindUserdata) && self.userdata().class == h.class {
+				result = h.method(L, self.userdata().data, self.run(uint16(count)))
+			} else {
+				result = h.call(L, self.run(uint16(count)))
+			}
 			f := L.frame
-			if L.frameless == 0 || L.g.debt > 0 {
+			if L.frameless == 0 || L.g.debt > 0 || L.g.interrupted.Load() {
 				L.finishHostCall(result)
 				goto reload
 			}
@@ -784,10 +799,10 @@ func (v *Value) identical(other *Value) bool { return v.p == other.p && v.n == o
 // a write barrier while Go's collector is marking.
 
 func (v *Value) setInt(bits uint64) {
+	v.n = bits
 	if v.p != &numberTags[0] {
 		v.p = &numberTags[0]
 	}
-	v.n = bits
 }
 
 // isSmallInt reports whether v is an integer that a float holds exactly.

@@ -89,9 +89,8 @@ bgfx.shutdown()
 
 local function find(form)
 	if not form.is_method then return (form.owner == "bgfx" and bgfx or util)[form.name] end
-	local methods = getmetatable(objects[form.owner])
-	if methods[form.name] or type(methods.__index) == "table" then return methods[form.name] or methods.__index[form.name] end
-	return bgfx.memory_buffer(0)[form.name]
+	local object = objects[form.owner]
+	return getmetatable(object)[form.name] or object[form.name]
 end
 
 -- These change what the others need, so they are swept by themselves.

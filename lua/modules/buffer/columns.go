@@ -1,0 +1,89 @@
+package buffer
+
+// A long list is packed one field at a time, so that the choice of encoding is
+// made once for a column and not once for each value.
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/luagfx/luagfx/layout"
+	"github.com/luagfx/luagfx/lua"
+)
+
+const (
+	// blockValues is about how many values are packed together: few enough to stay in
+	// the first-level cache while each of their columns is read.
+	blockValues = 512
+	// minColumnRecords is the fewest records for which columns beat rows.
+	minColumnRecords = 4
+)
+
+// packRecords is packValues for any number of records. A block that holds anything
+// unusual, a mistake included, is left to packValues.
+func packRecords(target []byte, record *layout.Record, values []lua.Value) (failed int, err error) {
+	width := len(record.Fields())
+	records := max(minColumnRecords, blockValues/width)
+	for done := 0; done < len(values); done, target = done+records*width, target[min(records*record.Size(), len(target)):] {
+		block := values[done:min(done+records*width, len(values))]
+		if len(block) >= minColumnRecords*width && packColumns(target, record, block) {
+			continue
+		}
+		if failed, err := packValues(target, record, block); err != nil {
+			return done + failed, err
+		}
+	}
+	return 0, nil
+}
+
+func packColumns(target []byte, record *layout.Record, values []lua.Value) bool {
+	width, size := len(record.Fields()), record.Size()
+	for i, field := range record.Fields() {
+		var ok bool
+		switch to, from := target[field.Offset:], values[i:]; field.Kind {
+		case layout.Float32:
+			ok = packFloats(to, size, from, width)
+		case layout.Bits32:
+			ok = packIntegers[uint32](to, size, from, width)
+		case layout.Bits16:
+			ok = packIntegers[uint16](to, size, from, width)
+		case layout.Bits8:
+			ok = packIntegers[uint8](to, size, from, width)
+		}
+		if !ok {
+			return false
+		}
+	}
+	return true
+}
+
+func packFloats(target []byte, size int, values []lua.Value, width int) bool {
+	for i, at := uint(0), 0; i < uint(len(values)); i, at = i+uint(width), at+size {
+		number, ok := values[i].AsNumber()
+		if !ok {
+			return false
+		}
+		binary.LittleEndian.PutUint32(target[at:at+4], math.Float32bits(float32(number)))
+	}
+	return true
+}
+
+// packIntegers takes what fits a T, signed or unsigned.
+func packIntegers[T uint8 | uint16 | uint32](target []byte, size int, values []lua.Value, width int) bool {
+	highest := int64(^T(0))
+	for i, at := uint(0), 0; i < uint(len(values)); i, at = i+uint(width), at+size {
+		integer, ok := values[i].AsInt()
+		if !ok || integer > highest || integer < -highest/2-1 {
+			return false
+		}
+		switch highest {
+		case math.MaxUint32:
+			binary.LittleEndian.PutUint32(target[at:at+4], uint32(integer))
+		case math.MaxUint16:
+			binary.LittleEndian.PutUint16(target[at:at+2], uint16(integer))
+		default:
+			target[at] = byte(integer)
+		}
+	}
+	return true
+}

@@ -1,0 +1,102 @@
+package lua
+
+// The VM polls one flag at each loop and call, and after each host function, so that
+// a context can stop it. A Poller borrows that flag, and so costs a script nothing until it is requested.
+
+import (
+	"iter"
+	"slices"
+	"sync/atomic"
+)
+
+// A Poller lets any goroutine ask for a callback on the state's own.
+type Poller struct {
+	g         *global
+	callback  func(L *State, inHost bool)
+	requested atomic.Bool
+}
+
+// polling is what a state keeps for its pollers.
+type polling struct {
+	pollers []*Poller
+	names   map[*hostFunction]string // those that QualifiedName has found
+}
+
+var pollingKey = NewKey[polling]()
+
+// NewPoller returns a poller, which lasts as long as the state. The callback gets
+// the running thread, and whether a host function, not Lua code, led up to the poll.
+// It may read the stack, set a hook or call [State.Abort], but must not run Lua code.
+//
+// At the poll of a loop, [Frame.Line] may still be the line before the loop's first.
+func (L *State) NewPoller(callback func(L *State, inHost bool)) *Poller {
+	poller := &Poller{g: L.g, callback: callback}
+	p := pollingKey.Get(L)
+	p.pollers = append(p.pollers, poller)
+	return poller
+}
+
+// Request asks for one callback at the next poll, however often it is called until
+// then. It is safe from any goroutine, and after the state has closed.
+func (p *Poller) Request() {
+	p.requested.Store(true)
+	p.g.interrupted.Store(true)
+}
+
+func (p *polling) serve(L *State) {
+	inHost := L.frameless != 0 || L.frame.closure == nil
+	for _, poller := range p.pollers {
+		if poller.requested.Swap(false) {
+			poller.callback(L, inHost)
+		}
+	}
+}
+
+// QualifiedName names a host function as "bgfx.frame" or "MemoryBuffer:write" where it
+// can, and otherwise any function as [Frame.Name] does.
+func (f Frame) QualifiedName() string {
+	fn := f.Function()
+	if fn.is(kindHost) {
+		p := pollingKey.Get(f.thread)
+		name, known := p.names[fn.host()]
+		if !known {
+			name = f.thread.hostName(fn)
+		}
+		if name != "" {
+			if p.names == nil {
+				p.names = map[*hostFunction]string{}
+			}
+			p.names[fn.host()] = name
+			return name
+		}
+	}
+	name, _ := f.Name()
+	return name
+}
+
+func (L *State) hostName(fn Value) string {
+	if class := fn.host().class; class != nil {
+		for _, entry := range slices.Concat(class.entries, class.methods.allNodes()) {
+			if entry.value.p == fn.p {
+				return class.Name + ":" + entry.key.text()
+			}
+		}
+	}
+	name, _ := L.libraryName(fn)
+	return name
+}
+
+// Calls yields the calls in progress, innermost first: those of the running thread,
+// then those of the threads that resumed it. It changes nothing, so it leaves out a
+// running host function that has no frame yet; [State.Frame] gives it one.
+func (L *State) Calls() iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		for thread := L.g.current; thread != nil; thread = thread.resumer {
+			for f := thread.frame; f != nil; f = f.prev {
+				if f.isFunction() && !yield(Frame{thread, f}) {
+					return
+				}
+			}
+		}
+	}
+}
