@@ -1,7 +1,8 @@
 package lua
 
 // The VM polls one flag at each loop and call, and after each host function, so that
-// a context can stop it. A Poller borrows that flag, and so costs a script nothing until it is requested.
+// a context can stop it. A Poller borrows that flag, and so costs a script nothing
+// until it is requested.
 
 import (
 	"iter"

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/luagfx/luagfx"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua/stdlib"
@@ -22,6 +24,9 @@ type sceneFlags struct {
 	Size        size           `placeholder:"WxH" help:"The size of the window or picture, in pixels."`
 	Screenshot  screenshotPath `placeholder:"FILE.png" help:"Save the last frame."`
 	MemoryLimit byteCount      `placeholder:"SIZE" help:"The most memory that a script may use, such as 512M (default 4G)."`
+
+	Profile      profilePath `placeholder:"FILE" help:"Write a profile of Lua functions and lines, for \"go tool pprof\"."`
+	TraceBuffers tracePath   `help:"Sum up each buffer's life, and write a trace for Perfetto: to buffers.trace.json, unless a FILE.json follows."`
 }
 
 // Validate is called by kong.
@@ -86,11 +91,49 @@ func (p *screenshotPath) UnmarshalText(text []byte) error {
 	if !strings.EqualFold(filepath.Ext(path), ".png") {
 		return fmt.Errorf("expected a file name that ends in .png, got %q", path)
 	}
+	*p = screenshotPath(path)
+	return checkOutput(path)
+}
+
+func checkOutput(path string) error {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("there is no folder %q", filepath.Dir(path))
 	}
-	*p = screenshotPath(path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%q is not a regular file", path)
+	}
 	return nil
+}
+
+type profilePath string
+
+// UnmarshalText refuses a script's name: "run --profile main.lua" must not overwrite it.
+func (p *profilePath) UnmarshalText(text []byte) error {
+	path := string(text)
+	if path == "" || strings.EqualFold(filepath.Ext(path), ".lua") {
+		return fmt.Errorf("expected the file to write, such as cpu.pprof, got %q", path)
+	}
+	*p = profilePath(path)
+	return checkOutput(path)
+}
+
+// tracePath is a flag whose value may be left out.
+type tracePath string
+
+func (*tracePath) IsBool() bool { return true }
+
+func (p *tracePath) Decode(context *kong.DecodeContext) error {
+	path := "buffers.trace.json"
+	next := context.Scan.Peek()
+	switch word, _ := next.Value.(string); {
+	case strings.EqualFold(filepath.Ext(word), ".json") && (next.Type == kong.FlagValueToken || !strings.HasPrefix(word, "-")):
+		path = word
+		context.Scan.Pop()
+	case next.Type == kong.FlagValueToken:
+		return fmt.Errorf("expected a file name that ends in .json, got %q", word)
+	}
+	*p = tracePath(path)
+	return checkOutput(path)
 }
 
 type byteCount int64

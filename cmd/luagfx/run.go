@@ -15,7 +15,7 @@ import (
 )
 
 type runCommand struct {
-	sceneFlags
+	watchFlags
 	Execute  []string `short:"e" sep:"none" placeholder:"CHUNK" help:"Run a chunk of Lua before the script."`
 	Warnings bool     `short:"W" help:"Turn Lua's warnings on."`
 	Script   []string `arg:"" optional:"" passthrough:"partial" help:"The script (- for standard input), then its arguments. Flags go before it."`
@@ -37,7 +37,10 @@ func (c *runCommand) Run() error {
 	default:
 		words = []string{"-"}
 	}
-	return c.withEngine(func(engine *luagfx.Engine) error {
+	if c.Watch && len(words) > 0 && words[0] == "-" {
+		return errors.New("--watch needs a script in a file: standard input cannot be read again")
+	}
+	return c.runOrWatch(func(engine *luagfx.Engine) error {
 		if err := engine.SetArg(os.Args, scriptIndex); err != nil {
 			return err
 		}

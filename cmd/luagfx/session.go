@@ -16,23 +16,36 @@ import (
 	"github.com/luagfx/luagfx/lua/stdlib"
 )
 
-// withEngine gives run an engine, and sees to every way in which it can end.
+// withEngine runs a command's script once.
 func (f *sceneFlags) withEngine(run func(*luagfx.Engine) error) error {
-	config := f.config()
-	tuneCollector(cmp.Or(config.MemoryLimit, luagfx.DefaultMemoryLimit))
+	status, _ := f.runOnce(f.prepareProcess(), f.config(), run)
+	return status
+}
+
+// prepareProcess returns a context that ends when the command should.
+func (f *sceneFlags) prepareProcess() context.Context {
+	tuneCollector(cmp.Or(int64(f.MemoryLimit), luagfx.DefaultMemoryLimit))
+	return untilSignal()
+}
+
+// runOnce gives run an engine, and sees to every way in which it can end. It has reported the
+// failure that it returns.
+func (f *sceneFlags) runOnce(ctx context.Context, config luagfx.Config, run func(*luagfx.Engine) error) (status exitStatus, failure error) {
+	inspection := inspection{profilePath: string(f.Profile), tracePath: string(f.TraceBuffers)}
+	config.BeforeShutdown = inspection.beforeShutdown
 	engine, err := luagfx.New(config)
 	if err != nil {
-		return err
+		report(err)
+		return failed, err
 	}
-	engine.State().SetContext(untilSignal())
+	inspection.start(engine.State())
+	engine.State().SetContext(ctx)
 
 	err = run(engine)
+	inspection.scriptEnded()
 	flushErr := stdlib.Flush(engine.State()) // what the script wrote comes before what we say
 	end := engine.Close
-	var (
-		status exitStatus
-		exit   *lua.ExitError
-	)
+	var exit *lua.ExitError
 	switch {
 	case errors.As(err, &exit):
 		status = exitStatus(exit.Code)
@@ -41,17 +54,17 @@ func (f *sceneFlags) withEngine(run func(*luagfx.Engine) error) error {
 		}
 	case err != nil && !errors.As(err, &status):
 		report(err)
-		status = failed
+		status, failure = failed, err
 	}
 	var screenshotErr error
 	if status == 0 && f.Screenshot != "" {
 		screenshotErr = saveScreenshot(engine, string(f.Screenshot))
 	}
-	if err := errors.Join(screenshotErr, cmp.Or(end(), flushErr)); err != nil {
+	if err := errors.Join(screenshotErr, cmp.Or(end(), flushErr), inspection.write()); err != nil {
 		report(err)
-		status = cmp.Or(status, failed)
+		status, failure = cmp.Or(status, failed), cmp.Or(failure, err)
 	}
-	return status
+	return status, failure
 }
 
 func saveScreenshot(engine *luagfx.Engine, path string) error {
@@ -64,9 +77,16 @@ func saveScreenshot(engine *luagfx.Engine, path string) error {
 
 func report(err error) {
 	fmt.Fprintln(os.Stderr, "luagfx:", err)
-	if failure := (*lua.Error)(nil); errors.As(err, &failure) && failure.Traceback != "" {
-		fmt.Fprintln(os.Stderr, failure.Traceback)
+	if traceback := tracebackOf(err); traceback != "" {
+		fmt.Fprintln(os.Stderr, traceback)
 	}
+}
+
+func tracebackOf(err error) string {
+	if failure := (*lua.Error)(nil); errors.As(err, &failure) {
+		return failure.Traceback
+	}
+	return ""
 }
 
 // A script that is waiting for input, or a finalizer that loops, gets this long after a signal.

@@ -12,7 +12,7 @@ import (
 var viewer embed.FS
 
 type viewCommand struct {
-	sceneFlags
+	watchFlags
 	Root string `placeholder:"DIR" help:"The folder in which the file's materials and textures may lie (default: its own)."`
 	File string `arg:"" help:"The mesh file."`
 }
@@ -22,7 +22,7 @@ func (c *viewCommand) Run() error {
 	if c.Root != "" {
 		words = append(words, c.Root)
 	}
-	return c.withEngine(func(engine *luagfx.Engine) error {
+	return c.runOrWatch(func(engine *luagfx.Engine) error {
 		if err := engine.SetArg(words, 0); err != nil {
 			return err
 		}
