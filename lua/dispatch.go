@@ -20,10 +20,7 @@ func (c *class) defineDispatch(direct map[string]methodFunction) {
 	c.methods.useNodes(make([]node, nodesFor(len(c.Methods))))
 	c.entries = []node{{eventName, String(c.Name)}}
 	for _, m := range c.Methods {
-		fn := &hostFunction{call: m.Fn, finalizes: m.Name == "__gc" && c.finalize != nil}
-		if method := direct[m.Name]; method != nil {
-			fn.class, fn.method = c, method
-		}
+		fn := &hostFunction{call: m.Fn, class: c, method: direct[m.Name], finalizes: m.Name == "__gc" && c.finalize != nil}
 		if c.open || strings.HasPrefix(m.Name, "__") {
 			c.entries = append(c.entries, node{Intern(m.Name), fn.value()})
 		} else {

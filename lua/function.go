@@ -15,7 +15,8 @@ type hostFunction struct {
 	finalizes bool
 	call      Function
 	captured  []Value
-	// For a method of a class, the VM checks the object itself and skips call.
+	// class is set in a class's functions. Where method is too, the VM checks the
+	// object itself and skips call.
 	class  *class
 	method methodFunction
 }

@@ -105,17 +105,23 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			}
 		case bytecode.GetIndex:
 			object, index := base.at(pc.B), base.at(pc.C)
-			if !index.IsInt() {
-				break
-			}
 			if object.is(kindTable) {
-				if t = object.table(); index.n-1 < uint64(t.arraySize) {
+				if t = object.table(); index.IsInt() && index.n-1 < uint64(t.arraySize) {
 					if value = t.array.plus(int(index.n - 1)); !value.IsNil() || t.meta == nil {
 						*base.at(pc.A) = *value
 						continue
 					}
+					break
 				}
-			} else if object.is(kindUserdata) && object.userdata().class.getInt != nil {
+				L.frame.pc = pc
+				found := t.Get(*index)
+				f := L.frame
+				pc, base, k = f.pc, f.base, f.closure.constants
+				if !found.IsNil() || base.at(pc.B).table().meta == nil {
+					*base.at(pc.A) = found
+					continue
+				}
+			} else if object.is(kindUserdata) && index.IsInt() && object.userdata().class.getInt != nil {
 				L.frame.pc = pc
 				element, ok := object.userdata().class.getInt(object.userdata().data, int64(index.n))
 				f := L.frame
@@ -176,7 +182,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			if count == 0 {
 				count = L.top - L.slotOf(object) - 1
 			}
-			if t = object.table(); wide(pc) == 0 && count <= int(t.arraySize) && !L.g.guards(&t.header) {
+			if t = object.table(); wide(pc) == 0 && count == int(t.arraySize) && !L.g.guards(&t.header) {
 				for i := range count {
 					*t.array.plus(i) = *object.plus(i + 1)
 				}
@@ -408,8 +414,15 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			goto branch
 		case bytecode.Eq:
 			x, y := base.at(pc.A), base.at(pc.B)
-			if x.p == y.p && !x.IsFloat() {
+			if x.IsFloat() || y.IsFloat() {
+				break
+			}
+			if x.p == y.p || x.n != y.n {
 				holds = x.n == y.n
+				goto branch
+			}
+			if x.is(kindTable) && y.is(kindTable) && x.table().meta == nil && y.table().meta == nil {
+				holds = false
 				goto branch
 			}
 		case bytecode.EqK:
@@ -641,18 +654,28 @@ dispatch: // written so that the step at the end of the loop falls straight into
 	getField: // R[A] = t[S[C]], following __index through tables
 		key = k.at(pc.C)
 		for range maxInlineInheritance {
-			if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) && !n.value.IsNil() {
+			n := t.node(uint32(key.n) + uint32(pc.D))
+			if !n.key.identical(key) && t.filter&filterBit(key.n) != 0 {
+				// The hint was for a table of another shape, or the key is absent after all.
+				probe := uint32(0)
+				for n = t.node(uint32(key.n)); n.key.n != key.n && n.key.p != nil && probe < t.mask; probe++ {
+					n = t.node(uint32(key.n) + probe + 1)
+				}
+				if n.key.identical(key) {
+					pc.D = uint8(probe)
+				} else if n.key.n == key.n || n.key.n == kindBool {
+					break // an equal string elsewhere in memory, or false, which ended the probe too soon
+				}
+			}
+			if n.key.identical(key) && !n.value.IsNil() {
 				*base.at(pc.A) = n.value
 				goto next
-			}
-			if t.filter&filterBit(key.n) != 0 {
-				break
 			}
 			if t.meta == nil {
 				*base.at(pc.A) = Value{}
 				goto next
 			}
-			n := t.meta.node(uint32(eventIndex.n))
+			n = t.meta.node(uint32(eventIndex.n))
 			if !n.key.identical(&eventIndex) || !n.value.is(kindTable) {
 				break
 			}
@@ -687,30 +710,33 @@ dispatch: // written so that the step at the end of the loop falls straight into
 		goto general
 
 	setIndex: // R[A][R[B]] = value
-		if object, index := base.at(pc.A), base.at(pc.B); index.IsInt() {
-			if object.is(kindTable) {
-				if t = object.table(); index.n-1 < uint64(t.arraySize) {
-					to := t.array.plus(int(index.n - 1))
-					if t.meta != nil && to.IsNil() {
-						goto general
-					}
-					if to.p == value.p {
-						to.n = value.n
-						continue
-					}
-					if !L.g.guards(&t.header) {
-						*to = *value
-						continue
-					}
+		if object, index := base.at(pc.A), base.at(pc.B); object.is(kindTable) {
+			if t = object.table(); index.IsInt() && index.n-1 < uint64(t.arraySize) {
+				to := t.array.plus(int(index.n - 1))
+				if t.meta != nil && to.IsNil() {
+					goto general
 				}
-			} else if object.is(kindUserdata) && object.userdata().class.setInt != nil {
-				L.frame.pc = pc
-				ok := object.userdata().class.setInt(object.userdata().data, int64(index.n), *value)
-				f := L.frame
-				pc, base, k = f.pc, f.base, f.closure.constants
-				if ok {
+				if to.p == value.p {
+					to.n = value.n
 					continue
 				}
+				if !L.g.guards(&t.header) {
+					*to = *value
+					continue
+				}
+			}
+			if t.meta == nil {
+				L.frame.pc = pc
+				t.Set(L, *index, *value)
+				goto reload
+			}
+		} else if object.is(kindUserdata) && index.IsInt() && object.userdata().class.setInt != nil {
+			L.frame.pc = pc
+			ok := object.userdata().class.setInt(object.userdata().data, int64(index.n), *value)
+			f := L.frame
+			pc, base, k = f.pc, f.base, f.closure.constants
+			if ok {
+				continue
 			}
 		}
 		goto general
@@ -754,7 +780,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			}
 			L.frameless = int32(count) + 1
 			var result Value
-			if h, self := callee.host(), callee.plus(1); h.class != nil && count > 0 && self.is(kindUserdata) && self.userdata().class == h.class {
+			if h, self := callee.host(), callee.plus(1); h.method != nil && count > 0 && self.is(kindUserdata) && self.userdata().class == h.class {
 				result = h.method(L, self.userdata().data, self.run(uint16(count)))
 			} else {
 				result = h.call(L, self.run(uint16(count)))

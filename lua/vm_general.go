@@ -169,6 +169,10 @@ func (L *State) setList() {
 		t.growArray(L, size)
 	}
 	copyValues(t.Array()[offset:], items)
+	if size := offset + len(items); pc.D == 0 && size+1 == int(t.arraySize) && t.Array()[size].IsNil() {
+		t.arraySize-- // the room for a last call that gave no result, which would change #
+		L.g.tableRearranged(t)
+	}
 	if L.g.marking {
 		for _, item := range items {
 			L.g.barrier(&t.header, item)

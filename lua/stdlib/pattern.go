@@ -64,7 +64,14 @@ type pattern struct {
 }
 
 // patternCache holds the patterns in recent use.
-type patternCache map[string]*pattern
+type patternCache struct {
+	all map[string]*pattern
+	// latest spares most calls the map's hashing. A few of a pattern's bytes choose its entry.
+	latest [64]struct {
+		source string
+		*pattern
+	}
+}
 
 var patternCacheKey = lua.NewKey[patternCache]()
 
@@ -78,14 +85,23 @@ func patternOf(L *lua.State, source string) *pattern {
 		return compilePattern(L, source)
 	}
 	cache := patternCacheKey.Get(L)
-	p := (*cache)[source]
+	choice := len(source)
+	if choice > 0 {
+		choice += 3*int(source[choice/2]) + 7*int(source[choice-1])
+	}
+	latest := &cache.latest[choice%len(cache.latest)]
+	if latest.pattern != nil && latest.source == source {
+		return latest.pattern
+	}
+	p := cache.all[source]
 	if p == nil {
-		if *cache == nil || len(*cache) == maxCachedPatterns {
-			*cache = patternCache{}
+		if cache.all == nil || len(cache.all) == maxCachedPatterns {
+			cache.all = map[string]*pattern{}
 		}
 		p = compilePattern(L, source)
-		(*cache)[source] = p
+		cache.all[source] = p
 	}
+	latest.source, latest.pattern = source, p
 	return p
 }
 

@@ -20,6 +20,8 @@ equal(t.built, 1)
 
 equal(#{ 1, nil, 3 }, 3)
 equal(#{ n = 1 }, 0)
+equal(#{ 1, nil, 3, table.unpack {} }, 3)
+equal(#{ nil, table.unpack({ nil, 3 }, 1, 2) }, 3)
 local list = {}
 for i = 100, 1, -1 do list[i] = i end
 equal(#list, 100)
@@ -34,7 +36,7 @@ assert(sparse[#sparse] and not sparse[#sparse + 1])
 -- One site sees tables of many shapes.
 local function field(object) return object.wanted end
 for others = 0, 40 do
-	local object = {}
+	local object = { [false] = others % 2 == 0 or nil }
 	for i = 1, others do object["other" .. i] = i end
 	equal(field(object), nil)
 	object.wanted = others

@@ -91,7 +91,7 @@ func (f *function) table(e *syntax.Table) {
 	table := f.reserve(1)
 	creation := len(f.code)
 	f.emit(e.Line, instruction{Op: bytecode.NewTable, A: slot(table)})
-	items, stored, keyed := 0, 0, 0
+	items, stored, keyed, expected := 0, 0, 0, 0
 	storeItems := func(line int32, count int) {
 		f.emitWide(line, instruction{Op: bytecode.SetList, A: slot(table), D: uint8(count)}, stored)
 		stored, f.free = items, table+1
@@ -106,6 +106,9 @@ func (f *function) table(e *syntax.Table) {
 		case i == len(e.Fields)-1 && syntax.IsMultiple(field.Value):
 			f.pushMultiple(field.Value, all)
 			storeItems(e.EndLine, 0)
+			if _, isCall := field.Value.(*syntax.Call); isCall {
+				expected = 1 // most calls give one result, which then fits without a second allocation
+			}
 		default:
 			f.push(field.Value)
 			if items++; items-stored == listBatch {
@@ -116,5 +119,5 @@ func (f *function) table(e *syntax.Table) {
 	if items > stored {
 		storeItems(e.EndLine, items-stored)
 	}
-	f.code[creation].B, f.code[creation].C = uint16(min(items, math.MaxUint16)), uint16(min(keyed, math.MaxUint16))
+	f.code[creation].B, f.code[creation].C = uint16(min(items+expected, math.MaxUint16)), uint16(min(keyed, math.MaxUint16))
 }

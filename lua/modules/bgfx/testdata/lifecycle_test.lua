@@ -25,7 +25,7 @@ bgfx.init { height = 100, format = "BGRA8", reset = "vm4", debugTextScale = 2, t
 is(scene.frame().Settings.Reset, 1 | 32)
 is(probe.object(0).Surface, { Width = 300, Height = 100, Format = "BGRA8", Samples = 4 })
 is(bgfx.get_stats "d", { textWidth = 18, textHeight = 3 })
-assert(probe.log():find "^bgfx: NOOP on .*, 300x100\n$")
+assert(probe.log():find "^bgfx: OPENGL on no device, 300x100\n$")
 
 local caps = bgfx.get_caps()
 is(caps, { rendererType = "OPENGL", homogeneousDepth = true, originBottomLeft = true, limits = { transientVbSize = 4096, maxViews = 256 } })

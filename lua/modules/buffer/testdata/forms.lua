@@ -127,6 +127,22 @@ refused("length nil", buffer, function() return "abc" end)
 refused("returned a table", buffer, function() return {}, 0 end)
 refused("its own error", buffer, function() error "its own error" end)
 
+-- Long lists are packed by column, a block at a time.
+local long, records = {}, {}
+for i = 1, 700 do
+	local record = { i % 2 == 0 and i or i / 4, -i, i * 90, i % 256 - 128 }
+	if i == 400 then record[2] = 5.0 end
+	table.move(record, 1, 4, #long + 1, long)
+	records[i] = string.pack("<fi4I2xb", table.unpack(record))
+end
+holds(buffer("fdwxb", long), table.concat(records))
+for element, wrong in pairs { [2001] = "1", [2002] = 1 << 32, [2003] = -32769, [2800] = 256, [2796] = -129 } do
+	local right = long[element]
+	long[element] = wrong
+	refused("element " .. element .. ":", buffer, "fdwxb", long)
+	long[element] = right
+end
+
 -- memory_texture.
 holds(host.memory_texture { 0x04030201 }, "\1\2\3\4")
 holds(host.memory_texture({ 1, 2, 3 }, 2, 1), "\2\0\0\0")

@@ -77,11 +77,14 @@ func RunAll(t *testing.T, newState func(*testing.T) *lua.State, excused func(nam
 	require.NotEmpty(t, scripts)
 
 	unexercised := map[string]bool{}
-	eachFunc(modules, func(owner string, _ bool, f *lua.Func) {
+	eachFunc(modules, func(owner string, isMethod bool, f *lua.Func) {
 		name, fn := owner+"."+f.Name, f.Fn
 		assert.NotContains(t, unexercised, name, "declared twice")
 		if !excused(name) {
 			unexercised[name] = true
+		}
+		if isMethod { // classes are built already, so a hook watches these
+			return
 		}
 		f.Fn = func(L *lua.State, args lua.Args) lua.Value {
 			result := fn(L, args)
@@ -90,11 +93,21 @@ func RunAll(t *testing.T, newState func(*testing.T) *lua.State, excused func(nam
 		}
 		t.Cleanup(func() { f.Fn = fn })
 	})
+	noteMethod := lua.NewFunction(func(L *lua.State, _ lua.Args) lua.Value {
+		if returning, _ := L.Frame(1); returning.Line() < 0 {
+			delete(unexercised, strings.Replace(returning.QualifiedName(), ":", ".", 1))
+		}
+		return L.Return()
+	})
 	ran := 0
 	for _, script := range scripts {
 		t.Run(strings.TrimSuffix(filepath.Base(script), "_test.lua"), func(t *testing.T) {
 			ran++
 			RunFile(t, newState(t), script)
+			// A second time, since a hook makes the VM call host functions in another way.
+			hooked := newState(t)
+			hooked.SetHook(noteMethod, lua.HookReturn, 0)
+			RunFile(t, hooked, script)
 		})
 	}
 	if ran == len(scripts) && !t.Failed() { // -run may have chosen only some
