@@ -1,7 +1,10 @@
 # make run     draws the mesh sample: in a window, or with no display into a PNG
 # make test    runs the tests; LUAGFX_CORPUS may name a folder of further data
 # make lint    runs the linters
+# make bench   measures speed; see docs/performance.md
 # make build   builds build/luagfx
+# make docs    regenerates the annotations and the reference
+# make dist    packs the command and its manual into build/luagfx-VERSION-OS-ARCH.tar.gz
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config xorg-dev libgl1-mesa-dev libegl1-mesa-dev libegl-mesa0 libgl1-mesa-dri
 TEST_PACKAGES := xvfb xauth xdotool lua5.4
@@ -10,7 +13,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # The packages in which bytes or values cross between goroutines.
 RACE_TESTS := . ./membuf ./gfx ./lua ./lua/modules/buffer ./tests
 
-.PHONY: run build test lint
+.PHONY: run build test lint bench docs dist
 
 run: build
 	@if [ -n "$$DISPLAY" ] || [ "$$(uname)" != Linux ]; then \
@@ -35,3 +38,17 @@ lint:
 	CGO_ENABLED=0 go vet ./...
 	go run $(GOLANGCI_LINT) run
 	luacheck --quiet .
+	scripts/typecheck
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
+
+docs:
+	CGO_ENABLED=0 go test ./internal/apidoc -count=1 -update
+
+dist:
+	@[ "$$(go env CGO_ENABLED)" = 0 ] && [ -n "$$GOOS$$CGO_ENABLED" ] || scripts/packages $(BUILD_PACKAGES)
+	@scripts/dist
+
+bench: build
+	@scripts/packages time lua5.4 luajit assimp-utils lua-dkjson lua-inspect lua-check
+	go run ./tests/bench build/luagfx $(SECTIONS)
