@@ -114,6 +114,7 @@ local function new_pass(part, lowest, above, blends)
 		WRITE_MASK = blends and "RGBA" or "RGBAZ", DEPTH_TEST = "LEQUAL", MSAA = true, BLEND_FUNC = blends and "aA1A" or nil,
 		PT = part.primitive ~= "triangles" and part.primitive:upper() or nil, POINT_SIZE = 3,
 	}
+	---@type table<boolean, string>
 	local states = {}
 	for mirrored, backs in pairs { [false] = "CW", [true] = "CCW" } do
 		state.CULL = part.material.double_sided and "NONE" or backs
@@ -140,6 +141,7 @@ end
 ---@param data MemoryBuffer
 ---@param use VertexLayout|string the second argument of create
 ---@param create function
+---@return any
 local function resource(upload, data, use, create)
 	local uses = upload.buffers[data] or {}
 	upload.buffers[data] = uses
