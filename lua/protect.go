@@ -87,7 +87,7 @@ func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []
 
 	failure := g.attempt(func() step {
 		L.checkNesting()
-		return L.callAtTop(thenHost, fn, args...)
+		return L.call(L.callAtTop(thenHost, fn, args...))
 	})
 	var caught *raised
 	for failure != nil && !failure.abort {

@@ -537,6 +537,10 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				L.frame = f
 				pc, base, k = f.pc, f.base, f.closure.constants
 				continue
+			} else if f.want == thenHost && f.prev.role == roleGoCall {
+				*base.plus(-1) = *base.at(pc.A)
+				L.top, L.frame = L.slotOf(base), f.prev
+				return
 			}
 		case bytecode.Return:
 			f := L.frame
