@@ -29,6 +29,9 @@ type Options struct {
 	// Progress, if set, is told now and then what fraction of the work is done.
 	// It runs on the calling goroutine.
 	Progress func(fraction float64)
+	// Reading, if set, is told of each file before it is read, or found missing.
+	// It runs on the calling goroutine.
+	Reading func(path string)
 }
 
 // Load reads the mesh file at path, and the files that it refers to.
@@ -52,6 +55,9 @@ func Decode(name string, data []byte, options Options) (*Model, error) {
 }
 
 func loadFile(path string, options Options) (*Model, error) {
+	if options.Reading != nil {
+		options.Reading(path)
+	}
 	// Opening a named pipe would wait for ever, so look first.
 	size, err := regularSize(os.Stat(path))
 	if err != nil {

@@ -173,6 +173,9 @@ func (l *loader) readReference(from, reference string) (data []byte, name string
 	if data, ok := l.folder.contents[name]; ok {
 		return data, name, nil
 	}
+	if l.options.Reading != nil {
+		l.options.Reading(filepath.Join(l.folder.rootPath, name))
+	}
 	size, err := regularSize(l.folder.root.Stat(name))
 	if err != nil {
 		return nil, "", withoutPath(err)

@@ -78,7 +78,8 @@ func load(L *lua.State, args lua.Args) lua.Value {
 		bar = newProgressBar(host.stderr(), path)
 	}
 	defer bar.erase()
-	// Neither callback runs Lua code, so the input stays as it is.
+	// No callback runs Lua code, so the input stays as it is.
+	options.Reading = host.Reading
 	options.Progress = func(fraction float64) {
 		L.CheckInterrupt()
 		bar.show(fraction)

@@ -30,6 +30,8 @@ type Config struct {
 	// Stderr gets warnings and, if it is a terminal, progress. It defaults to
 	// os.Stderr.
 	Stderr io.Writer
+	// Reading is told of each file before a load reads it.
+	Reading func(path string)
 }
 
 // host is the module's side of one state.
