@@ -7,7 +7,7 @@
 # make dist    packs the command and its manual into build/luagfx-VERSION-OS-ARCH.tar.gz
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config xorg-dev libgl1-mesa-dev libegl1-mesa-dev libegl-mesa0 libgl1-mesa-dri
-TEST_PACKAGES := xvfb xauth xdotool lua5.4
+TEST_PACKAGES := xvfb xauth xdotool x11-utils lua5.4
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 # The packages in which bytes or values cross between goroutines.

@@ -35,6 +35,7 @@ type Driver interface {
 	// Check returns the first failure since the last call.
 	Check() error
 
+	// CreateBuffer takes size bytes of data, or nil for zeros.
 	CreateBuffer(id ID, size int, data []byte)
 	UpdateBuffer(id ID, offset int, data []byte)
 	// CreateTexture need not zero a texture that is filled: updates of all of it follow.

@@ -4,8 +4,7 @@ package membuf
 // file or C memory.
 type HostMemory struct {
 	// Bytes must stay in place until Free runs, and the host must not write
-	// those that are in flight. Go memory must not be part of an object that
-	// also holds pointers, since a driver passes it to C.
+	// those that are in flight.
 	Bytes []byte
 	// ReadOnly refuses writes. Set it for memory that is mapped read-only.
 	ReadOnly bool

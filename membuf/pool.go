@@ -151,8 +151,6 @@ func (p *Pool) allocate(size int) (s *storage, zeroed bool) {
 	if !reusable {
 		capacity = size
 	}
-	// Even tiny bytes get an allocation of their own: they go to C, and cgo
-	// refuses those that share one with Go pointers.
 	return &storage{pool: p, kind: owned, bytes: make([]byte, size, capacity), reusable: reusable}, true
 }
 

@@ -76,6 +76,26 @@ func TestInARealWindow(t *testing.T) {
 		assert.Greater(t, picture.Coverage(shot), 0.5)
 	})
 
+	t.Run("dense display", func(t *testing.T) {
+		dense := startDisplay(t)
+		setting := exec.CommandContext(t.Context(), "xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192")
+		require.NoError(t, dense.show(setting).Run())
+		cmd := dense.show(command(t, nil, "run", "-e", `
+			local app = require "app"
+			app.run {
+				width = 200, height = 100, clear = 0x3366ccff, key = app.quit,
+				resize = function(width, height) print(width, height, app.window():scale()) end,
+				mouse_move = function(x, y) print(x, y) end,
+			}`))
+		await := follow(t, cmd)
+		await("400 200 2.0")
+		dense.awaitPixel(t, 399, 199, "3366cc")
+		dense.act(t, "mousemove 390 190")
+		await("390.0 190.0")
+		dense.act(t, "key q")
+		require.NoError(t, cmd.Wait())
+	})
+
 	t.Run("input", func(t *testing.T) {
 		cmd := screen.show(command(t, nil, "run", "-e", `
 			local app = require "app"

@@ -20,6 +20,8 @@ type device struct {
 
 	debugLog, copyImage, clearTexture, stencilSampling, indirectCount bool
 	anisotropy                                                        float32
+	// textureSamples is the most in a texture that is read per sample.
+	textureSamples int
 }
 
 const (
@@ -58,8 +60,9 @@ func queryDevice() (device, error) {
 	}
 	dev.debugLog, dev.copyImage = dev.has(43, "KHR_debug"), dev.has(43, "ARB_copy_image")
 	dev.clearTexture, dev.stencilSampling = dev.has(44, "ARB_clear_texture"), dev.has(43, "ARB_stencil_texturing")
+	dev.textureSamples = min(integer(gl.MAX_COLOR_TEXTURE_SAMPLES), integer(gl.MAX_DEPTH_TEXTURE_SAMPLES))
 	dev.indirectCount = dev.has(0, "ARB_indirect_parameters")
-	if dev.has(46, "EXT_texture_filter_anisotropic") {
+	if dev.has(46, "EXT_texture_filter_anisotropic") || dev.has(46, "ARB_texture_filter_anisotropic") {
 		gl.GetFloatv(maxAnisotropy, &dev.anisotropy)
 	}
 	return dev, nil
@@ -130,6 +133,9 @@ func (d *driver) probeFormat(format texture.Format, samples int) gfx.FormatCaps 
 	if uses&multisampled != 0 && (format.IsInteger() && integer(gl.MAX_INTEGER_SAMPLES) < samples || !d.canDrawInto(format, min(samples, 4))) {
 		uses &^= multisampled
 	}
+	if uses&gfx.FormatMSAA != 0 && d.device.textureSamples < samples {
+		uses &^= gfx.FormatMSAA
+	}
 	return uses
 }
 
@@ -145,6 +151,6 @@ func (d *driver) canDrawInto(format texture.Format, samples int) bool {
 		selectColors(0)
 	}
 	complete := gl.CheckFramebufferStatus(gl.FRAMEBUFFER) == gl.FRAMEBUFFER_COMPLETE
-	discardErrors(gl.GetError())
+	takeErrors()
 	return complete
 }

@@ -20,9 +20,10 @@ func New(options Options) (gfx.Driver, error) { return &driver{options: options}
 type driver struct {
 	options Options
 	context context
-	calls   offsetCalls
+	calls   directCalls
 	device  device
 	failure error // the first since Check
+	lost    bool  // the context never comes back, whatever later calls report
 
 	objects  []object // by ID
 	settings gfx.FrameSettings
@@ -99,7 +100,7 @@ func (d *driver) Open() (caps gfx.Caps, err error) {
 		d.context.DetachCurrent()
 		return caps, err
 	}
-	d.calls, d.samplers, d.swapInterval = loadOffsetCalls(d.context), map[samplerKey]uint32{}, -1
+	d.calls, d.samplers, d.swapInterval = loadDirectCalls(d.context), map[samplerKey]uint32{}, -1
 	gl.GenVertexArrays(1, &d.vertexArray)
 	gl.BindVertexArray(d.vertexArray)
 	gl.GenFramebuffers(1, &d.scratchBuffer)
@@ -168,8 +169,10 @@ func (d *driver) Check() error {
 }
 
 func (d *driver) noteError() {
-	code := gl.GetError()
-	discardErrors(code)
+	code := takeErrors()
+	if d.lost = d.lost || code == gl.CONTEXT_LOST; d.lost {
+		code = gl.CONTEXT_LOST
+	}
 	message := ""
 	if d.device.debugLog && (code != gl.NO_ERROR || d.options.Debug) {
 		message = d.drainLog()
@@ -181,11 +184,22 @@ func (d *driver) noteError() {
 	d.fail(fmt.Errorf("%s: %s", meaning, cmp.Or(message, fmt.Sprintf("it gives no reason but the code %#x", code))))
 }
 
-// discardErrors clears the error flags that follow code. A lost context never runs out of them.
-func discardErrors(code uint32) {
-	for i := 0; code != gl.NO_ERROR && i < 16; i++ {
-		code = gl.GetError()
+// getError is a variable because no test can make a device reset.
+var getError = gl.GetError
+
+// takeErrors clears the error flags, of which a lost context never runs out. They come in any
+// order, so it returns one that explains the others, if there is one.
+func takeErrors() (gravest uint32) {
+	for range 16 {
+		code := getError()
+		if code == gl.NO_ERROR {
+			break
+		}
+		if gravest == gl.NO_ERROR || code == gl.CONTEXT_LOST || code == gl.OUT_OF_MEMORY && gravest != gl.CONTEXT_LOST {
+			gravest = code
+		}
 	}
+	return gravest
 }
 
 func (d *driver) fail(err error) {
@@ -275,15 +289,19 @@ func (d *driver) CreateBuffer(id gfx.ID, size int, data []byte) {
 		usage = gl.STREAM_DRAW
 	}
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, obj.buffer)
-	gl.BufferData(gl.COPY_WRITE_BUFFER, size, address(data), usage)
-	for offset := len(data); offset < size; offset += len(zeros) {
+	if data != nil {
+		d.calls.fillBuffer(gl.COPY_WRITE_BUFFER, data[:size], usage)
+		return
+	}
+	gl.BufferData(gl.COPY_WRITE_BUFFER, size, nil, usage)
+	for offset := 0; offset < size; offset += len(zeros) {
 		gl.BufferSubData(gl.COPY_WRITE_BUFFER, offset, min(size-offset, len(zeros)), address(zeros[:]))
 	}
 }
 
 func (d *driver) UpdateBuffer(id gfx.ID, offset int, data []byte) {
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, d.objects[id].buffer)
-	gl.BufferSubData(gl.COPY_WRITE_BUFFER, offset, len(data), address(data))
+	d.calls.updateBuffer(gl.COPY_WRITE_BUFFER, offset, data)
 }
 
 func (d *driver) QueryResult(id gfx.ID) int {

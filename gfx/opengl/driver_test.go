@@ -11,6 +11,7 @@ import (
 
 	"github.com/luagfx/luagfx/gfx"
 	"github.com/luagfx/luagfx/gfx/texture"
+	"github.com/luagfx/luagfx/membuf"
 )
 
 // hooked runs a function on the render thread in each frame.
@@ -37,6 +38,40 @@ func TestGLErrorsComeBackInWords(t *testing.T) {
 	assert.Contains(t, err.Error(), "glViewport")
 	must(r.Frame())
 	assert.NoError(t, r.Shutdown())
+}
+
+func TestALostContextStaysLostAndOutranksItsSymptoms(t *testing.T) {
+	s := newScene(t)
+	flags := []uint32{gl.INVALID_OPERATION, gl.CONTEXT_LOST}
+	getError = func() (code uint32) {
+		if len(flags) > 0 {
+			code, flags = flags[0], flags[1:]
+		}
+		return code
+	}
+	defer func() { getError, s.driver.lost = gl.GetError, false }()
+	for range 2 {
+		must(s.Frame())
+		require.ErrorContains(t, s.Wait(), "the OpenGL context is lost")
+	}
+	_, err := s.CreateProgramFrom([]byte(plainVS), []byte("void main() { nothing compiles now }"))
+	require.ErrorIs(t, err, gfx.ErrDriver)
+	assert.ErrorContains(t, err, "the OpenGL context is lost")
+}
+
+func TestBytesMayBeUnalignedAndBesidePointers(t *testing.T) {
+	s := newScene(t)
+	owner := &struct {
+		scene *scene
+		bytes [17]byte
+	}{scene: s}
+	bytes := owner.bytes[1:]
+	copy(bytes, bytesOf(green))
+	buffer := must(s.CreateDynamicIndexBufferFrom(membuf.Static(bytes), 0))
+	tiny, tex := s.texture(texture.R8, 1, "br"), s.texture(texture.RGBA32F, 1, "br")
+	s.ok(s.Update(buffer.Handle(), 0, membuf.Static(bytes)), s.UpdateTexture(tex, gfx.TextureRect{Width: 1, Height: 1}, membuf.Static(bytes), 0))
+	must(s.ReadTexture(tiny, 0, gfx.ReadInto{0})) // so that the next starts at an odd place
+	assert.Equal(t, bytes, s.readBack(tex, 0, 16))
 }
 
 func TestDroppedResourcesLeaveNoGLObjects(t *testing.T) {

@@ -25,11 +25,12 @@ static EGLDisplay open_display(void) {
 	return display;
 }
 
-static EGLContext create_context(EGLDisplay display, int major, int minor, int robust, int debug) {
+static EGLContext create_context(EGLDisplay display, int major, int minor, int robust, int notify, int debug) {
 	EGLint attributes[] = {
 		EGL_CONTEXT_MAJOR_VERSION, major, EGL_CONTEXT_MINOR_VERSION, minor,
 		EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-		EGL_CONTEXT_OPENGL_ROBUST_ACCESS, robust, EGL_CONTEXT_OPENGL_DEBUG, debug, EGL_NONE,
+		EGL_CONTEXT_OPENGL_ROBUST_ACCESS, robust, EGL_CONTEXT_OPENGL_DEBUG, debug,
+		EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, notify ? EGL_LOSE_CONTEXT_ON_RESET : EGL_NO_RESET_NOTIFICATION, EGL_NONE,
 	};
 	return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
 }
@@ -62,11 +63,11 @@ func openOffScreen(debug bool) (context, error) {
 	if debug {
 		wantDebug = 1
 	}
-	// Robust access keeps a stray index or storage offset from faulting. Some drivers
-	// give exactly the version asked for, so the newest is tried first.
-	for _, robust := range []C.int{1, 0} {
+	// Robust access keeps a stray index or storage offset from faulting, and only a context that
+	// asks is told of a reset. Some drivers give exactly the version asked for, so the newest is tried first.
+	for _, wish := range []struct{ robust, notify C.int }{{1, 1}, {1, 0}, {0, 0}} {
 		for _, version := range [][2]C.int{{4, 6}, {4, 5}, {4, 3}, {3, 3}} {
-			handle := C.create_context(display, version[0], version[1], robust, wantDebug)
+			handle := C.create_context(display, version[0], version[1], wish.robust, wish.notify, wantDebug)
 			if handle == nil {
 				continue
 			}

@@ -87,7 +87,7 @@ func (d *driver) presentFurtherWindows() {
 		show(fb, fb.window)
 		d.remove(gl.DeleteFramebuffers, reader)
 		gl.Finish()
-		if code := gl.GetError(); code != gl.NO_ERROR {
+		if code := takeErrors(); code != gl.NO_ERROR {
 			d.fail(fmt.Errorf("the device cannot copy a picture to a further window (OpenGL error %#x)", code))
 		}
 		fb.window.DetachCurrent()

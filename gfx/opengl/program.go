@@ -43,6 +43,9 @@ var (
 func (d *driver) CreateProgram(id gfx.ID, stages []gfx.Stage, resolve func(string) gfx.UniformRef) error {
 	name, err := d.link(stages)
 	if err != nil {
+		if failure := d.Check(); failure != nil { // a device that is lost or full compiles nothing
+			return failure
+		}
 		return &gfx.Error{Kind: gfx.ErrShader, Detail: err}
 	}
 	p := &program{name: name, depthOnly: len(stages) == 1}

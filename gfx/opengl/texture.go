@@ -113,7 +113,7 @@ func (d *driver) zeroLevel(t *textureObject, mip int) {
 	band := len(zeros) / t.Format.RowSize(level.Width) * blockHeight
 	for z := range level.Depth {
 		for y := 0; y < level.Height; y += band {
-			t.upload(gfx.Region{Mip: mip, Y: y, Z: z, Width: level.Width, Height: min(band, level.Height-y), Depth: 1}, zeros[:])
+			d.calls.upload(t, gfx.Region{Mip: mip, Y: y, Z: z, Width: level.Width, Height: min(band, level.Height-y), Depth: 1}, zeros[:])
 		}
 	}
 }
@@ -134,7 +134,7 @@ func (d *driver) UpdateTexture(id gfx.ID, region gfx.Region, data []byte, pitch 
 
 func (d *driver) update(t *textureObject, region gfx.Region, data []byte, pitch int) {
 	// Packing the rows here serves every pitch and format; OpenGL's row length counts whole pixels.
-	if row := t.Format.RowSize(region.Width); pitch != row {
+	if row := t.Format.RowSize(region.Width); pitch != row || !aligned(data, t.Format) {
 		rows := t.Format.Rows(region.Height) * region.Depth
 		packed := d.scratchBytes(row * rows)
 		for y := range rows {
@@ -143,28 +143,18 @@ func (d *driver) update(t *textureObject, region gfx.Region, data []byte, pitch 
 		data = packed
 	}
 	d.edit(t)
-	t.upload(region, data)
-}
-
-// upload writes tightly packed data into the bound texture: of a plain cube map, one face.
-func (t *textureObject) upload(r gfx.Region, data []byte) {
-	info, size := &formats[t.Format], t.Format.LevelSize(r.Width, r.Height, r.Depth)
-	pixels := address(data[:size])
-	mip, x, y, z, width, height, depth := int32(r.Mip), int32(r.X), int32(r.Y), int32(r.Z), int32(r.Width), int32(r.Height), int32(r.Depth)
-	switch compressed := t.Format.IsCompressed(); {
-	case compressed && t.boxed():
-		gl.CompressedTexSubImage3D(t.target, mip, x, y, z, width, height, depth, t.internal, int32(size), pixels)
-	case compressed:
-		gl.CompressedTexSubImage2D(t.flatTarget(r.Z), mip, x, y, width, height, t.internal, int32(size), pixels)
-	case t.boxed():
-		gl.TexSubImage3D(t.target, mip, x, y, z, width, height, depth, info.layout, info.component, pixels)
-	default:
-		gl.TexSubImage2D(t.flatTarget(r.Z), mip, x, y, width, height, info.layout, info.component, pixels)
-	}
+	d.calls.upload(t, region, data)
 }
 
 func (d *driver) ReadTexture(id gfx.ID, mip int, data []byte) {
-	d.read(d.objects[id].texture, mip, data)
+	t := d.objects[id].texture
+	if aligned(data, t.Format) {
+		d.read(t, mip, data)
+		return
+	}
+	staged := d.scratchBytes(len(data))
+	d.read(t, mip, staged)
+	copy(data, staged)
 }
 
 func (d *driver) read(t *textureObject, mip int, data []byte) {

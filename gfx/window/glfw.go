@@ -19,9 +19,50 @@ var liveWindows int
 // Some drivers give exactly the version asked for, so the newest is tried first.
 var contextVersions = [][2]int{{4, 6}, {4, 5}, {4, 3}, {4, 1}, {3, 3}}
 
+// family is the windows that share their textures. They are all created from a hidden window that
+// is never drawn with, since on Windows the context to share with must not be current on another thread.
+type family struct {
+	source  *glfw.Window
+	hints   map[glfw.Hint]int // those that made its context; sharing needs the same
+	members int
+}
+
+func newFamily() (*family, error) {
+	var err error
+	// Robust access keeps a stray index or storage offset from faulting, and tells of a reset.
+	for _, robustness := range []int{glfw.LoseContextOnReset, glfw.NoResetNotification, glfw.NoRobustness} {
+		for _, version := range contextVersions {
+			f := &family{hints: map[glfw.Hint]int{
+				glfw.ContextVersionMajor: version[0], glfw.ContextVersionMinor: version[1], glfw.ContextRobustness: robustness,
+				glfw.OpenGLProfile: glfw.OpenGLCoreProfile, glfw.OpenGLForwardCompatible: glfw.True,
+				glfw.DepthBits: 0, glfw.StencilBits: 0,
+			}}
+			f.setHints()
+			glfw.WindowHint(glfw.Visible, glfw.False)
+			if f.source, err = glfw.CreateWindow(1, 1, "", nil, nil); f.source != nil {
+				return f, nil
+			}
+		}
+	}
+	return nil, errors.Join(errors.New("the display has no OpenGL 3.3 core profile"), err)
+}
+
+func (f *family) setHints() {
+	glfw.DefaultWindowHints()
+	for hint, value := range f.hints {
+		glfw.WindowHint(hint, value)
+	}
+}
+
+func (f *family) endIfEmpty() {
+	if f.members == 0 {
+		f.source.Destroy()
+	}
+}
+
 type glfwWindow struct {
 	owner  *Window
-	family *glfwWindow // the first of the windows that share this one's textures
+	family *family
 
 	// handle becomes nil, on the event thread, once the window is closed and its context is not
 	// current. So that thread, and the one on which the context is current, read it unlocked.
@@ -32,7 +73,6 @@ type glfwWindow struct {
 
 func openNative(owner *Window, options Options) (native, error) {
 	w := &glfwWindow{owner: owner}
-	w.family = w
 	err := onEventThread(func() error {
 		if err := startGLFW(); err != nil {
 			return err
@@ -76,41 +116,36 @@ func stopGLFWIfIdle() {
 	}
 }
 
-func (w *glfwWindow) create(options Options) error {
-	var share *glfw.Window
-	if options.Share != nil {
-		if other, ok := options.Share.native.(*glfwWindow); ok && other.handle != nil {
-			share, w.family = other.handle, other.family
-		}
-	}
+func (w *glfwWindow) create(options Options) (err error) {
 	var monitor *glfw.Monitor
 	if options.Fullscreen {
 		if monitor = glfw.GetPrimaryMonitor(); monitor == nil {
 			return errors.New("there is no monitor to cover")
 		}
-		mode := monitor.GetVideoMode()
-		options.Width, options.Height = mode.Width, mode.Height
-	}
-	for hint, value := range map[glfw.Hint]int{
-		glfw.OpenGLProfile:           glfw.OpenGLCoreProfile,
-		glfw.OpenGLForwardCompatible: glfw.True,
-		glfw.DepthBits:               0,
-		glfw.StencilBits:             0,
-		glfw.Resizable:               hintFor(!options.FixedSize),
-		glfw.ScaleToMonitor:          hintFor(!options.ExactPixels),
-		glfw.CocoaRetinaFramebuffer:  hintFor(!options.ExactPixels),
-	} {
-		glfw.WindowHint(hint, value)
-	}
-	var err error
-	for _, version := range contextVersions {
-		glfw.WindowHint(glfw.ContextVersionMajor, version[0])
-		glfw.WindowHint(glfw.ContextVersionMinor, version[1])
-		if w.handle, err = glfw.CreateWindow(options.Width, options.Height, options.Title, monitor, share); w.handle != nil {
-			return nil
+		if mode := monitor.GetVideoMode(); mode != nil {
+			options.Width, options.Height = mode.Width, mode.Height
 		}
 	}
-	return errors.Join(errors.New("the display has no OpenGL 3.3 core profile"), err)
+	if options.Share != nil {
+		if other, ok := options.Share.native.(*glfwWindow); ok && other.handle != nil {
+			w.family = other.family
+		}
+	}
+	if w.family == nil {
+		if w.family, err = newFamily(); err != nil {
+			return err
+		}
+	}
+	defer w.family.endIfEmpty()
+	w.family.setHints()
+	glfw.WindowHint(glfw.Resizable, hintFor(!options.FixedSize))
+	glfw.WindowHint(glfw.ScaleToMonitor, hintFor(!options.ExactPixels))
+	glfw.WindowHint(glfw.CocoaRetinaFramebuffer, hintFor(!options.ExactPixels))
+	if w.handle, err = glfw.CreateWindow(options.Width, options.Height, options.Title, monitor, w.family.source); w.handle == nil {
+		return errors.Join(errors.New("the display refuses the window"), err)
+	}
+	w.family.members++
+	return nil
 }
 
 func hintFor(on bool) int {
@@ -162,6 +197,8 @@ func (w *glfwWindow) close() {
 		}
 		w.handle.Destroy()
 		w.handle = nil
+		w.family.members--
+		w.family.endIfEmpty()
 		liveWindows--
 		stopGLFWIfIdle()
 	})
