@@ -152,12 +152,21 @@ function app.window()
 	return loop("window").window
 end
 
+--- Returns the contents of the file that an argument names, and blames the script for an error.
+---@param name string the function that has the argument
+---@param number integer
+---@param path any
+---@return string
+local function read_argument(name, number, path)
+	local contents, why = read_file(path)
+	return contents or error(("bad argument #%d to '%s' (%s)"):format(number, name, why), 3)
+end
+
 --- The contents of a file. A relative path starts at the script's folder, not the working directory.
 ---@param path string
 ---@return string
 function app.read(path)
-	local contents, why = read_file(path)
-	return contents or error(why, 2)
+	return (read_argument("read", 1, path)) -- not a tail call, which would hide the caller
 end
 
 --- Makes a program from a vertex and a fragment shader file, or from one compute shader file.
@@ -167,10 +176,9 @@ end
 ---@return Program
 function app.program(first, second)
 	local shaders = {}
-	for i, path in ipairs { first or false, second } do
-		local source, why = read_file(path)
-		if not source then error(why, 2) end
-		local ok, shader = pcall(bgfx.create_shader, source)
+	for i = 1, second == nil and 1 or 2 do
+		local path = select(i, first, second)
+		local ok, shader = pcall(bgfx.create_shader, read_argument("program", i, path))
 		if not ok then error(("%s: %s"):format(path, shader), 2) end
 		shaders[i] = shader
 	end

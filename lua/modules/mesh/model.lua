@@ -261,6 +261,12 @@ local function draw(model, view, placement, eye)
 	end
 end
 
+---@param view any
+local function is_view(view)
+	view = math.tointeger(view)
+	return view ~= nil and view >= 0 and view < 256
+end
+
 local methods = {}
 local metatable = { __name = "Model", __index = methods }
 
@@ -288,6 +294,11 @@ function methods.draw(self, view, transform, eye)
 	local ok, failure = pcall(draw, self, view, transform, eye)
 	if ok then return end
 	pcall(bgfx.discard) -- the next draw must not inherit half of this one; there may be no renderer
+	-- What refused it knows only its own arguments.
+	local wrong = not is_view(view) and 1
+		or transform and not pcall(math3d.matrix, transform) and 2
+		or eye and not pcall(math3d.length, eye) and 3
+	if wrong then error(("bad argument #%d to 'draw' (%s)"):format(wrong, cause_of(failure):match "%((.*)%)$" or failure), 2) end
 	error(("cannot draw %s: %s"):format(self.name, cause_of(failure)), 2)
 end
 

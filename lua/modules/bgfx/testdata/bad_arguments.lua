@@ -68,6 +68,14 @@ local function arguments(form)
 	return table.pack(table.unpack(args))
 end
 
+-- Before any init. Arguments that need a renderer cannot exist yet.
+for _, form in ipairs(FORMS) do
+	if form.owner == "bgfx" and form.name ~= "init" and form.name ~= "encoder_init" then
+		local ok, why = pcall(bgfx[form.name], 1, 1, 1, 1)
+		assert(ok or why:find "not running" or why:find "bad argument #%d" or why:find "encoder_init", why)
+	end
+end
+
 local function start() bgfx.init { width = 8, height = 8 } end
 start()
 
@@ -118,15 +126,30 @@ local options = {
 	objects = function()
 		local list = { math3d.matrix(), math3d.ref(), bgfx.memory_buffer "constant", WINDOW, table.unpack(stale) }
 		for _, make in pairs(classes) do list[#list + 1] = make() end
+		for _, name in ipairs { "MemoryBuffer", "VertexBuffer", "Texture", "Program" } do
+			local object = classes[name]()
+			getmetatable(object).__gc(object)
+			list[#list + 1] = object
+		end
 		return table.pack(table.unpack(list))
 	end,
 	rest = function() bgfx.frame() bgfx.shutdown() bgfx.set_platform_data {} start() end,
-	unnamed = { "^cannot s.* a memory buffer" },
+	-- Indexing and metamethods have operands, not numbered arguments.
+	unnamed = { "^cannot s.* a memory buffer", "^cannot store", "^buffer ", "^write of", "^not enough memory$" },
+	words = {
+		file = "text source", pixels = "data", cells = "data", data = "bytes", size = "width", first = "command", start = "command",
+		count = "number instances matrices", limit = "number", fragment = "shader", x = "groups", stencil = "stencil", front = "stencil",
+		vertices = "count data", indices = "count data index", bytes = "count", ["..."] = "elements",
+	},
 }
 start()
 FORMS = ordinary
 local calls = sweep.run(options)
 assert(calls > 30000, calls)
+for _, make in pairs(classes) do
+	sweep.metamethods(make)
+	options.rest()
+end
 
 FORMS, options.rest, options.objects = switches, nil, function() return table.pack(table.unpack(stale)) end
 function options.arguments(form)

@@ -1,5 +1,6 @@
 -- Calls every form in FORMS with good arguments, and then with each argument in turn replaced by bad ones.
--- A call must work or raise an error of its own, and an argument of the wrong type must be named.
+-- A call must work, or raise an error of its own that names an argument: by its number or, unless
+-- its type is wrong, in words.
 -- luacheck: read globals FORMS
 local sweep = {}
 
@@ -20,6 +21,18 @@ local function describe(form, args)
 	return ("%s.%s(%s)"):format(form.owner, form.name, table.concat(shown, ", "))
 end
 
+local function names_in_words(why, form, words)
+	why = why:gsub("^[^:]*: ", "", 1) -- the operation's name does not count
+	for _, param in ipairs(form.params) do
+		for word in (param.name .. " " .. (words[param.name] or "")):gmatch "%a+" do
+			if why:find("%f[%a]" .. word .. "%f[%A]") then return true end
+		end
+	end
+	return false
+end
+
+local function is_go_panic(why) return why:find "Go panic" or why:find "runtime error" end
+
 -- Options:
 --   find(form)         the function
 --   arguments(form)    fresh good arguments, packed, the object first
@@ -27,7 +40,8 @@ end
 --   effects()          a number that a refused call must not change
 --   rest()             runs after each form
 --   refuses            the names of functions that raise an error even for good arguments
---   unnamed            patterns of errors that need not name an argument of the wrong type
+--   unnamed            patterns of errors that need not name an argument
+--   words              by the name of a parameter, what else errors call it
 -- Returns the number of calls.
 function sweep.run(options)
 	local faults, calls, effects = {}, 0, options.effects or function() end
@@ -35,9 +49,9 @@ function sweep.run(options)
 		local before = effects()
 		local ok, why = pcall(options.find(form), table.unpack(args, 1, args.n))
 		calls = calls + 1
-		local fault = not ok and (must == "work" or why:find "Go panic" or why:find "runtime error")
-		if not ok and must == "name" and not why:find "bad argument #%d" then
-			fault = true
+		local fault = not ok and (must == "work" or is_go_panic(why))
+		if not ok and not fault and not why:find "bad argument #%d" then
+			fault = must == "name" or not names_in_words(why, form, options.words or {})
 			for _, pattern in ipairs(options.unnamed) do fault = fault and not why:find(pattern) end
 		end
 		if not ok and effects() ~= before then fault, why = true, "had an effect, although " .. why end
@@ -62,6 +76,38 @@ function sweep.run(options)
 	end
 	if #faults > 0 then error(#faults .. " faults:\n" .. table.concat(faults, "\n", 1, math.min(#faults, 40)), 0) end
 	return calls
+end
+
+-- Calls every function in the metatable of what make returns, listed in the module's table or not: with
+-- bad values in each place, then with the object after its __gc and __close have run by hand.
+function sweep.metamethods(make)
+	local meta = getmetatable(make())
+	local function try(name, ...)
+		local ok, why = pcall(meta[name], ...)
+		if not ok and is_go_panic(tostring(why)) then error(("%s.%s: %s"):format(meta.__name, name, why), 0) end
+	end
+	local names = {}
+	for name, value in pairs(meta) do
+		if type(value) == "function" then names[#names + 1] = name end
+	end
+	assert(#names > 0)
+	for _, name in ipairs(names) do
+		for _, bad in ipairs { NUMBERS_AND_STRINGS, TABLES, OTHERS } do
+			for i = 1, bad.n do
+				try(name, bad[i], make())
+				try(name, make(), bad[i])
+				try(name, make(), 1, bad[i])
+			end
+		end
+		for _, ending in ipairs { "__gc", "__close" } do
+			local object = make()
+			for _ = 1, meta[ending] and 2 or 0 do try(ending, object) end
+			try(name, object, 1, 1)
+			for _, form in ipairs(FORMS) do
+				if form.owner == meta.__name then try(name, object, form.name) end -- as __index and __namecall take them
+			end
+		end
+	end
 end
 
 return sweep

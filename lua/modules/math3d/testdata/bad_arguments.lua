@@ -43,8 +43,10 @@ local calls = require("sweep").run {
 			math3d.array_matrix {}, alias, dangling, dangling_alias, memory:pointer(250), memory, freed)
 	end,
 	refuses = { getter = true, output_matrix = true, output_vector = true, output_quat = true },
-	unnamed = { "^a ref has no key", "^bad value for 'v' of a ref" },
+	-- A ref's metamethods have operands, not numbered arguments.
+	unnamed = { "^a ref has no ", "^bad value for '.*' of a ref", "^the ref holds nothing", "^the memory behind the pointer was freed" },
 }
 assert(calls > 15000, calls)
+require("sweep").metamethods(function() return math3d.ref(m) end)
 
 return "ok"

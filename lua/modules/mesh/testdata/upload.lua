@@ -58,8 +58,8 @@ end
 
 files.fails("with a colon", function() model.draw(0) end)
 files.fails("bad argument #1 to 'draw'", function() model:draw() end)
-files.fails("cannot draw", function() model:draw(999) end)
-files.fails("cannot draw", function() model:draw(0, { 1, 2 }) end)
+files.fails("bad argument #1 to 'draw' (999 is out of range", function() model:draw(999) end)
+files.fails("bad argument #2 to 'draw'", function() model:draw(0, { 1, 2 }) end)
 files.fails("bad argument #1 to 'fit'", function() model:fit "big" end)
 
 return "done"
