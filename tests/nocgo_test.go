@@ -3,3 +3,5 @@
 package tests
 
 const withOpenGL = false
+
+var countGLObjects func() int
