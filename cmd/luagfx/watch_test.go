@@ -54,6 +54,18 @@ func TestWatchFollowsAllThatAScriptReads(t *testing.T) {
 	interrupt(t, cmd)
 }
 
+func TestWatchFollowsAMeshsMaterials(t *testing.T) {
+	cmd := command(t, map[string]string{
+		"a.lua":       `print(require("mesh").load("model/a.obj").parts[1].material.color[1])`,
+		"model/a.obj": "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "model/a.mtl": "newmtl m\nKd 1 0 0\n",
+	}, "run", "--watch", "a.lua")
+	await := follow(t, cmd)
+	await("1.0")
+	save(t, cmd, "model/a.mtl", "newmtl m\nKd 0 0 0\n")
+	await("0.0")
+	interrupt(t, cmd)
+}
+
 func TestWatchRecoversFromAnything(t *testing.T) {
 	cmd := command(t, map[string]string{"a.lua": "print 'start'"}, "run", "--watch", "--renderer", "noop", "a.lua")
 	await := follow(t, cmd)

@@ -89,6 +89,27 @@ func TestWatchKeepsItsWindow(t *testing.T) {
 	assert.Contains(t, stderr.String(), "luagfx: a.lua:1: late\nstack traceback:\n")
 }
 
+func TestViewWatchesItsMesh(t *testing.T) {
+	screen := startDisplay(t)
+	cmd := screen.show(command(t, map[string]string{"a.gltf": redSquare(t)}, "view", "--watch", "--size=400x300", "a.gltf"))
+	require.NoError(t, cmd.Start())
+	screen.awaitPixel(t, 200, 150, "ff0000")
+	save(t, cmd, "a.gltf", redSquare(t)[:40])
+	screen.awaitPixel(t, 1, 1, "401418")
+	save(t, cmd, "a.gltf", strings.Replace(redSquare(t), "[1,0,0,1]", "[0,1,0,1]", 1))
+	screen.awaitPixel(t, 200, 150, "00ff00")
+	interrupt(t, cmd)
+}
+
+func TestClosingTheErrorScreenEndsTheWatch(t *testing.T) {
+	screen := startDisplay(t)
+	cmd := screen.show(command(t, nil, "run", "--watch", "--size=200x100", "absent.lua"))
+	require.NoError(t, cmd.Start())
+	screen.awaitPixel(t, 1, 1, "401418")
+	screen.askToClose(t, "luagfx")
+	require.EqualError(t, cmd.Wait(), "exit status 1")
+}
+
 // countGLObjects must not be called while a renderer has the context.
 func countGLObjects(t *testing.T, context gfx.Window, prepare func()) (count int) {
 	t.Helper()

@@ -7,7 +7,6 @@ package watch
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -109,8 +108,8 @@ func nearestFolder(path string) (folder, name string, err error) {
 	}
 	for {
 		parent := filepath.Dir(path)
-		folder, err = filepath.EvalSymlinks(parent)
-		if err == nil || parent == path || errors.Is(err, fs.ErrPermission) {
+		if info, err := os.Stat(parent); err == nil && info.IsDir() || parent == path {
+			folder, err = filepath.EvalSymlinks(parent)
 			return folder, filepath.Base(path), err
 		}
 		path = parent

@@ -47,17 +47,18 @@ func TestEveryWayOfSaving(t *testing.T) {
 		read, want string
 		save       func() []error
 	}{
-		"in place":         {"a.lua", "a.lua", func() []error { return []error{write("a.lua")} }},
-		"by rename":        {"a.lua", "a.lua", func() []error { return []error{write("a.tmp"), os.Rename("a.tmp", "a.lua")} }},
-		"with a backup":    {"a.lua", "a.lua", func() []error { return []error{os.Rename("a.lua", "a.lua~"), write("a.lua")} }},
-		"touch":            {"a.lua", "a.lua", func() []error { return []error{os.Chtimes("a.lua", time.Time{}, time.Unix(9, 0))} }},
-		"removed":          {"a.lua", "a.lua", func() []error { return []error{os.Remove("a.lua")} }},
-		"created":          {"lib/c.lua", "c.lua", func() []error { return []error{write("lib/c.lua")} }},
-		"in a new folder":  {"new/deep/c.lua", "new", func() []error { return []error{os.MkdirAll("new/deep", 0o700)} }},
-		"folder moved":     {"lib/b.lua", "lib", func() []error { return []error{os.Rename("lib", "old")} }},
-		"behind a link":    {"link.lua", "b.lua", func() []error { return []error{write("lib/b.lua")} }},
-		"link replaced":    {"link.lua", "link.lua", func() []error { return []error{os.Rename("a.lua", "link.lua")} }},
-		"in linked folder": {"linked/b.lua", "b.lua", func() []error { return []error{write("lib/b.lua")} }},
+		"in place":          {"a.lua", "a.lua", func() []error { return []error{write("a.lua")} }},
+		"by rename":         {"a.lua", "a.lua", func() []error { return []error{write("a.tmp"), os.Rename("a.tmp", "a.lua")} }},
+		"with a backup":     {"a.lua", "a.lua", func() []error { return []error{os.Rename("a.lua", "a.lua~"), write("a.lua")} }},
+		"touch":             {"a.lua", "a.lua", func() []error { return []error{os.Chtimes("a.lua", time.Time{}, time.Unix(9, 0))} }},
+		"removed":           {"a.lua", "a.lua", func() []error { return []error{os.Remove("a.lua")} }},
+		"file for a folder": {"a.lua/init.lua", "a.lua", func() []error { return []error{write("a.lua")} }},
+		"created":           {"lib/c.lua", "c.lua", func() []error { return []error{write("lib/c.lua")} }},
+		"in a new folder":   {"new/deep/c.lua", "new", func() []error { return []error{os.MkdirAll("new/deep", 0o700)} }},
+		"folder moved":      {"lib/b.lua", "lib", func() []error { return []error{os.Rename("lib", "old")} }},
+		"behind a link":     {"link.lua", "b.lua", func() []error { return []error{write("lib/b.lua")} }},
+		"link replaced":     {"link.lua", "link.lua", func() []error { return []error{os.Rename("a.lua", "link.lua")} }},
+		"in linked folder":  {"linked/b.lua", "b.lua", func() []error { return []error{write("lib/b.lua")} }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, changed := start(t, test.read)
