@@ -2,7 +2,8 @@
 local bgfx, math3d = require "bgfx", require "math3d"
 
 local VERTEX = "in vec3 a_position; uniform mat4 u_modelViewProj; void main() { gl_Position = u_modelViewProj * vec4(a_position, 1); }"
-local FRAGMENT = "uniform sampler2D s_image; uniform vec4 u_tint; out vec4 color; void main() { color = texture(s_image, u_tint.xy) * %d.0; }"
+local FRAGMENT = [[uniform sampler2D s_image; uniform vec4 u_tint; out vec4 color;
+	void main() { color = texture(s_image, u_tint.xy) * %d.0; }]]
 
 bgfx.init { width = 16, height = 16 }
 bgfx.set_view_rect(0, 0, 0, 16, 16)

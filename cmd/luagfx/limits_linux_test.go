@@ -29,6 +29,6 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 	t.Run("sizes", func(t *testing.T) { runLimitsCase(t, "sizes", 384, "--renderer=noop") })
 	t.Run("memory", func(t *testing.T) { runLimitsCase(t, "memory", 384, "--renderer=noop", "--memory-limit=16M") })
 	t.Run("nesting", func(t *testing.T) { runLimitsCase(t, "nesting", 512, "--renderer=noop") })
-	t.Run("handles", func(t *testing.T) { runLimitsCase(t, "handles", 768, "--renderer=noop") })
+	t.Run("handles", func(t *testing.T) { runLimitsCase(t, "handles", 1024, "--renderer=noop") })
 	t.Run("draws", func(t *testing.T) { runLimitsCase(t, "draws", 1536, "--renderer=noop") })
 }

@@ -16,7 +16,8 @@ local function fills(count, text, f, ...)
 end
 
 local function program(body)
-	return bgfx.create_program(bgfx.create_shader(VERTEX), bgfx.create_shader("uniform vec4 u; out vec4 c; void main() {" .. body .. "}"), true)
+	local fragment = bgfx.create_shader("uniform vec4 u; out vec4 c; void main() {" .. body .. "}")
+	return bgfx.create_program(bgfx.create_shader(VERTEX), fragment, true)
 end
 local function texture(side, flags) return bgfx.create_texture2d(side, side, false, 1, "RGBA8", flags) end
 
