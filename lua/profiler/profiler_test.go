@@ -28,6 +28,8 @@ func profileOf(t *testing.T, source string) shares {
 		time.Sleep(time.Duration(args.Int(1)) * time.Millisecond)
 		return lua.Nil
 	}}}})
+	start := time.Now()
+	L.SetGlobal("enough", lua.NewFunction(func(*lua.State, lua.Args) lua.Value { return lua.Bool(time.Since(start) > 500*time.Millisecond) }))
 	script, err := L.Load(source, "@game/a.lua")
 	require.NoError(t, err)
 	sampler := profiler.Start(L)
@@ -66,18 +68,17 @@ func TestHostTimeGoesToTheHostFunctionAndItsLine(t *testing.T) {
 
 func TestAFunctionWithNoLoopOrCallIsSeen(t *testing.T) {
 	s := profileOf(t, `local leaf = load("local x = ... \n" .. ("x = x * 0.5 + 1 "):rep(30) .. "\n return x", "@leaf.lua")
-		for i = 1, 1e6 do leaf(i) end`)
+		repeat for i = 1, 1000 do leaf(i) end until enough()`)
 	assert.Greater(t, s.flat["main chunk leaf.lua@2"], 0.5, s.flat)
 }
 
 func TestACheapHostFunctionIsNotBlamedForTheCodeBeforeIt(t *testing.T) {
-	s := profileOf(t, "local x, abs = 0, math.abs for _ = 1, 4e5 do\n"+strings.Repeat("x = x * 0.5 + 1 ", 100)+"\nabs(x) end")
+	s := profileOf(t, "local x, abs = 0, math.abs repeat\n"+strings.Repeat("x = x * 0.5 + 1 ", 100)+"\nabs(x) until enough()")
 	assert.Greater(t, s.flat["main chunk a.lua@2"], 0.5, s.flat)
 }
 
 func TestScriptsRunAsTheyWouldUnsampled(t *testing.T) {
-	s := profileOf(t, `local stop = os.clock() + 0.3
-		local function count(...) return select("#", ...) end
+	s := profileOf(t, `local function count(...) return select("#", ...) end
 		local lines = 0
 		local function hook() lines = lines + 1 end
 		repeat
@@ -95,6 +96,6 @@ func TestScriptsRunAsTheyWouldUnsampled(t *testing.T) {
 			end
 			debug.sethook()
 			assert(lines == 202, lines)
-		until os.clock() > stop`)
+		until enough()`)
 	assert.NotEmpty(t, s.flat)
 }
