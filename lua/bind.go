@@ -16,6 +16,7 @@ var (
 // Parameters and results may be booleans, numbers, strings, []byte, [Value], [*Table],
 // pointers to the T of a [Class], structs declared with [NewStruct], and slices
 // and maps of those. A first parameter may be the *State, and the last variadic.
+// Only a [Value] or a boolean may be nil or absent; a nil pointer returns nil.
 // Classes must be declared before they are bound. Bind panics on any other type,
 // since that is a mistake in the program.
 func Bind(fn any) Function {
@@ -37,11 +38,12 @@ func Bind(fn any) Function {
 	}
 	for i := range signature.NumOut() {
 		if !fails || i < signature.NumOut()-1 {
-			results = append(results, converterFor(signature.Out(i)))
+			results = append(results, resultConverter(signature.Out(i)))
 		}
 	}
 
 	return func(L *State, args Args) Value {
+		L.g.converted = 0
 		in := make([]reflect.Value, 0, max(len(params), len(args))+1)
 		if takesState {
 			in = append(in, reflect.ValueOf(L))

@@ -208,8 +208,13 @@ func (L *State) finishCall(first int) step {
 		}
 		L.top = home + want
 	} else {
+		result := Args(results).Get(1)
+		if fromHost && L.g.debt > 0 {
+			L.stack[home], L.top = result, home+1
+			L.collectStep()
+		}
 		L.top = home
-		return L.finishMetamethod(want, home, Args(results).Get(1))
+		return L.finishMetamethod(want, home, result)
 	}
 	if fromHost && L.g.debt > 0 {
 		L.collectStep()

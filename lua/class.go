@@ -37,7 +37,8 @@ type Spec[T any] struct {
 	Retain func(L *State, self *T)
 	// Finalize runs once for each userdata, obj, when it has become garbage or the
 	// state closes, unless it was destroyed. It is the class's __gc, and runs even
-	// if the metatable was replaced.
+	// if the metatable was replaced. A script can still reach a userdata from New
+	// afterwards, through another finalizer; [State.Destroy] makes that an error.
 	Finalize func(L *State, self *T, obj Value)
 	// Trace calls keep for each Lua value in a T, to keep them alive with it.
 	Trace func(self *T, keep func(Value))
@@ -87,6 +88,9 @@ type class struct {
 	retain     func(L *State, data *byte)
 	trace      func(data *byte, keep func(Value))
 	describe   func(data *byte) string
+	// returned is set once a converter may hand a bare pointer to Lua. From then on the
+	// userdata from New go into the object cache, which other classes need not pay for.
+	returned atomic.Bool
 
 	// A destroyed userdata has a class of its own, so that checking the class checks
 	// for that too. There, living is the class it had, and epitaph the error message.
@@ -194,6 +198,9 @@ func (c *Class[T]) New(L *State) (*T, Value) {
 		u, data = &all.userdata, &all.data
 	}
 	L.initUserdata(u, &c.class, erase(data))
+	if c.returned.Load() {
+		L.g.linkObject(u)
+	}
 	return data, u.value()
 }
 

@@ -23,6 +23,7 @@ type proto struct {
 	constants []Value
 	children  []*proto
 	interned  []unique.Handle[string]
+	nameBytes int // in the names of its variables
 	*bytecode.Proto
 }
 
@@ -57,6 +58,12 @@ func (L *State) link(source *bytecode.Proto) *proto {
 	p.entry = &p.code[0]
 	if source.IsVararg {
 		p.directParams = -1
+	}
+	for _, local := range source.Locals {
+		p.nameBytes += len(local.Name)
+	}
+	for _, up := range source.Upvalues {
+		p.nameBytes += len(up.Name)
 	}
 	L.g.charge(p.size())
 	for i := range p.code {
@@ -101,7 +108,7 @@ func (p *proto) linkConstant(L *State, constant bytecode.Constant) Value {
 }
 
 func (p *proto) size() int {
-	return 320 + len(p.code)*(2*instructionSize+4) + len(p.constants)*3*slotSize + len(p.Locals)*32
+	return 320 + len(p.code)*(2*instructionSize+4) + len(p.constants)*3*slotSize + len(p.Locals)*32 + p.nameBytes
 }
 
 // index returns the position in the compiled code of an instruction of code or

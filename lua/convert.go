@@ -1,10 +1,12 @@
 package lua
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -14,40 +16,76 @@ type converter struct {
 	name    string // what Lua must supply
 	toLua   func(L *State, from reflect.Value) Value
 	fromLua func(L *State, v Value, to reflect.Value) error
-	// refers says that the type may hold host objects or Lua values, which a struct
-	// must keep alive.
+	// refers says that the type may hold host objects, Lua values or strings, which a
+	// struct must show to the tracer.
 	refers bool
+	// classes are those whose pointers toLua hands to Lua.
+	classes []*class
+	// checkAlive, if set, reports a destroyed object in a value from toLua.
+	checkAlive func(v Value) error
+	// clone, if set, copies a value from toLua that is not to be shared.
+	clone func(L *State, v Value) Value
+}
+
+// resultConverter is converterFor for a type that will go from Go to Lua.
+func resultConverter(t reflect.Type) *converter {
+	c := converterFor(t)
+	for _, class := range c.classes {
+		class.returned.Store(true)
+	}
+	return c
+}
+
+// reserveConverted counts Go data that is about to be made for an argument. It must
+// fit together with the rest, since one table may stand for any number of copies.
+func (L *State) reserveConverted(bytes int) {
+	L.g.converted += bytes
+	L.CheckMemory(L.g.converted)
 }
 
 // declared holds the converters of classes and structs, by Go type.
 var declared sync.Map
 
 func registerClass[T any](c *Class[T]) {
-	conv := &converter{goType: reflect.TypeFor[*T](), name: c.Name}
+	conv := &converter{goType: reflect.TypeFor[*T](), name: c.Name, refers: true, classes: []*class{&c.class}, checkAlive: checkAlive}
 	conv.toLua = func(L *State, from reflect.Value) Value {
 		object, _ := reflect.TypeAssert[*T](from)
 		return c.Wrap(L, object)
 	}
-	conv.fromLua = func(_ *State, v Value, to reflect.Value) error {
+	conv.fromLua = func(L *State, v Value, to reflect.Value) error {
 		object, ok := c.Get(v)
 		if !ok {
 			return conv.mismatch(v)
 		}
+		if u := v.userdata(); c.returned.Load() && !u.linked && !u.condemned && !u.finalized {
+			L.g.linkObject(u) // it is older than the first function that returns its class
+		}
 		to.Set(reflect.ValueOf(object))
 		return nil
 	}
-	conv.refers = true
 	declared.Store(conv.goType, conv)
 }
 
-func (c *converter) mismatch(v Value) error {
+func checkAlive(v Value) error {
 	if epitaph, destroyed := v.Destroyed(); destroyed {
 		return errors.New(epitaph)
+	}
+	return nil
+}
+
+func (c *converter) mismatch(v Value) error {
+	if err := checkAlive(v); err != nil {
+		return err
 	}
 	return fmt.Errorf("%s expected, got %s", c.name, v.TypeName())
 }
 
-func converterFor(t reflect.Type) *converter {
+// converterFor panics if there is none. within lists the types that t is a part of.
+func converterFor(t reflect.Type, within ...reflect.Type) *converter {
+	if slices.Contains(within, t) {
+		panic(fmt.Sprintf("lua: cannot convert %v, which contains itself", t))
+	}
+	within = append(within, t)
 	if known, ok := declared.Load(t); ok {
 		return known.(*converter)
 	}
@@ -67,9 +105,9 @@ func converterFor(t reflect.Type) *converter {
 	case t.Kind() == reflect.String || t.Kind() == reflect.Slice && t.Elem() == reflect.TypeFor[byte]():
 		c.asString()
 	case t.Kind() == reflect.Slice:
-		c.asSequence(converterFor(t.Elem()))
+		c.asSequence(converterFor(t.Elem(), within...))
 	case t.Kind() == reflect.Map:
-		c.asMap(converterFor(t.Key()), converterFor(t.Elem()))
+		c.asMap(converterFor(t.Key(), within...), converterFor(t.Elem(), within...))
 	default:
 		panic(fmt.Sprintf("lua: cannot convert %v; declare it with NewClass or NewStruct first", t))
 	}
@@ -145,14 +183,17 @@ func (c *converter) asFloat() {
 }
 
 func (c *converter) asString() {
-	c.name = "string"
+	c.name, c.refers = "string", true
 	c.toLua = func(L *State, from reflect.Value) Value {
 		return L.NewString(from.Convert(reflect.TypeFor[string]()).String())
 	}
-	c.fromLua = func(_ *State, v Value, to reflect.Value) error {
+	c.fromLua = func(L *State, v Value, to reflect.Value) error {
 		s, ok := v.ToString()
 		if !ok {
 			return c.mismatch(v)
+		}
+		if to.Kind() == reflect.Slice {
+			L.reserveConverted(len(s))
 		}
 		to.Set(reflect.ValueOf(s).Convert(c.goType))
 		return nil
@@ -160,7 +201,7 @@ func (c *converter) asString() {
 }
 
 func (c *converter) asSequence(item *converter) {
-	c.name = "table"
+	c.name, c.classes = "table", item.classes
 	c.toLua = func(L *State, from reflect.Value) Value {
 		t := L.NewTable(from.Len(), 0)
 		for i := range from.Len() {
@@ -174,7 +215,7 @@ func (c *converter) asSequence(item *converter) {
 			return c.mismatch(v)
 		}
 		length := int(min(t.Len(), maxAllocation))
-		L.CheckMemory(length * int(item.goType.Size()))
+		L.reserveConverted(length * int(item.goType.Size()))
 		items := reflect.MakeSlice(c.goType, length, length)
 		for i := range length {
 			if err := item.fromLua(L, t.GetInt(int64(i+1)), items.Index(i)); err != nil {
@@ -187,11 +228,16 @@ func (c *converter) asSequence(item *converter) {
 }
 
 func (c *converter) asMap(key, item *converter) {
-	c.name = "table"
+	c.name, c.classes = "table", slices.Concat(key.classes, item.classes)
 	c.toLua = func(L *State, from reflect.Value) Value {
-		t := L.NewTable(0, from.Len())
+		t, entries := L.NewTable(0, from.Len()), make([]node, 0, from.Len())
 		for k, v := range from.Seq2() {
-			t.Set(L, key.toLua(L, k), item.toLua(L, v))
+			entries = append(entries, node{key.toLua(L, k), item.toLua(L, v)})
+		}
+		// Go's random order would show in that of pairs.
+		slices.SortFunc(entries, func(a, b node) int { return cmp.Compare(hashOf(a.key), hashOf(b.key)) })
+		for _, entry := range entries {
+			t.Set(L, entry.key, entry.value)
 		}
 		return t.Value()
 	}
@@ -202,6 +248,7 @@ func (c *converter) asMap(key, item *converter) {
 		}
 		entries := reflect.MakeMap(c.goType)
 		for k, v := range t.All() {
+			L.reserveConverted(2 * int(key.goType.Size()+item.goType.Size())) // a Go map may be half empty
 			goKey, goItem := reflect.New(key.goType).Elem(), reflect.New(item.goType).Elem()
 			if err := errors.Join(key.fromLua(L, k, goKey), item.fromLua(L, v, goItem)); err != nil {
 				return fmt.Errorf("entry %s: %w", k, err)

@@ -60,8 +60,13 @@ func (L *State) ReturnResumeOrRaise(co *State, args ...Value) Value {
 }
 
 // Resume runs a coroutine from Go until it yields or ends, and returns the values
-// that it gave. [State.Status] tells which it did.
+// that it gave. [State.Status] tells which it did. An error has the coroutine's
+// traceback, and closes it.
 func (L *State) Resume(co *State, args ...Value) ([]Value, error) {
+	if co.g == L.g && co.status == Suspended {
+		co.root.flags |= flagDescribe
+		defer func() { co.root.flags &^= flagDescribe }()
+	}
 	return L.Call(NewFunction(func(L *State, args Args) Value { return L.ReturnResumeOrRaise(co, args...) }), args...)
 }
 
@@ -153,7 +158,7 @@ func (L *State) resumeFailed(failure *raised) step {
 		L.pushAll([]Value{False, failure.value})
 		return step{kind: stepReturn, slot: first}
 	}
-	again := &raised{value: failure.value, cause: failure.cause}
+	again := &raised{value: failure.value, cause: failure.cause, traceback: failure.traceback}
 	if failure.value.IsString() && failure.cause != ErrMemory { //nolint:errorlint // only the VM's own error keeps its bare message
 		again.where = 1
 	}
@@ -163,6 +168,9 @@ func (L *State) resumeFailed(failure *raised) step {
 // CloseCoroutine closes the variables of a suspended or dead coroutine and leaves
 // it dead. It returns false and the error if the coroutine had failed, or closing did.
 func (L *State) CloseCoroutine(co *State) (ok bool, failure Value) {
+	if co.g != L.g {
+		L.Errorf("cannot close a coroutine of another state")
+	}
 	if co.status == Running || co.status == Normal {
 		L.Errorf("cannot close a %s coroutine", co.status)
 	}

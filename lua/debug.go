@@ -262,8 +262,8 @@ func (L *State) JoinUpvalues(fn Value, n int, other Value, m int) bool {
 	}
 	up := *other.closure().upvalue(uint16(m - 1))
 	*fn.closure().upvalue(uint16(n - 1)) = up
-	if L.g.marking && L.g.claim(&up.header) {
-		L.g.mark(*up.value)
+	if L.g.marking {
+		L.g.markUpvalue(up)
 	}
 	return true
 }

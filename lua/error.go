@@ -104,7 +104,7 @@ func (L *State) runtimeError(format string, args ...any) {
 		source := bytecode.ChunkID(p.Source)
 		message = source + ":" + strconv.Itoa(p.line(p.index(f.pc))) + ": " + message
 	}
-	L.Throw(String(message))
+	L.Throw(L.NewString(message))
 }
 
 func (L *State) completeMessage(failure *raised) {
@@ -115,7 +115,7 @@ func (L *State) completeMessage(failure *raised) {
 	if failure.argument != 0 {
 		message = L.argumentMessage(failure.argument, message)
 	}
-	failure.value = String(L.Where(failure.where) + message)
+	failure.value = L.NewString(L.Where(failure.where) + message)
 }
 
 func (L *State) argumentMessage(n int, message string) string {
@@ -139,7 +139,9 @@ func (L *State) argumentMessage(n int, message string) string {
 
 // describe prepares an error for Go, as the lua command's message handler does.
 func (L *State) describe(failure *raised) {
-	failure.traceback = L.Traceback(0)
+	if failure.traceback == "" { // or else it is that of a coroutine which Go resumed
+		failure.traceback = L.Traceback(0)
+	}
 	var ok bool
 	if failure.message, ok = failure.value.ToString(); ok {
 		return

@@ -1,6 +1,9 @@
 package lua
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // watch lists an object for finalization, unless it is listed already.
 func (g *global) watch(v Value) {
@@ -85,13 +88,13 @@ func (L *State) finalizeNext() {
 			return
 		}
 	}
-	if gc := L.metamethod(v, eventGC); !gc.IsNil() {
+	if gc := L.metamethod(v, eventGC); !gc.IsNil() && !g.hostOnly {
 		L.invoke(flagFinalizer, gc, []Value{v})
 	}
 }
 
 // finalizeEverything runs the finalizers of a state that is closing.
-func (g *global) finalizeEverything() {
+func (g *global) finalizeEverything(ctx context.Context) {
 	// A host finalizer may make another, as one that waits for something does.
 	const maxRounds = 100
 	g.endMarking()
@@ -102,8 +105,15 @@ func (g *global) finalizeEverything() {
 			break
 		}
 		for len(g.due) > 0 {
+			// Neither a hook nor a context that is done may keep the call from starting.
+			L.SetHook(Nil, 0, 0)
+			if ctx.Err() != nil {
+				ctx, g.hostOnly = context.Background(), true
+			}
+			L.SetContext(ctx)
 			// Only an abort, such as os.exit in a finalizer, gets this far. The rest still run.
 			_ = L.Protect(func() { L.runFinalizers(len(g.due)) })
 		}
 	}
+	L.SetContext(context.Background()) // ctx lets go of the state
 }

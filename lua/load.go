@@ -24,10 +24,7 @@ func (L *State) LoadMode(source, name, mode string) (Value, error) {
 	if !strings.Contains(mode, form[:1]) {
 		return Nil, fmt.Errorf("attempt to load a %s chunk (mode is '%s')", form, mode)
 	}
-	// A syntax tree is many times the size of its source, so it counts towards the limit.
-	compiled, err := read(source, name, func(bytes int) error {
-		return L.Protect(func() { L.CheckMemory(bytes) })
-	})
+	compiled, err := read(source, name, L.meterLoading)
 	if L.g.nesting > 0 {
 		L.CheckInterrupt()
 	}
@@ -35,6 +32,14 @@ func (L *State) LoadMode(source, name, mode string) (Value, error) {
 		return Nil, err
 	}
 	return L.mainClosure(compiled), nil
+}
+
+// meterLoading counts a syntax tree, which is many times the size of its source,
+// towards the limit. The tracer is held back: Load's caller expects it to be idle.
+func (L *State) meterLoading(bytes int) error {
+	defer func(stopped bool) { L.g.stopped = stopped }(L.g.stopped)
+	L.g.stopped = true
+	return L.Protect(func() { L.CheckMemory(bytes) })
 }
 
 func (L *State) mainClosure(compiled *bytecode.Proto) Value {

@@ -17,6 +17,19 @@ type objectKey struct {
 	data  *byte
 }
 
+// linkObject makes u the userdata of its object, until u is finalized or destroyed.
+func (g *global) linkObject(u *userdata) {
+	cache, key := &g.objects, objectKey{u.class, u.data}
+	if cache.current == nil {
+		cache.current, cache.superseded = map[objectKey]*userdata{}, map[objectKey][]*userdata{}
+	}
+	if old := cache.current[key]; old != nil {
+		cache.superseded[key] = append(cache.superseded[key], old)
+	}
+	cache.current[key], u.linked = u, true
+	g.watch(u.value())
+}
+
 // unlink removes only u's own link: by now the object may have a newer userdata.
 func (cache *objectCache) unlink(u *userdata) {
 	key := objectKey{u.class, u.data}
@@ -32,6 +45,9 @@ func (cache *objectCache) unlink(u *userdata) {
 // Wrap returns the userdata of a Go object: the same one for as long as Lua holds
 // it. A nil object gives nil. The class's Retain runs when a userdata is made, and
 // its Finalize when that userdata is collected.
+//
+// It is for objects that Go allocated. One from [Class.New] has its userdata already,
+// which Wrap finds only if [Bind] or [NewStruct] hands such pointers to Lua.
 func (c *Class[T]) Wrap(L *State, object *T) Value {
 	if object == nil {
 		return Nil
@@ -40,20 +56,12 @@ func (c *Class[T]) Wrap(L *State, object *T) Value {
 }
 
 func (c *class) wrap(L *State, data *byte) Value {
-	cache, key := &L.g.objects, objectKey{c, data}
-	old := cache.current[key]
-	if old != nil && !old.condemned {
-		return old.value()
-	}
-	if cache.current == nil {
-		cache.current, cache.superseded = map[objectKey]*userdata{}, map[objectKey][]*userdata{}
+	if u := L.g.objects.current[objectKey{c, data}]; u != nil && !u.condemned {
+		return u.value()
 	}
 	u := &userdata{wrapped: true}
 	L.initUserdata(u, c, data)
-	if old != nil {
-		cache.superseded[key] = append(cache.superseded[key], old)
-	}
-	cache.current[key] = u
+	L.g.linkObject(u)
 	if c.retain != nil {
 		c.retain(L, data)
 	}
@@ -72,7 +80,7 @@ func (c *Class[T]) Destroy(L *State, object *T) {
 	}
 }
 
-// WrappedObjects returns how many userdata from [Class.Wrap] are still linked to their objects.
+// WrappedObjects returns how many userdata [Class.Wrap] can still find from their objects.
 func (L *State) WrappedObjects() int {
 	count := len(L.g.objects.current)
 	for _, older := range L.g.objects.superseded {

@@ -31,7 +31,7 @@ func (L *State) Call(fn Value, args ...Value) ([]Value, error) {
 }
 
 // Protect runs fn as a host function, and returns the error that it raises. Outside
-// of one, a method that raises an error panics.
+// of one, a method that raises an error panics. The tracer may run once fn has returned.
 func (L *State) Protect(fn func()) error {
 	_, err := L.Call(NewFunction(func(*State, Args) Value {
 		fn()
@@ -192,6 +192,9 @@ func (L *State) handle(failure *raised) {
 		f = f.prev
 	}
 	if f.role == roleRoot {
+		if f.flags&flagDescribe != 0 {
+			failure.traceback = L.Traceback(0)
+		}
 		return
 	}
 	if handler := L.stack[f.slot-1]; !handler.IsNil() {

@@ -82,7 +82,7 @@ type frameFlags uint8
 const (
 	flagTail      frameFlags = 1 << iota // entered by a tail call
 	flagUnwinding                        // has caught an error and is closing variables
-	flagDescribe                         // a roleGoCatch that wants a message and a traceback
+	flagDescribe                         // Go will get an error that ends here, and wants its traceback
 	flagHook                             // Go is calling a hook
 	flagFinalizer                        // Go is calling a finalizer
 	flagRetrying                         // the hook has seen this instruction already

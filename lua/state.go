@@ -60,7 +60,8 @@ type global struct {
 	refs          []*Ref
 	objects       objectCache
 
-	nesting int // calls from Go and resumes in progress
+	nesting   int // calls from Go and resumes in progress
+	converted int // bytes of Go data made from the arguments of the latest bound function
 
 	context      context.Context
 	stopWatching func() bool
@@ -69,6 +70,8 @@ type global struct {
 	beforeClose  []func()
 	closing      bool
 	closed       bool
+	// hostOnly skips the finalizers of scripts, which have run out of time in closing.
+	hostOnly bool
 }
 
 // ErrClosed is the error of a call on a state that has been closed.
@@ -88,8 +91,16 @@ func New() *State {
 }
 
 // Close runs every pending finalizer, newest first, and ends the state. Later
-// calls return [ErrClosed]. It must not be called while a script is running.
-func (L *State) Close() {
+// calls return [ErrClosed]. It panics if a script is running, which gets that as an
+// error; a host function that wants to end the script calls [State.Abort].
+//
+// The context of [State.SetContext] does not apply, so that a cancelled script is
+// still cleaned up after.
+func (L *State) Close() { L.CloseContext(context.Background()) }
+
+// CloseContext is [State.Close] for scripts that are not trusted to end. Once ctx is
+// done, their finalizers are stopped or skipped. A class's Finalize still runs.
+func (L *State) CloseContext(ctx context.Context) {
 	g := L.g
 	if g.closing {
 		return
@@ -105,7 +116,7 @@ func (L *State) Close() {
 		fn()
 	}
 	g.closing = true
-	g.finalizeEverything()
+	g.finalizeEverything(ctx)
 	g.closed = true
 }
 

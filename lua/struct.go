@@ -9,7 +9,8 @@ import (
 
 // Struct is a class whose userdata each hold their own copy of a Go struct. Scripts
 // read and assign its exported fields by name, or by a `lua:"name"` tag; a tag of
-// "-" hides one. Host objects and Lua values in the copy stay alive with it.
+// "-" hides one. Host objects and Lua values in the copy, hidden or not, stay alive
+// with it. While it holds a destroyed object, it cannot be passed to Go.
 //
 // A field that is itself a struct is read as a copy, as in Go.
 type Struct[T any] struct {
@@ -24,8 +25,9 @@ type structCopy[T any] struct {
 }
 
 type structField struct {
-	name  string
-	index int
+	name   string
+	index  int
+	hidden bool
 	*converter
 }
 
@@ -40,13 +42,16 @@ func NewStruct[T any](name string) *Struct[T] {
 			name = field.Name
 		}
 		if !field.IsExported() || name == "-" {
+			if isReference(field.Type) {
+				s.fields = append(s.fields, structField{field.Name, field.Index[0], true, resultConverter(field.Type)})
+			}
 			continue
 		}
 		if kind := field.Type.Kind(); kind == reflect.Map || kind == reflect.Slice {
 			panic(fmt.Sprintf("lua: field %s is a %v, which copies of the struct would share", field.Name, kind))
 		}
-		conv := converterFor(field.Type)
-		s.fields = append(s.fields, structField{name, field.Index[0], conv})
+		conv := resultConverter(field.Type)
+		s.fields = append(s.fields, structField{name, field.Index[0], false, conv})
 		docs = append(docs, Param{Name: name, Type: conv.name})
 	}
 	s.class.Define(Spec[structCopy[T]]{
@@ -61,6 +66,12 @@ func NewStruct[T any](name string) *Struct[T] {
 	return s
 }
 
+// isReference reports whether t is a Lua value, or is declared as a class or a struct.
+func isReference(t reflect.Type) bool {
+	_, known := declared.Load(t)
+	return known || t == reflect.TypeFor[Value]() || t == reflect.TypeFor[*Table]()
+}
+
 // New returns a userdata with a copy of data.
 func (s *Struct[T]) New(L *State, data T) Value {
 	self, obj := s.class.New(L)
@@ -71,23 +82,58 @@ func (s *Struct[T]) New(L *State, data T) Value {
 	return obj
 }
 
-// Get returns a copy of what v holds, if it is of this struct.
+// Get returns a copy of what v holds, if it is of this struct and holds nothing destroyed.
 func (s *Struct[T]) Get(v Value) (data T, ok bool) {
 	self, ok := s.class.Get(v)
-	if ok {
-		data = self.data
+	if !ok || s.checkAlive(v) != nil {
+		return data, false
 	}
-	return data, ok
+	return self.data, true
 }
 
 // Check returns a copy of what argument n holds.
-func (s *Struct[T]) Check(args Args, n int) T { return s.class.Check(args, n).data }
+func (s *Struct[T]) Check(args Args, n int) T {
+	self := s.class.Check(args, n)
+	if err := s.checkAlive(args.Get(n)); err != nil {
+		args.Errorf(n, "%w", err)
+	}
+	return self.data
+}
+
+// checkAlive reports the first destroyed object in v, if that is of this struct.
+func (s *Struct[T]) checkAlive(v Value) error {
+	self, ok := s.class.Get(v)
+	if !ok {
+		return nil
+	}
+	for i, kept := range self.kept {
+		if field := s.fields[i]; field.checkAlive != nil {
+			if err := field.checkAlive(kept); err != nil {
+				return fmt.Errorf("field %s: %w", field.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// clone copies a struct with the very userdata that it holds, so that a destroyed
+// object stays destroyed.
+func (s *Struct[T]) clone(L *State, v Value) Value {
+	original, _ := s.class.Get(v)
+	self, obj := s.class.New(L)
+	self.data, self.kept = original.data, slices.Clone(original.kept)
+	return obj
+}
 
 // Docs returns the struct's documentation, for [Module.Classes].
 func (s *Struct[T]) Docs() *ClassDoc { return s.class.Docs() }
 
 func (s *Struct[T]) fieldOf(self *structCopy[T], i int) reflect.Value {
-	return reflect.ValueOf(&self.data).Elem().Field(s.fields[i].index)
+	field := reflect.ValueOf(&self.data).Elem().Field(s.fields[i].index)
+	if s.fields[i].hidden { // reflect would refuse to read an unexported one
+		return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+	}
+	return field
 }
 
 func (s *Struct[T]) keepField(L *State, self *structCopy[T], i int) {
@@ -99,11 +145,13 @@ func (s *Struct[T]) keepField(L *State, self *structCopy[T], i int) {
 
 func (s *Struct[T]) find(L *State, key Value) int {
 	name, _ := key.AsString()
-	i := slices.IndexFunc(s.fields, func(field structField) bool { return field.name == name })
+	i := slices.IndexFunc(s.fields, func(field structField) bool { return field.name == name && !field.hidden })
 	if i < 0 {
 		var names []string
 		for _, field := range s.fields {
-			names = append(names, field.name)
+			if !field.hidden {
+				names = append(names, field.name)
+			}
 		}
 		L.Errorf("%s has no field '%s'; it has %s", s.class.Name, key, strings.Join(names, ", "))
 	}
@@ -112,11 +160,13 @@ func (s *Struct[T]) find(L *State, key Value) int {
 
 func (s *Struct[T]) index(L *State, self *structCopy[T], key Value) Value {
 	i := s.find(L, key)
-	if s.fields[i].goType.Kind() == reflect.Pointer {
-		// The very userdata that was kept, so that a destroyed object stays destroyed.
-		return self.kept[i]
+	switch field := s.fields[i]; {
+	case !field.refers:
+		return field.toLua(L, s.fieldOf(self, i))
+	case field.clone != nil:
+		return field.clone(L, self.kept[i])
 	}
-	return s.fields[i].toLua(L, s.fieldOf(self, i))
+	return self.kept[i]
 }
 
 func (s *Struct[T]) newIndex(L *State, self *structCopy[T], key, value Value) {
@@ -130,17 +180,20 @@ func (s *Struct[T]) newIndex(L *State, self *structCopy[T], key, value Value) {
 }
 
 func (s *Struct[T]) register() {
-	conv := &converter{goType: reflect.TypeFor[T](), name: s.class.Name}
+	conv := &converter{goType: reflect.TypeFor[T](), name: s.class.Name, checkAlive: s.checkAlive, clone: s.clone}
 	conv.toLua = func(L *State, from reflect.Value) Value {
 		data, _ := reflect.TypeAssert[T](from)
 		return s.New(L, data)
 	}
 	conv.fromLua = func(_ *State, v Value, to reflect.Value) error {
-		data, ok := s.Get(v)
+		self, ok := s.class.Get(v)
 		if !ok {
 			return conv.mismatch(v)
 		}
-		to.Set(reflect.ValueOf(data))
+		if err := s.checkAlive(v); err != nil {
+			return err
+		}
+		to.Set(reflect.ValueOf(self.data))
 		return nil
 	}
 	conv.refers = slices.ContainsFunc(s.fields, func(field structField) bool { return field.refers })

@@ -2,6 +2,18 @@ package lua
 
 import "iter"
 
+// Nodes are visited in runs, and the runs out of order. Keys that came in the order
+// of their hashes would pile up in a smaller table that they are copied to, and make
+// the copy quadratic.
+const (
+	runMask = 16 - 1
+	// Step s of a traversal is at run s*runStride, and so run r at step r*runStrideInverse.
+	runStride        = 7
+	runStrideInverse = 0xb6db6db7 // modulo 1<<32
+)
+
+func stride(index, by uint32) uint32 { return index&^runMask*by | index&runMask }
+
 // entryAt returns the first entry at or after a position, and the position after
 // it, which is 0 if there is none. Positions count the array, then the nodes.
 func (t *Table) entryAt(position uint64) (key, value Value, next uint64) {
@@ -12,7 +24,7 @@ func (t *Table) entryAt(position uint64) (key, value Value, next uint64) {
 		}
 	}
 	for ; position-size <= uint64(t.mask); position++ {
-		if n := t.node(uint32(position - size)); !n.value.IsNil() {
+		if n := t.node(stride(uint32(position-size), runStride)); !n.value.IsNil() {
 			return n.key, n.value, position + 1
 		}
 	}
@@ -34,7 +46,7 @@ func (t *Table) positionAfter(key Value) (uint64, bool) {
 	for probe := uint32(0); probe <= t.mask; probe++ {
 		index := (uint32(hash) + probe) & t.mask
 		found := t.node(index).key
-		after := uint64(t.arraySize) + uint64(index) + 1
+		after := uint64(t.arraySize) + uint64(stride(index, runStrideInverse)&t.mask) + 1
 		if sameKey(found, key) {
 			return after, true
 		}

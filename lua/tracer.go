@@ -306,16 +306,21 @@ func (t *tracer) scanClosure(c *closure) {
 	t.reached += c.proto.closureSize()
 	t.countProto(c.proto)
 	for i := range c.proto.Upvalues {
-		if up := *c.upvalue(uint16(i)); t.claim(&up.header) {
-			t.reached += upvalueSize
-			t.mark(*up.value)
-		}
+		t.markUpvalue(*c.upvalue(uint16(i)))
+	}
+}
+
+func (t *tracer) markUpvalue(up *upvalue) {
+	if t.claim(&up.header) {
+		t.reached += upvalueSize
+		t.mark(*up.value)
 	}
 }
 
 func (t *tracer) countProto(p *proto) {
 	if t.claim(&p.header) {
 		t.reached += p.size()
+		t.mark(String(p.Source)) // for load, the whole source text
 		t.markAll(p.constants)
 		for _, child := range p.children {
 			t.countProto(child)
@@ -329,6 +334,11 @@ func (t *tracer) scanStack(L *State) {
 		top = L.frameEnd(L.frame)
 	}
 	t.markAll(L.stack[:top])
+	// A closure that is never marked may store into this stack while the thread is
+	// not running. A marked upvalue gives that store its barrier.
+	for _, up := range L.open {
+		t.markUpvalue(up)
+	}
 	t.mark(L.failure)
 	if L.hook != nil {
 		t.mark(L.hook.fn)

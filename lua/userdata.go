@@ -3,7 +3,8 @@ package lua
 // userdata is the Lua side of a Go object.
 type userdata struct {
 	header
-	wrapped   bool // made by Wrap, and so listed in the object cache
+	wrapped   bool // made by Wrap, for an object that lies elsewhere
+	linked    bool // listed in the object cache
 	condemned bool // found unreachable; its finalizer is due or done
 	finalized bool
 	class     *class
@@ -20,7 +21,7 @@ func (L *State) initUserdata(u *userdata, c *class, data *byte) {
 	if c.userValues > 0 && u.values == nil {
 		u.values = &make([]Value, c.userValues)[0]
 	}
-	if c.finalize != nil || u.wrapped {
+	if c.finalize != nil {
 		L.g.watch(u.value())
 	}
 }
@@ -32,8 +33,10 @@ func (u *userdata) finalize(L *State) {
 	}
 	u.finalized = true
 	c := u.class
-	if u.wrapped {
+	if u.linked {
 		L.g.objects.unlink(u)
+	}
+	if u.wrapped {
 		u.class = c.collected
 	}
 	if c.finalize != nil {
@@ -69,7 +72,7 @@ func (L *State) Destroy(obj Value) {
 	}
 	u := obj.userdata()
 	c := u.class
-	if u.wrapped {
+	if u.linked {
 		L.g.objects.unlink(u)
 	}
 	if L.g.finalizing {
@@ -84,6 +87,10 @@ func (L *State) Destroy(obj Value) {
 		where = "at " + position
 	}
 	u.class = c.tombstone(what + " was destroyed " + where)
+	// It is the userdata's own, and so counts with it. Destroying must not fail for it.
+	bytes := sizeOf[class]() + len(u.class.epitaph)
+	u.class.size += bytes
+	L.g.debt += bytes
 }
 
 // Destroyed reports whether v is a destroyed userdata, and gives the message for its use.

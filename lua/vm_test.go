@@ -48,3 +48,26 @@ func TestTheLoopCallsOnlyItsSlowPaths(t *testing.T) {
 		"Get": true, "Set": true, "drive": true, "resolveCallee": true,
 	}, called)
 }
+
+// Insertion takes as long as the run of taken nodes that it lands in.
+func TestCopyingATableLeavesNoLongRunOfTakenNodes(t *testing.T) {
+	L := New()
+	source, target := L.NewTable(0, 0), L.NewTable(0, 0)
+	for i := range 40_000 {
+		source.Set(L, Float(float64(i)+0.5), True)
+	}
+	longest := 0
+	for key, value := range source.All() {
+		if target.Set(L, key, value); target.vacancies != 0 {
+			continue
+		}
+		run := 0
+		for _, n := range target.allNodes() {
+			if run++; n.key.IsNil() {
+				run = 0
+			}
+			longest = max(longest, run)
+		}
+	}
+	assert.Less(t, longest, 1000)
+}

@@ -1,0 +1,147 @@
+package lua_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/luagfx/luagfx/lua"
+)
+
+// The tracer has scanned the coroutine at some of these steps, and never sees the closure.
+func TestAValueStoredIntoASuspendedCoroutineStaysAlive(t *testing.T) {
+	run(t, newState(t), `
+		collectgarbage "stop"
+		local ballast = {}
+		for i = 1, 20000 do ballast[i] = {} end
+		for steps = 1, 12 do
+			local finalized, weak = {}, setmetatable({}, { __mode = "v" })
+			local co = coroutine.wrap(function()
+				local kept
+				weak[1] = function() kept = setmetatable({}, { __gc = function() finalized[1] = true end }) end
+				coroutine.yield()
+				return kept
+			end)
+			collectgarbage()
+			co()
+			local ended
+			for _ = 1, steps do ended = ended or collectgarbage "step" end
+			if not ended then
+				weak[1]()
+				repeat until collectgarbage "step"
+				assert(not finalized[1] and co(), "finalized while reachable")
+			end
+		end`)
+}
+
+type quantity struct{ _ [256]byte }
+
+var quantityClass = lua.NewClass[quantity]("Quantity")
+
+func init() {
+	another := func(L *lua.State, _ lua.Args) lua.Value {
+		_, v := quantityClass.New(L)
+		return v
+	}
+	quantityClass.Define(lua.Spec[quantity]{
+		Operators: []lua.Func{{Name: "__mul", Fn: another}, {Name: "__concat", Fn: another}},
+		Index:     func(L *lua.State, _ *quantity, _ lua.Value) lua.Value { return another(L, nil) },
+		Finalize:  func(*lua.State, *quantity, lua.Value) {},
+	})
+}
+
+func TestGarbageFromHostMetamethodsIsFinalized(t *testing.T) {
+	for _, expression := range []string{"q * 2", "q.field", "1 .. q .. 2"} {
+		L := newState(t)
+		L.SetMemoryLimit(2 << 20)
+		_, q := quantityClass.New(L)
+		run(t, L, "local q = ...; for _ = 1, 20000 do q = "+expression+" end", q)
+	}
+}
+
+func TestHiddenTextCountsTowardsTheLimit(t *testing.T) {
+	for name, keep := range map[string]string{
+		"a chunk's name":   `assert(load("--" .. big .. i))`,
+		"a local's name":   `assert(load("local " .. big .. i, "=chunk"))`,
+		"a host's error":   `select(2, pcall(function() collectgarbage(big) end))`,
+		"a wrapped error":  `select(2, pcall(function() coroutine.wrap(error)(big, 0) end))`,
+		"an error of ours": `select(2, pcall(indexNil))`,
+		"a struct's field": `label(big .. i)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			L := newState(t)
+			L.SetMemoryLimit(4 << 20)
+			L.SetGlobal("label", lua.NewFunction(lua.Bind(func(text string) label { return label{text} })))
+			kept := run(t, L, `
+				local big, kept = ("x"):rep(100000), {}
+				local indexNil = load("local " .. big .. "; return " .. big .. ".field", "=chunk")
+				for i = 1, 100 do kept[i] = false end
+				for i = 1, #kept do
+					local ok, value = pcall(function() return `+keep+` end)
+					if not ok or value == "not enough memory" then return i end
+					kept[i] = value
+				end
+				return #kept`)
+			assert.Less(t, kept.Int(1), int64(45))
+		})
+	}
+}
+
+func TestLoadingRunsNoFinalizers(t *testing.T) {
+	L := newState(t)
+	L.SetTracerStress(true)
+	require.NoError(t, L.Protect(func() {
+		before, _ := L.TracerStats()
+		_, err := L.Load(strings.Repeat("a = b ", 200_000), "=long")
+		after, _ := L.TracerStats()
+		assert.NoError(t, err)
+		assert.Equal(t, before, after)
+	}))
+}
+
+func TestNoHookKeepsCloseFromFinalizing(t *testing.T) {
+	L, door := stateWithPart(t)
+	_, err := L.Run(`
+		kept = { door(), setmetatable({}, { __gc = function() debug.sethook(error, "c") os.exit() end }) }
+		debug.sethook(error, "c")`, "=test")
+	require.NoError(t, err)
+	L.Close()
+	assert.Zero(t, door.owners)
+}
+
+func TestAContextStopsFinalizersThatCloseRuns(t *testing.T) {
+	L, door := stateWithPart(t)
+	run(t, L, `
+		local endless = { __gc = function() while true do end end }
+		kept = { debug.setmetatable(door(), endless), setmetatable({}, endless), setmetatable({}, endless) }`)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	L.CloseContext(ctx)
+	assert.Zero(t, door.owners, "the host's own finalizers still run")
+}
+
+func TestCloseDuringARunIsAnErrorThatClosesNothing(t *testing.T) {
+	L, door := stateWithPart(t)
+	L.SetGlobal("close", lua.NewFunction(lua.Bind(L.Close)))
+	run(t, L, `kept = door(); fails("Close called while a script is running", close); assert(kept:valid())`)
+	assert.Equal(t, 1, door.owners)
+}
+
+func TestResumeTellsWhereACoroutineFailed(t *testing.T) {
+	L, cause := newState(t), errors.New("jammed")
+	L.SetGlobal("open", lua.NewFunction(lua.Bind(func() error { return cause })))
+	co := L.NewCoroutine(run(t, L, "local function try() open() end\nreturn function() coroutine.yield() try() end").Get(1))
+	_, err := L.Resume(co)
+	require.NoError(t, err)
+	_, err = L.Resume(co)
+	var failure *lua.Error
+	require.ErrorAs(t, err, &failure)
+	require.ErrorIs(t, err, cause)
+	assert.Equal(t, "test:1: jammed", failure.Message)
+	assert.Contains(t, failure.Traceback, "test:1: in upvalue 'try'\n\ttest:2: in function <test:2>")
+}
