@@ -416,7 +416,7 @@ function bgfx.instance_buffer(format) end
 ---@return table
 function bgfx.instance_buffer_metatable() end
 
---- Makes a texture from a DDS, KTX, PVR, PNG or JPEG file. The flags are those of create_texture2d, and mg, which makes mip levels for a file that has none. Skip drops the largest levels, and info is filled as Texture:info would describe the file.
+--- Makes a texture from a DDS, KTX, PVR, PNG, JPEG, WebP, BMP or TGA file. The flags are those of create_texture2d, and mg, which makes mip levels for a file that has none. Skip drops the largest levels, and info is filled as Texture:info would describe the file.
 ---@param file MemoryBuffer|string
 ---@param flags? string
 ---@param skip? integer

@@ -207,7 +207,7 @@ type LoadOptions struct {
 	Mips bool
 }
 
-// LoadTexture makes an immutable texture from a DDS, KTX, PVR, PNG or JPEG file.
+// LoadTexture makes an immutable texture from a file that [texture.Decode] reads.
 // The shape returned is the file's, before any levels were skipped.
 func (r *Renderer) LoadTexture(file membuf.Source, options LoadOptions) (Texture, texture.Shape, error) {
 	const op = "create texture"

@@ -33,6 +33,7 @@ const (
 	ddsHasDepth    = 0x800000 // in Flags
 	ddsHasAlpha    = 0x3      // in PixelFlags
 	ddsHasFourCC   = 0x4      // in PixelFlags
+	ddsLuminance   = 0x20000  // in PixelFlags
 	ddsSignedMasks = 0x80000  // in PixelFlags
 	ddsMipmap      = 0x400000 // in Caps
 	ddsCube        = 0x200    // in Caps2
@@ -66,16 +67,24 @@ func decodeDDS(file []byte) (*Image, error) {
 	if _, err := binary.Decode(file[ddsHeaderSize:], binary.LittleEndian, &extended); err != nil {
 		return nil, shortHeader(file, ddsHeaderSize+dx10HeaderSize)
 	}
-	pixels, ok := dxgiEncodings[extended.Format]
-	if !ok {
-		return nil, fmt.Errorf("DXGI format %d is not supported", extended.Format)
-	}
 	shape.Layers = count(extended.Layers)
 	shape.Cube = shape.Cube || extended.Flags&dx10Cube != 0
 	if extended.Dimension == dx10Volume {
 		shape.Depth = count(header.Depth)
 	}
-	return borrowPacked(file, ddsHeaderSize+dx10HeaderSize, shape, pixels)
+	const start = ddsHeaderSize + dx10HeaderSize
+	if pixels, ok := dxgiEncodings[extended.Format]; ok {
+		return borrowPacked(file, start, shape, pixels)
+	}
+	masks, ok := dxgiMasks[extended.Format]
+	if !ok {
+		return nil, fmt.Errorf("DXGI format %d is not supported", extended.Format)
+	}
+	img, err := decodeExpanded(file, start, shape, masks)
+	if err == nil {
+		img.SRGB = extended.Format == dxgiBGRXSRGB
+	}
+	return img, err
 }
 
 func (h *ddsHeader) shape() (Shape, error) {
@@ -120,16 +129,24 @@ func decodeMasked(file []byte, header *ddsHeader, shape Shape) (*Image, error) {
 	if format, ok := maskFormats[masks]; ok {
 		return borrowPacked(file, ddsHeaderSize, shape, plain(format))
 	}
+	if header.PixelFlags&ddsLuminance != 0 {
+		masks.G, masks.B = masks.R, masks.R
+	}
+	return decodeExpanded(file, ddsHeaderSize, shape, masks)
+}
+
+// decodeExpanded reads the pixels from byte start on, which no Format matches.
+func decodeExpanded(file []byte, start int, shape Shape, masks ddsMasks) (*Image, error) {
 	sameSize, ok := map[uint32]Format{8: R8, 16: RG8, 24: RGB8, 32: RGBA8}[masks.Bits]
 	if !ok || masks.R|masks.G|masks.B|masks.A == 0 {
 		return nil, fmt.Errorf("%d-bit pixels with masks R %#x, G %#x, B %#x, A %#x are not supported",
 			masks.Bits, masks.R, masks.G, masks.B, masks.A)
 	}
-	img, err := borrow(file, ddsHeaderSize, shape, plain(sameSize))
+	img, err := borrow(file, start, shape, plain(sameSize))
 	if err != nil {
 		return nil, err
 	}
-	return expandMasked(file[ddsHeaderSize:][:img.Size()], img.Shape, masks)
+	return expandMasked(file[start:][:img.Size()], img.Shape, masks)
 }
 
 // expandMasked converts to RGBA8 the arrangements that no Format matches, such as BGR and BGRX.
@@ -138,22 +155,25 @@ func expandMasked(source []byte, shape Shape, masks ddsMasks) (*Image, error) {
 	if err := shape.Validate(); err != nil {
 		return nil, err
 	}
-	channel := func(pixel, mask uint32, absent byte) byte {
-		if mask == 0 {
-			return absent
-		}
-		shift := bits.TrailingZeros32(mask)
-		value, most := uint64(pixel&mask>>shift), uint64(mask>>shift)
-		return byte((value*255 + most/2) / most)
-	}
 	data := make([]byte, 0, shape.Size())
 	for stored := range slices.Chunk(source, int(masks.Bits/8)) {
 		var word [4]byte
 		copy(word[:], stored)
 		pixel := binary.LittleEndian.Uint32(word[:])
-		data = append(data, channel(pixel, masks.R, 0), channel(pixel, masks.G, 0), channel(pixel, masks.B, 0), channel(pixel, masks.A, 255))
+		data = append(data, maskedChannel(pixel, masks.R, 0), maskedChannel(pixel, masks.G, 0),
+			maskedChannel(pixel, masks.B, 0), maskedChannel(pixel, masks.A, 255))
 	}
 	return owned(shape, data), nil
+}
+
+// maskedChannel scales the bits of a pixel that a mask selects to a byte.
+func maskedChannel(pixel, mask uint32, absent byte) byte {
+	if mask == 0 {
+		return absent
+	}
+	shift := bits.TrailingZeros32(mask)
+	value, most := uint64(pixel&mask>>shift), uint64(mask>>shift)
+	return byte((value*255 + most/2) / most)
 }
 
 // owned wraps packed pixels that were made here.
@@ -185,6 +205,17 @@ var maskFormats = map[ddsMasks]Format{
 	{16, 0xFF, 0xFF00, 0, 0}:                     RG8,
 	{8, 0xFF, 0, 0, 0}:                           R8,
 	{8, 0, 0, 0, 0xFF}:                           R8,
+}
+
+const dxgiBGRXSRGB = 93
+
+// dxgiMasks has the DXGI formats that are expanded, as they are under the older header.
+var dxgiMasks = map[uint32]ddsMasks{
+	85:           {16, 0xF800, 0x7E0, 0x1F, 0},
+	86:           {16, 0x7C00, 0x3E0, 0x1F, 0x8000},
+	88:           {32, 0xFF0000, 0xFF00, 0xFF, 0},
+	dxgiBGRXSRGB: {32, 0xFF0000, 0xFF00, 0xFF, 0},
+	115:          {16, 0xF00, 0xF0, 0xF, 0xF000},
 }
 
 var direct3DFormats = map[uint32]Format{

@@ -1,9 +1,9 @@
-// Package texture names pixel formats, works out their sizes, and reads DDS, KTX 1, PVR 3, PNG
-// and JPEG files.
+// Package texture names pixel formats, works out their sizes, and reads DDS, KTX 1, PVR 3, PNG,
+// JPEG, WebP, BMP and TGA files.
 //
 // Start with [Decode]. The container formats hold pixels as a GPU takes them, so their [Image]
-// points into the caller's bytes, which must then stay unchanged while it is in use. Rows are
-// in file order, never flipped. Every function is safe on any goroutine.
+// points into the caller's bytes, which must then stay unchanged while it is in use. Their rows
+// are in file order, and those of a picture from the top. Every function is safe on any goroutine.
 package texture
 
 import (
@@ -33,50 +33,60 @@ type Options struct {
 	SRGB bool
 }
 
-var containers = []struct {
+type container struct {
 	magic, name string
 	decode      func(file []byte) (*Image, error) // nil: recognised only to be refused by name
-}{
+}
+
+var containers = []container{
 	{"DDS ", "DDS", decodeDDS},
 	{ktxMagic, "KTX", decodeKTX},
 	{"PVR\x03", "PVR", decodePVR},
 	{"\x89PNG\r\n\x1a\n", "PNG", decodePNG},
 	{"\xff\xd8\xff", "JPEG", decodeJPEG},
+	{"RIFF", "WebP", decodeWebP},
+	{"BM", "BMP", decodeBMP},
 	{"\xabKTX 20\xbb", "KTX 2", nil},
 	{"\x76\x2f\x31\x01", "OpenEXR", nil},
 	{"#?RADIANCE", "Radiance HDR", nil},
 	{"GIF8", "GIF", nil},
-	{"RIFF", "WebP (RIFF)", nil},
 	{"II*\x00", "TIFF", nil},
 	{"MM\x00*", "TIFF", nil},
-	{"BM", "BMP", nil},
 	{"version https://git-lfs", "Git LFS pointer", nil},
 }
 
-const accepted = "expected DDS, KTX 1, PVR 3, PNG or JPEG"
+const accepted = "expected DDS, KTX 1, PVR 3, PNG, JPEG, WebP, BMP or TGA"
 
 // Decode reads a texture file, which it recognises by its first bytes.
 func Decode(file []byte, options Options) (*Image, error) {
 	if len(file) == 0 {
 		return nil, errors.New("texture: the file is empty")
 	}
-	for _, container := range containers {
-		if !bytes.HasPrefix(file, []byte(container.magic)) {
-			continue
-		}
-		if container.decode == nil {
-			return nil, fmt.Errorf("texture: %s files are not supported (%s)", container.name, accepted)
-		}
-		img, err := container.decode(file)
-		if err == nil {
-			err = img.apply(options)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("texture: %s: %w", container.name, err)
-		}
-		return img, nil
+	kind, ok := recognise(file)
+	if !ok {
+		return nil, fmt.Errorf("texture: unknown kind of file, starting with %q (%s)", file[:min(len(file), 24)], accepted)
 	}
-	return nil, fmt.Errorf("texture: unknown kind of file, starting with %q (%s)", file[:min(len(file), 24)], accepted)
+	if kind.decode == nil {
+		return nil, fmt.Errorf("texture: %s files are not supported (%s)", kind.name, accepted)
+	}
+	img, err := kind.decode(file)
+	if err == nil {
+		err = img.apply(options)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("texture: %s: %w", kind.name, err)
+	}
+	return img, nil
+}
+
+func recognise(file []byte) (container, bool) {
+	for _, kind := range containers {
+		if bytes.HasPrefix(file, []byte(kind.magic)) {
+			return kind, true
+		}
+	}
+	_, isTGA := readTGAHeader(file)
+	return container{name: "TGA", decode: decodeTGA}, isTGA
 }
 
 func (img *Image) apply(options Options) error {

@@ -59,6 +59,17 @@ func jpegFile(picture image.Image) []byte {
 	return file.Bytes()
 }
 
+func tgaFile(kind, bits, descriptor byte, palette []byte, body ...byte) []byte {
+	header := []byte{1, min(byte(len(palette)), 1), kind, 0, 0, byte(len(palette) / 3), 0, 24, 0, 0, 0, 0, 2, 0, 2, 0, bits, descriptor}
+	return slices.Concat(header, []byte("n"), palette, body)
+}
+
+// bmpFile has one column of 24-bit pixels, from the bottom.
+func bmpFile(pixels ...uint32) []byte {
+	height := uint32(len(pixels))
+	return slices.Concat([]byte("BM"), words(54+4*height, 0, 54, 40, 1, height, 24<<16|1, 0, 0, 0, 0, 0, 0), words(pixels...))
+}
+
 // ramp returns the bytes 0, 1, 2…, so that a byte tells where it came from.
 func ramp(size int) []byte {
 	out := make([]byte, size)
@@ -78,6 +89,9 @@ func goodFiles() map[string][]byte {
 		"ktx padded": ktxFile(0x8229, 3, 2, 0, 1, 2, words(8), ramp(8), words(4), []byte{9, 0, 0, 0}),
 		"ktx tight":  ktxFile(0x8229, 3, 2, 1, 0, 2, words(6), ramp(6), words(1), []byte{9}),
 		"pvr":        pvrFile("rgba\x08\x08\x08\x08", 2, 2, 6, 2, ramp(120)),
+		"tga":        tgaFile(2, 24, 0, nil, ramp(12)...),
+		"tga runs":   tgaFile(9, 8, 0x20, ramp(6), 0x82, 1, 0, 0),
+		"bmp":        bmpFile(0x010203, 0x040506),
 		"png":        pngFile(image.NewNRGBA(image.Rect(0, 0, 5, 3))),
 		"jpeg":       jpegFile(image.NewGray(image.Rect(0, 0, 9, 9))),
 	}

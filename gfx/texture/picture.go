@@ -9,9 +9,11 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+
+	"golang.org/x/image/bmp"
 )
 
-// MaxPicturePixels limits PNG and JPEG files, which a few bytes can make arbitrarily large.
+// MaxPicturePixels limits PNG, JPEG, WebP, BMP and TGA files, which a few bytes can make arbitrarily large.
 const MaxPicturePixels = 16384 * 8192
 
 // The most pixels that one byte of a file can stand for: Deflate shrinks at most 1032 times and a
@@ -20,12 +22,16 @@ const MaxPicturePixels = 16384 * 8192
 const (
 	pngPixelsPerByte  = 1032 * 8
 	jpegPixelsPerByte = 64 * 8
+	bmpPixelsPerByte  = 8
 )
 
-// DecodedSize returns the bytes of pixels in a PNG or JPEG file, from its header, and 0 for any
-// other file. Only these two kinds can take much more memory than their own size.
+// DecodedSize returns the bytes of pixels in a picture file, from its header, and 0 for DDS, KTX
+// and PVR files, which never take much more memory than their own size.
 func DecodedSize(file []byte) int {
 	config, _, _ := image.DecodeConfig(bytes.NewReader(file)) // an error leaves it zero, and Decode reports it
+	if header, ok := readTGAHeader(file); ok {
+		config.Width, config.Height = int(header.Width), int(header.Height)
+	}
 	return 4 * int(min(int64(config.Width)*int64(config.Height), MaxPicturePixels))
 }
 
@@ -37,6 +43,10 @@ func decodeJPEG(file []byte) (*Image, error) {
 	return decodePicture(file, jpeg.DecodeConfig, jpeg.Decode, jpegPixelsPerByte)
 }
 
+func decodeBMP(file []byte) (*Image, error) {
+	return decodePicture(file, bmp.DecodeConfig, bmp.Decode, bmpPixelsPerByte)
+}
+
 // decodePicture gives RGBA8 with straight alpha, whatever the file's depth and channels.
 func decodePicture(file []byte, decodeConfig func(io.Reader) (image.Config, error),
 	decode func(io.Reader) (image.Image, error), pixelsPerByte int64,
@@ -45,22 +55,31 @@ func decodePicture(file []byte, decodeConfig func(io.Reader) (image.Config, erro
 	if err != nil {
 		return nil, err
 	}
-	shape := Shape{Format: RGBA8, Width: config.Width, Height: config.Height, Depth: 1, Layers: 1, Mips: 1}
-	pixels := int64(config.Width) * int64(config.Height)
-	if pixels > MaxPicturePixels {
-		return nil, fmt.Errorf("%dx%d is more than the limit of %d pixels", config.Width, config.Height, MaxPicturePixels)
-	}
-	if err := shape.Validate(); err != nil {
+	shape, err := pictureShape(file, config.Width, config.Height, pixelsPerByte)
+	if err != nil {
 		return nil, err
-	}
-	if pixels > int64(len(file))*pixelsPerByte {
-		return nil, fmt.Errorf("the file is cut short: %d bytes cannot hold %dx%d pixels", len(file), config.Width, config.Height)
 	}
 	picture, err := decode(bytes.NewReader(file))
 	if err != nil {
 		return nil, err
 	}
 	return owned(shape, straightRGBA(picture)), nil
+}
+
+// pictureShape checks the size that a header claims, before anything is allocated for it.
+func pictureShape(file []byte, width, height int, pixelsPerByte int64) (Shape, error) {
+	shape := Shape{Format: RGBA8, Width: width, Height: height, Depth: 1, Layers: 1, Mips: 1}
+	pixels := int64(width) * int64(height)
+	if pixels > MaxPicturePixels {
+		return shape, fmt.Errorf("%dx%d is more than the limit of %d pixels", width, height, MaxPicturePixels)
+	}
+	if err := shape.Validate(); err != nil {
+		return shape, err
+	}
+	if pixels > int64(len(file))*pixelsPerByte {
+		return shape, fmt.Errorf("the file is cut short: %d bytes cannot hold %dx%d pixels", len(file), width, height)
+	}
+	return shape, nil
 }
 
 // straightRGBA never goes through premultiplied alpha, which would lose the colour of

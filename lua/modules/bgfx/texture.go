@@ -19,7 +19,7 @@ const (
 
 var textureFuncs = []lua.Func{
 	declare.Func("create_texture(file: data, flags?: string, skip?: integer, info?: table) -> Texture", createTexture,
-		"Makes a texture from a DDS, KTX, PVR, PNG or JPEG file. The flags are those of create_texture2d, and mg, which makes mip levels "+
+		"Makes a texture from a DDS, KTX, PVR, PNG, JPEG, WebP, BMP or TGA file. The flags are those of create_texture2d, and mg, which makes mip levels "+
 			"for a file that has none. Skip drops the largest levels, and info is filled as Texture:info would describe the file.",
 		declare.Form("(file: data, skip: integer, info?: table) -> Texture", "Leaves the flags out."),
 		declare.Form("(file: data, flags: string, info: table) -> Texture", "Leaves skip out."),

@@ -161,6 +161,7 @@ local function texture_of(model, upload, texture)
 	if not texture then return upload.kit.white end
 	return resource(upload, texture.data, "Sgmg", function(data, flags)
 		local ok, result = pcall(bgfx.create_texture, data, flags)
+		if not ok then ok, result = pcall(bgfx.create_texture, data, "Sg") end -- compressed blocks cannot be given mips
 		if ok then return result end
 		local warning = ("%s: texture %q is left out: %s"):format(model.name, texture.name, result)
 		for _, known in ipairs(model.warnings) do

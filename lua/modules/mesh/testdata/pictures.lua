@@ -68,6 +68,11 @@ do -- OBJ textures are upright too
 	files.write(folder .. "/a.mtl", "newmtl a\nmap_Kd -clamp on a.png\n")
 	local text = "mtllib a.mtl\nusemtl a\n" .. CORNERS:format("", "", "", "") .. "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4"
 	expect("R G B RGB", mesh.load(text, { root = folder }))
+
+	-- one red BC1 block, without mips
+	files.write(folder .. "/a.dds", string.pack("<c4 I4I4I4I4 c60 I4c4 c40 I2I2I4", "DDS ", 124, 0, 4, 4, "", 4, "DXT1", "", 0xf800, 0, 0))
+	files.write(folder .. "/a.mtl", "newmtl a\nmap_Kd a.dds\n")
+	expect("R R R R", mesh.load(text, { root = folder }))
 end
 
 do -- vertex colours are lit, on either side

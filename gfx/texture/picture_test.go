@@ -1,0 +1,47 @@
+package texture
+
+import (
+	"encoding/base64"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestPixelsBecomeRGBAFromTheTop(t *testing.T) {
+	dx10 := at{80: 4, 84: fourCC("DX10")}
+	for name, test := range map[string]struct{ file, want []byte }{
+		"tga from the bottom": {goodFiles()["tga"], []byte{8, 7, 6, 255, 11, 10, 9, 255, 2, 1, 0, 255, 5, 4, 3, 255}},
+		"tga palette in runs": {goodFiles()["tga runs"], []byte{5, 4, 3, 255, 5, 4, 3, 255, 5, 4, 3, 255, 2, 1, 0, 255}},
+		"tga from the right":  {tgaFile(2, 32, 0x38, nil, ramp(16)...), []byte{6, 5, 4, 7, 2, 1, 0, 3, 14, 13, 12, 15, 10, 9, 8, 11}},
+		"tga grey and alpha":  {tgaFile(3, 16, 0x28, nil, ramp(8)...), []byte{0, 0, 0, 1, 2, 2, 2, 3, 4, 4, 4, 5, 6, 6, 6, 7}},
+		"tga of 16 bits":      {tgaFile(10, 16, 0x20, nil, 0x82, 0, 0x7C, 0, 0x1F, 0), []byte{255, 0, 0, 255, 255, 0, 0, 255, 255, 0, 0, 255, 0, 0, 255, 255}},
+		"bmp":                 {goodFiles()["bmp"], []byte{4, 5, 6, 255, 1, 2, 3, 255}},
+		"dds grey and alpha":  {ddsFile(1, 1, at{80: 0x20001, 88: 16, 92: 0xFF, 104: 0xFF00}, []byte{9, 7}), []byte{9, 9, 9, 7}},
+		"dds BGRX":            {ddsFile(1, 1, dx10, words(88, 3, 0, 1, 0), ramp(4)), []byte{2, 1, 0, 255}},
+		"dds B5G6R5":          {ddsFile(1, 1, dx10, words(85, 3, 0, 1, 0), []byte{0xE0, 0xFF}), []byte{255, 255, 0, 255}},
+	} {
+		img, err := Decode(test.file, Options{})
+		require.NoError(t, err, name)
+		assert.Equal(t, test.want, img.Data, name)
+	}
+	assert.Equal(t, 16, DecodedSize(goodFiles()["tga runs"]))
+	_, err := Decode(tgaFile(1, 8, 0, ramp(6), 0, 1, 2, 0), Options{})
+	assert.ErrorContains(t, err, "TGA: colour 2 is not in the palette")
+}
+
+// The files are 2x2 pixels of the colour 250, 10, 10, as libwebp encodes them.
+func TestWebPKeepsItsColoursAndStraightAlpha(t *testing.T) {
+	for encoded, alpha := range map[string]byte{
+		"UklGRkAAAABXRUJQVlA4IDQAAAAQAgCdASoCAAIAAIAIJaACdLoB+AH6AAPIAP783pX/1Gr9UBv/6jZ//sNh4PxIH/9g+AAA":                                             255,
+		"UklGRmAAAABXRUJQVlA4WAoAAAAQAAAAAQAAAQAAQUxQSAUAAAAAMzMzMwBWUDggNAAAABACAJ0BKgIAAgAAgAgloAJ0ugH4AfoAA8gA/vzelf/Uav1QG//qNn/+w2Hg/Egf/2D4AAA=": 51,
+		"UklGRh4AAABXRUJQVlA4TBEAAAAvAUAAEAdQhepXoTOBiOh/AAA=":                                                                                         51,
+	} {
+		file, err := base64.StdEncoding.DecodeString(encoded)
+		require.NoError(t, err)
+		img, err := Decode(file, Options{})
+		require.NoError(t, err)
+		assert.InDeltaSlice(t, []byte{250, 10, 10, alpha}, img.Data[12:], 2)
+		assert.Equal(t, 16, DecodedSize(file))
+	}
+}
