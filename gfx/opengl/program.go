@@ -153,7 +153,7 @@ func (p *program) variables(counted, longest uint32,
 		var v variable
 		var length int32
 		describe(p.name, uint32(i), int32(len(text)), &length, &v.count, &v.typ, &text[0])
-		v.name, v.location = strings.TrimSuffix(string(text[:length]), "[0]"), locate(p.name, &text[0])
+		v.name, v.location = shader.SourceName(strings.TrimSuffix(string(text[:length]), "[0]")), locate(p.name, &text[0])
 		if v.location >= 0 {
 			list = append(list, v)
 		}

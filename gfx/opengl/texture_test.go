@@ -41,6 +41,20 @@ func TestSamplerFlags(t *testing.T) {
 	s.shows("cc3300", "linear")
 }
 
+func TestOldGLSLMayUseNamesThatWereReservedLater(t *testing.T) {
+	s := newScene(t)
+	p := s.program(plainVS, `uniform sampler2D texture; uniform vec4 filter; varying vec2 uv;
+		vec4 sample(vec2 at) { return texture2D(texture, at); }
+		void main() { gl_FragColor = sample(uv) * filter; }`)
+	s.ok(s.SetTexture(2, must(s.CreateUniform("texture", gfx.UniformSampler, 1)), s.checker(), nil),
+		s.SetUniform(must(s.CreateUniform("filter", gfx.UniformVec4, 1)), red))
+	s.cover(0, p, gfx.WriteRGBA)
+	s.showsCorners("000000 ff0000 ff0000 000000")
+
+	s.cover(0, s.shade("uniform sampler2D s_tex; vec4 read() { vec4 texture = texture(s_tex, vec2(0)); return texture; }", "read()"), gfx.WriteRGBA)
+	s.frame()
+}
+
 func TestSamplersOfTwoTypesMayNameOneStage(t *testing.T) {
 	s := newScene(t)
 	s.ok(s.SetTexture(0, s.sampler, s.checker(), nil))

@@ -20,7 +20,8 @@ const (
 //
 // Text that names version 330 or later is compiled as written. Any other text, old, current or
 // GLSL ES, is given the context's version, and the words that a core profile dropped (attribute,
-// varying, texture2D, gl_FragColor…) are replaced. Every line keeps its number.
+// varying, texture2D, gl_FragColor…) are replaced, as are names that it has since reserved (see
+// [SourceName]). Every line keeps its number.
 func (s *Shader) GLSL(version int) string {
 	lines := scan(s.Source)
 	out := rewriter{source: s.Source}
@@ -78,6 +79,7 @@ func (s *Shader) renames(lines []line) map[string]string {
 			}
 		}
 	}
+	renameReserved(lines, names)
 	for _, l := range lines {
 		if l.directive() == "define" { // the text adapts this word itself
 			delete(names, l.word(2))
@@ -176,6 +178,7 @@ func (r *rewriter) insertLines(offset int, lines string) {
 func (r *rewriter) rename(l line, renames map[string]string) {
 	for i, t := range l.tokens {
 		switch {
+		case t.text == "texture" && l.word(i+1) == "(": // the function, whatever else has its name
 		case renames[t.text] != "":
 			r.replace(t, renames[t.text])
 		case declaresNDC(l.tokens[i:]):
