@@ -40,7 +40,7 @@ type gltfReader struct {
 	images         map[natural]*Image
 	vertexSets     map[gltfVertexSource]*gltfVertices
 	meshes         map[gltfMeshUse][]Part
-	joints         map[natural][]jointMatrix
+	skins          map[natural]*restingSkin
 	plain          *gltfLook
 	nodes          []nodeState
 }
@@ -48,7 +48,7 @@ type gltfReader struct {
 func (l *loader) readGLTF(data []byte) error {
 	r := &gltfReader{
 		loader: l, buffers: map[natural][]byte{}, views: map[natural][]byte{}, accessors: map[natural]*accessor{},
-		materials: map[natural]*gltfLook{}, images: map[natural]*Image{}, joints: map[natural][]jointMatrix{},
+		materials: map[natural]*gltfLook{}, images: map[natural]*Image{}, skins: map[natural]*restingSkin{},
 		vertexSets: map[gltfVertexSource]*gltfVertices{}, meshes: map[gltfMeshUse][]Part{},
 	}
 	l.model.LinearColors = true

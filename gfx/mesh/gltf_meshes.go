@@ -3,8 +3,6 @@ package mesh
 import (
 	"errors"
 	"fmt"
-
-	"github.com/go-gl/mathgl/mgl32"
 )
 
 // A gltfMeshUse is a mesh, and the skin that poses it.
@@ -12,10 +10,6 @@ type gltfMeshUse struct {
 	mesh, skin natural
 	skinned    bool
 }
-
-// inWorldSpace is the transform of a skinned part, which its joints have placed
-// already. The other parts of a mesh have none until a node gives them its own.
-var inWorldSpace = mgl32.Ident4()
 
 // A gltfMode says how a run of vertices makes primitives.
 type gltfMode struct {
@@ -92,7 +86,7 @@ func (r *gltfReader) loadPrimitive(primitive *gltfPrimitive, use gltfMeshUse) (p
 	}
 	part.Material = look.Material
 	if source.skinned {
-		part.Transform = inWorldSpace
+		part.Transform = narrow(r.skins[source.skin].transform) // posing the vertices loaded it
 	}
 	part.Geometry = &Geometry{Primitive: mode.primitive, Layout: vertices.layout, Vertices: vertices.bytes}
 	if err := r.loadIndices(part.Geometry, primitive.Indices, mode); err != nil {

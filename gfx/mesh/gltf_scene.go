@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -200,7 +201,7 @@ func (r *gltfReader) addMesh(use gltfMeshUse, name string, world mgl64.Mat4) err
 	}
 	for _, part := range parts {
 		part.Name = cmp.Or(name, part.Name)
-		if part.Transform != inWorldSpace {
+		if part.Transform == (mgl32.Mat4{}) { // a skinned part has one already, and ignores its node
 			part.Transform = narrow(world)
 		}
 		if err := r.addPart(part); err != nil {

@@ -7,10 +7,32 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// A jointMatrix takes a skinned vertex to world space.
+// A jointMatrix takes a skinned vertex to where its joint rests.
 type jointMatrix = mgl64.Mat4
 
-func (r *gltfReader) loadSkin(skin *gltfSkin) (joints []jointMatrix, err error) {
+// A restingSkin places vertices in world space, by its joints and then its transform.
+type restingSkin struct {
+	joints []jointMatrix
+	// transform is the identity, or the mirror that was taken out of the joints.
+	// Posing with it would turn the faces inside out, and no part would show it.
+	transform mgl64.Mat4
+}
+
+func (r *gltfReader) skin(index natural) (*restingSkin, error) {
+	return loadOnce(r, r.skins, r.Skins, "skins", index, func(description *gltfSkin) (*restingSkin, error) {
+		joints, err := r.loadJoints(description)
+		skin := &restingSkin{joints: joints, transform: mgl64.Ident4()}
+		if len(joints) > 0 && joints[0].Mat3().Det() < 0 {
+			skin.transform = mgl64.Scale3D(-1, 1, 1)
+			for i := range joints {
+				joints[i] = skin.transform.Mul4(joints[i])
+			}
+		}
+		return skin, err
+	})
+}
+
+func (r *gltfReader) loadJoints(skin *gltfSkin) (joints []jointMatrix, err error) {
 	var inverseBinds *accessor
 	if skin.InverseBindMatrices != nil {
 		if inverseBinds, err = r.accessor(*skin.InverseBindMatrices, "inverseBindMatrices", 16); err != nil {
@@ -38,13 +60,13 @@ func (r *gltfReader) loadSkin(skin *gltfSkin) (joints []jointMatrix, err error) 
 // pose moves skinned vertices to where their joints rest. The stored positions
 // alone will not do: exporters keep the scale and the up axis in the joints.
 func (r *gltfReader) pose(table *vertexTable, source *gltfVertexSource) error {
-	joints, err := loadOnce(r, r.joints, r.Skins, "skins", source.skin, r.loadSkin)
+	skin, err := r.skin(source.skin)
 	if err != nil {
 		return err
 	}
 	positions, normals := table.positions(), table.normals()
 	for i := range table.count() {
-		blend, err := source.blendJoints(i, joints)
+		blend, err := source.blendJoints(i, skin.joints)
 		if err != nil {
 			return err
 		}

@@ -219,6 +219,14 @@ func TestGLTFSkinsRestAtTheirJoints(t *testing.T) {
 	requireNear(t, []vec3{unitY, unitY, unitY}, normals(model.Parts[0]))
 }
 
+func TestGLTFMirroredSkinsKeepTheirFrontFaces(t *testing.T) {
+	model := decode(t, "a.glb", skinnedGLTF().with("nodes", `{"children":[0,1],"scale":[1,1,-1]}`).binary())
+	requireNear(t, []vec3{origin, {3, 0, 0}, {1, 0, 1}}, triangles(model)[0][:])
+	part := model.Parts[0]
+	assert.True(t, part.Mirrored())
+	requireNear(t, []vec3{unitY}, []vec3{part.Transform.Mat3().Mul3x1(normals(part)[0])})
+}
+
 func TestGLTFErrors(t *testing.T) {
 	change := func(old, replacement string) string {
 		text := gltfEverything().text()

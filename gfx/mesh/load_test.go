@@ -147,7 +147,7 @@ func TestReferencesAsPeopleWriteThem(t *testing.T) {
 	folder := referenceFolder(t)
 	for _, reference := range []string{
 		`Maps\café.png`, `.\Maps\\café.png`, `"Maps/café.png"`, "maps/CAFÉ.PNG", "Maps/cafe\u0301.png", "Maps/caf\xe9.png",
-		`C:\Users\me\Maps\café.png`, "Maps/café.png #comment",
+		`C:\Users\me\Maps\café.png`, "Maps/café.png #comment", "Maps/caf%C3%A9.png",
 	} {
 		assert.Equal(t, "inside", texturedBy(t, folder, reference, mesh.Options{}), reference)
 	}

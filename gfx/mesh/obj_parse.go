@@ -192,6 +192,7 @@ func (b *objBlock) parseUV(s *scan.Scanner) error {
 	if err == nil && count == 0 {
 		err = errors.New("a number is missing")
 	}
+	s.Word() // a third coordinate, which may stand on a continued line
 	b.uvs = append(b.uvs, uv)
 	return err
 }

@@ -194,3 +194,8 @@ func TestOBJWarnsOnceOfUnknownStatements(t *testing.T) {
 	model := decode(t, "a.obj", objCorners+"f 1 2 3\nsurf 0 1\nsurf 0 1\nmg 1")
 	assert.Equal(t, []string{`a.obj: "surf" statements are ignored`}, model.Warnings)
 }
+
+func TestOBJThirdTextureCoordinateOnAContinuedLine(t *testing.T) {
+	model := decode(t, "a.obj", objCorners+"vt 0.5 0.25 \\\n 0\nf 1/1 2/1 3/1")
+	assert.Equal(t, vec2{0.5, 0.75}, uvs(model.Parts[0])[0])
+}

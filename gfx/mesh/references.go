@@ -151,8 +151,9 @@ func (f *folder) listing(directory string) map[string]string {
 	return names
 }
 
+// looseSpelling also undoes the percent-encoding that converters carry over from glTF.
 func looseSpelling(name string) string {
-	return strings.ToLower(norm.NFC.String(readableName(name)))
+	return strings.ToLower(norm.NFC.String(readableName(fileOfURI(name))))
 }
 
 // readableName returns a name as UTF-8. Windows programs write their own code
