@@ -185,6 +185,15 @@ func TestPredefinedUniforms(t *testing.T) {
 	}
 }
 
+func TestAVastProjectionHasAnInverse(t *testing.T) {
+	f := newFixture(t)
+	projection := mgl32.Ortho(-1e7, 1e7, -1e7, 1e7, -1e7, 1e7)
+	f.ok(f.SetViewTransform(0, nil, &projection))
+	f.draw(0, 1, f.program, 0)
+	want := mgl32.Scale3D(1e7, 1e7, -1e7)
+	assert.InDeltaSlice(t, want[:], f.run().Draws()[0].Values["u_invProj"], 2)
+}
+
 func (f *fixture) commands() []byte {
 	commands := must(f.AppendSetUniform(nil, f.value, vector(math.Float32frombits(0x7fc00123))))
 	commands = must(f.AppendSetTexture(commands, 5, f.sampler, f.texture(texture.R8, 1, ""), &gfx.Sampler{V: gfx.Clamp, Stencil: true}))

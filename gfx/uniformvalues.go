@@ -196,8 +196,13 @@ func inverse(m *Matrix) (result Matrix) {
 	for i, value := range m {
 		wide[i] = float64(value)
 	}
-	for i, value := range wide.Inv() {
-		result[i] = float32(value)
+	// Inv takes a determinant below 1e-20 for 0, which a vast scene's projection can have.
+	scale := 1.0
+	if determinant := math.Abs(wide.Det()); determinant > 0 && determinant < 1e-10 {
+		scale = math.Pow(determinant, -0.25)
+	}
+	for i, value := range wide.Mul(scale).Inv() {
+		result[i] = float32(value * scale)
 	}
 	return result
 }
