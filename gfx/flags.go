@@ -192,9 +192,6 @@ const (
 
 var ratioNames = names{"", "1x", "1/2", "1/4", "1/8", "1/16", "2x"}
 
-// RatioNames lists what ParseRatio accepts.
-func RatioNames() []string { return ratioNames.all() }
-
 // ParseRatio reads a name such as "1/2".
 func ParseRatio(text string) (Ratio, error) {
 	value, err := ratioNames.parse("ratio", "the name", text)

@@ -169,6 +169,6 @@ func TestNothingWorksAfterShutdown(t *testing.T) {
 		assert.ErrorIs(t, err, gfx.ErrShutdown, "call %d", i)
 	}
 	f.LetGo(f.program.Handle())
-	assert.False(t, f.Valid(f.program.Handle()) || instances.Live() || f.Busy())
+	assert.False(t, f.Valid(f.program.Handle()) || instances.Live())
 	assert.Zero(t, data.loans.Load())
 }

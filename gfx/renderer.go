@@ -201,10 +201,6 @@ func (r *Renderer) settle(f *frame) error {
 	return f.err
 }
 
-// Busy reports whether the render thread is still executing the previous frame,
-// in which case Frame would wait. A host can do other work meanwhile.
-func (r *Renderer) Busy() bool { return !r.closed && r.thread.busy() }
-
 // Wait returns once the previous frame has executed, with its screenshots
 // queued, and reports a failure of the driver in it. Everything else about the
 // frame is settled by the next Frame, as usual.

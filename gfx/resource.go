@@ -315,20 +315,6 @@ func (r *Renderer) Name(h Handle) string {
 	return ""
 }
 
-// SizeOf returns the bytes of device memory that a resource takes, with those
-// of the resources that it holds.
-func (r *Renderer) SizeOf(h Handle) int {
-	obj := r.find(h)
-	if obj == nil {
-		return 0
-	}
-	size := obj.base().size
-	for _, part := range obj.base().parts {
-		size += part.size
-	}
-	return size
-}
-
 // BytesCreated returns the running total of device memory allocated, by which a
 // collector can pace itself.
 func (r *Renderer) BytesCreated() int64 { return r.bytesCreated }

@@ -69,7 +69,6 @@ func TestFrameBuffersAndTheirTextures(t *testing.T) {
 	assert.True(t, f.exists(tex) && f.Valid(tex.Handle()))
 
 	fb, tex = create(true)
-	assert.Equal(t, 64, f.SizeOf(fb.Handle()))
 	f.ok(f.Destroy(fb))
 	assert.False(t, f.Valid(tex.Handle()) || f.exists(tex), "Destroy takes what was handed over")
 

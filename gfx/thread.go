@@ -38,8 +38,6 @@ func startRenderThread(driver Driver) *renderThread {
 	return t
 }
 
-func (t *renderThread) busy() bool { return t.pending && len(t.done) == 0 }
-
 func (t *renderThread) wait() {
 	if t.pending {
 		<-t.done

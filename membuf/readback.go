@@ -32,9 +32,6 @@ func (b *Buffer) ExpectReadBack() (*ReadBack, error) {
 	return readBack, nil
 }
 
-// Pending reports whether the read-back has yet to end.
-func (r *ReadBack) Pending() bool { return r.pending }
-
 // Deliver writes data at the start of the buffer and ends the read-back. It is
 // a write like any other, so call it on the pool's goroutine; on an error
 // nothing is written.

@@ -84,7 +84,9 @@ func (h *host) funcs() []lua.Func {
 		{Name: "transient", Fn: func(L *lua.State, args lua.Args) lua.Value {
 			return buffer.FramePointer(L, bytes.Clone(buffer.Bytes(args, 1)))
 		}},
-		{Name: "floats", Fn: func(L *lua.State, _ lua.Args) lua.Value { return buffer.FloatsPointer(L, []float32{1, 2}) }},
+		{Name: "floats", Fn: func(L *lua.State, _ lua.Args) lua.Value {
+			return buffer.ConstantPointer(L, []byte("\x00\x00\x80\x3f\x00\x00\x00\x40"))
+		}},
 		{Name: "lend", Fn: func(L *lua.State, args lua.Args) lua.Value {
 			memory, pointer, err := buffer.Lend(L, membuf.HostMemory{Bytes: []byte(args.String(1)), Free: func() { h.frees++ }})
 			L.Check(err)

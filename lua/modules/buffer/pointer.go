@@ -1,9 +1,6 @@
 package buffer
 
 import (
-	"encoding/binary"
-	"math"
-
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/membuf"
 )
@@ -75,16 +72,6 @@ func ConstantPointer(L *lua.State, bytes []byte) lua.Value {
 	pointer, err := Pool(L).ConstantPointer(bytes)
 	L.Check(err)
 	return PointerValue(pointer)
-}
-
-// FloatsPointer returns a [ConstantPointer] to a copy of floats.
-func FloatsPointer(L *lua.State, floats []float32) lua.Value {
-	L.CheckMemory(4 * len(floats))
-	bytes := make([]byte, 0, 4*len(floats))
-	for _, f := range floats {
-		bytes = binary.LittleEndian.AppendUint32(bytes, math.Float32bits(f))
-	}
-	return ConstantPointer(L, bytes)
 }
 
 // Lend lets scripts use the host's memory, uncopied, until the host revokes it
