@@ -5,8 +5,6 @@ package lua
 // or the call from Go is over. That is what lets a coroutine yield from inside
 // pcall, a metamethod or an iterator, and be dropped without leaking anything.
 
-import "github.com/luagfx/luagfx/lua/internal/bytecode"
-
 // step is something for the current thread to do with its values from slot to top.
 type step struct {
 	kind  stepKind
@@ -284,48 +282,4 @@ func (L *State) callAtTop(want int16, fn Value, args ...Value) step {
 	copyValues(L.stack[slot+1:], args)
 	L.top += 1 + len(args)
 	return step{kind: stepCall, slot: slot, want: want}
-}
-
-// markToClose makes a slot a to-be-closed variable.
-func (L *State) markToClose(slot int) {
-	v := L.stack[slot]
-	if !v.Truthy() {
-		return
-	}
-	if L.metamethod(v, eventClose).IsNil() {
-		f := L.frame
-		p := f.closure.proto
-		index := p.index(f.pc)
-		if f.op() == bytecode.ForInPrep {
-			index++
-		}
-		name := p.LocalName(index, slot-L.slotOf(f.base))
-		if name == "" {
-			name = "?"
-		}
-		L.runtimeError("variable '%s' got a non-closable value", name)
-	}
-	L.toClose = append(L.toClose, slot)
-}
-
-// takeToClose removes and returns the newest to-be-closed variable from a slot up.
-func (L *State) takeToClose(from int) (slot int, ok bool) {
-	last := len(L.toClose) - 1
-	if last < 0 || L.toClose[last] < from {
-		return 0, false
-	}
-	slot, L.toClose = L.toClose[last], L.toClose[:last]
-	return slot, true
-}
-
-// closeFrom closes upvalues from a slot up, and starts closing one variable, above
-// top, after which the instruction runs again.
-func (L *State) closeFrom(from int) step {
-	L.closeUpvalues(from)
-	slot, ok := L.takeToClose(from)
-	if !ok {
-		return step{}
-	}
-	v := L.stack[slot]
-	return L.callAtTop(thenRetry, L.metamethod(v, eventClose), v, Nil)
 }

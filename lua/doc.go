@@ -6,7 +6,8 @@
 // [New] makes a [State], package stdlib gives it libraries, and [State.Run] or
 // [State.Load] and [State.Call] run code. A failure comes back as an [*Error] with
 // a traceback. [State.SetContext] and [State.SetMemoryLimit] bound what a script
-// may use. [State.Close] runs the remaining finalizers.
+// may use. [State.Close] runs the remaining finalizers, and [State.CloseContext]
+// bounds those too.
 //
 // A state is for one goroutine at a time, and separate states share nothing.
 // [Ref.Release] alone may be called from anywhere.
@@ -30,7 +31,7 @@
 // Go's collector frees all memory, so holding any Value is safe. A second, Lua-side
 // tracer decides when finalizers run and weak tables clear, and it sees only what
 // Lua can reach. Go code that keeps a value for later takes a [Ref], or reports it
-// through its class's Trace. The tracer runs between instructions and in the
-// Collect methods, so within a host function that calls neither those nor Lua,
-// nothing is collected.
+// through its class's Trace. The tracer runs between instructions, at the end of each
+// call and in the Collect methods. So within a host function nothing is collected
+// until it calls one of those, Lua or [State.Protect].
 package lua

@@ -80,7 +80,7 @@ func (f *frame) setTraps(on bool) {
 	f.pc, f.traced = &code[index+1], int32(index)
 }
 
-// hooksMuted reports whether the thread is inside a hook or a finalizer.
+// hooksMuted reports whether the thread has no hook, or is inside one or a finalizer.
 func (L *State) hooksMuted() bool { return L.hook == nil || L.transfer != nil || L.g.finalizing }
 
 // callHook calls the hook above top.

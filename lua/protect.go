@@ -42,7 +42,8 @@ func (L *State) Protect(fn func()) error {
 
 // Invoke calls fn from a host function and returns its first result. An error passes
 // through, and fn cannot yield. The tracer may run meanwhile, and sees the host
-// function's arguments and what it pushed, but not its Go variables.
+// function's arguments and what it pushed, but not its Go variables. To catch an
+// error use [State.Call], never recover, which would leave the callee's frames behind.
 func (L *State) Invoke(fn Value, args ...Value) Value {
 	return Args(L.g.current.invoke(0, fn, args)).Get(1)
 }
@@ -263,23 +264,4 @@ func (L *State) dropAborted(failure *raised, marker *frame) {
 	}
 	L.top = slot
 	L.relieve()
-}
-
-// closeVariables closes the current thread's variables from a slot up, on behalf of
-// Go. It returns the last error, starting from failure.
-func (L *State) closeVariables(from int, failure *raised) *raised {
-	for {
-		slot, ok := L.takeToClose(from)
-		if !ok {
-			return failure
-		}
-		v, cause := L.stack[slot], Nil
-		if failure != nil {
-			cause = failure.value
-		}
-		L.top = slot + 1
-		if _, again := L.callCatching(0, Nil, L.metamethod(v, eventClose), []Value{v, cause}); again != nil {
-			failure = again
-		}
-	}
 }

@@ -6,7 +6,8 @@ import "iter"
 // of their hashes would pile up in a smaller table that they are copied to, and make
 // the copy quadratic.
 const (
-	runMask = 16 - 1
+	// Runs of 16 nodes made the traversal of a table beyond the cache twice as slow.
+	runMask = 256 - 1
 	// Step s of a traversal is at run s*runStride, and so run r at step r*runStrideInverse.
 	runStride        = 7
 	runStrideInverse = 0xb6db6db7 // modulo 1<<32

@@ -69,5 +69,5 @@ func TestCopyingATableLeavesNoLongRunOfTakenNodes(t *testing.T) {
 			longest = max(longest, run)
 		}
 	}
-	assert.Less(t, longest, 1000)
+	assert.Less(t, longest, 2500)
 }

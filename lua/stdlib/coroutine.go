@@ -15,16 +15,8 @@ func openCoroutine(L *lua.State) *lua.Table {
 	}.table(L)
 }
 
-func threadArgument(args lua.Args) *lua.State {
-	co, ok := args.Get(1).AsThread()
-	if !ok {
-		args.TypeError(1, "thread")
-	}
-	return co
-}
-
 func coroutineClose(L *lua.State, args lua.Args) lua.Value {
-	if ok, failure := L.CloseCoroutine(threadArgument(args)); !ok {
+	if ok, failure := L.CloseCoroutine(args.Thread(1)); !ok {
 		return L.Return(lua.False, failure)
 	}
 	return lua.True
@@ -36,13 +28,13 @@ func coroutineCreate(L *lua.State, args lua.Args) lua.Value {
 
 func coroutineIsYieldable(L *lua.State, args lua.Args) lua.Value {
 	if len(args) > 0 {
-		L = threadArgument(args)
+		L = args.Thread(1)
 	}
 	return lua.Bool(L.IsYieldable())
 }
 
 func coroutineResume(L *lua.State, args lua.Args) lua.Value {
-	return L.ReturnResume(threadArgument(args), args[1:]...)
+	return L.ReturnResume(args.Thread(1), args[1:]...)
 }
 
 func coroutineRunning(L *lua.State, _ lua.Args) lua.Value {
@@ -57,7 +49,7 @@ var statusNames = func() (names [lua.Dead + 1]lua.Value) {
 }()
 
 func coroutineStatus(_ *lua.State, args lua.Args) lua.Value {
-	return statusNames[threadArgument(args).Status()]
+	return statusNames[args.Thread(1).Status()]
 }
 
 func coroutineWrap(L *lua.State, args lua.Args) lua.Value {

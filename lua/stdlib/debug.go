@@ -37,7 +37,7 @@ func optionalThread(L *lua.State, args lua.Args) (thread *lua.State, next int) {
 	return L, 1
 }
 
-// clamped makes an index fit an int on any platform, and keeps a huge one out of range.
+// clamped keeps a huge index out of range, and arithmetic on it from overflowing.
 func clamped(n int64) int { return int(max(-math.MaxInt32, min(n, math.MaxInt32))) }
 
 func nameOrNil(name string) lua.Value {

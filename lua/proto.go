@@ -1,0 +1,110 @@
+package lua
+
+import (
+	"math"
+	"slices"
+	"unique"
+
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
+)
+
+// proto is a compiled function as one state runs it.
+type proto struct {
+	header
+	// directParams is the number of parameters, or -1 for a vararg function.
+	directParams int32
+	frameBytes   uintptr
+	entry        *bytecode.Instruction // the first of code
+	// code is the state's own copy, since the VM keeps lookup hints in it. It starts
+	// with a spare instruction, where a frame stands before its first step.
+	code []bytecode.Instruction
+	// traps is code with every opcode replaced by Trap, made when a hook needs it.
+	traps     []bytecode.Instruction
+	constants []Value
+	children  []*proto
+	interned  []unique.Handle[string]
+	nameBytes int // in the names of its variables
+	*bytecode.Proto
+}
+
+func (L *State) link(source *bytecode.Proto) *proto {
+	p := &proto{
+		Proto: source, directParams: int32(source.Params), frameBytes: uintptr(source.FrameSize) * slotSize,
+		code:      slices.Concat([]bytecode.Instruction{{Op: bytecode.Jump}}, source.Code),
+		constants: make([]Value, max(1, len(source.Constants))),
+	}
+	p.entry = &p.code[0]
+	if source.IsVararg {
+		p.directParams = -1
+	}
+	for _, local := range source.Locals {
+		p.nameBytes += len(local.Name)
+	}
+	for _, up := range source.Upvalues {
+		p.nameBytes += len(up.Name)
+	}
+	L.g.charge(p.size())
+	for i := range p.code {
+		shapeAsCall(&p.code[i])
+	}
+	for i, constant := range source.Constants {
+		p.constants[i] = p.linkConstant(L, constant)
+	}
+	for _, child := range source.Protos {
+		p.children = append(p.children, L.link(child))
+	}
+	return p
+}
+
+// shapeAsCall gives the other instructions that call the operands of the Call that
+// they amount to, so that one piece of code serves all three.
+func shapeAsCall(i *bytecode.Instruction) {
+	switch i.Op {
+	case bytecode.TailCall:
+		i.C = 0
+	case bytecode.ForInCall:
+		i.A, i.B, i.C = i.A+4*slotSize, 3, i.C+1
+	}
+}
+
+func (p *proto) linkConstant(L *State, constant bytecode.Constant) Value {
+	switch constant.Kind {
+	case bytecode.FalseConstant:
+		return False
+	case bytecode.TrueConstant:
+		return True
+	case bytecode.IntConstant:
+		return Int(int64(constant.Bits))
+	case bytecode.FloatConstant:
+		return Float(math.Float64frombits(constant.Bits))
+	case bytecode.StringConstant:
+		handle := unique.Make(constant.String)
+		p.interned = append(p.interned, handle)
+		return L.NewString(handle.Value())
+	}
+	return Nil
+}
+
+func (p *proto) size() int {
+	return 320 + len(p.code)*(2*instructionSize+4) + len(p.constants)*3*slotSize + len(p.Locals)*32 + p.nameBytes
+}
+
+// index returns the position in the compiled code of an instruction of code or
+// traps. It is -1 before the first step.
+func (p *proto) index(pc *bytecode.Instruction) int {
+	if offset := instructionsFrom(&p.code[0], pc); offset < uintptr(len(p.code)) {
+		return int(offset) - 1
+	}
+	return int(instructionsFrom(&p.traps[0], pc)) - 1
+}
+
+// line returns an instruction's line, or -1 if that was stripped.
+func (p *proto) line(index int) int {
+	switch {
+	case len(p.Lines) == 0:
+		return -1
+	case index < 0:
+		return p.FirstLine
+	}
+	return int(p.Lines[index])
+}
