@@ -133,9 +133,18 @@ func (L *State) collectStep() {
 	case g.stress:
 		L.moveStack(len(L.stack) - stackSlack)
 		L.advanceCycle(4 * tableSize)
+	case g.nearLimit():
+		L.advanceCycle(math.MaxInt)
 	default:
 		L.advanceCycle(g.workFor(g.debt))
 	}
+}
+
+// nearLimit reports that a cycle must end now, since a recount cannot free garbage
+// that awaits finalizers. Nearer still, cycles would leave the script no time.
+func (p *pacer) nearLimit() bool {
+	room := p.limit - p.inUse()
+	return room < p.limit/16 && room > p.limit/64
 }
 
 func (p *pacer) workFor(bytes int) int {

@@ -145,3 +145,17 @@ func TestResumeTellsWhereACoroutineFailed(t *testing.T) {
 	assert.Equal(t, "test:1: jammed", failure.Message)
 	assert.Contains(t, failure.Traceback, "test:1: in upvalue 'try'\n\ttest:2: in function <test:2>")
 }
+
+// Only a whole cycle frees such garbage, and here there is no room for an incremental one.
+func TestGarbageWithFinalizersIsNoErrorNearTheLimit(t *testing.T) {
+	L := newState(t)
+	L.SetMemoryLimit(8 << 20)
+	_, q := quantityClass.New(L)
+	run(t, L, `
+		local q, list = ..., nil
+		repeat
+			for _ = 1, 5000 do list = { list } end
+			collectgarbage()
+		until collectgarbage "count" > 7000
+		for _ = 1, 30000 do q = q * 2 end`, q)
+}
