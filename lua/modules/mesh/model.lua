@@ -114,12 +114,12 @@ local function new_pass(part, lowest, above, blends)
 		WRITE_MASK = blends and "RGBA" or "RGBAZ", DEPTH_TEST = "LEQUAL", MSAA = true, BLEND_FUNC = blends and "aA1A" or nil,
 		PT = part.primitive ~= "triangles" and part.primitive:upper() or nil, POINT_SIZE = 3,
 	}
-	---@type table<boolean, string>
-	local states = {}
-	for mirrored, backs in pairs { [false] = "CW", [true] = "CCW" } do
+	---@param backs string
+	local function culling(backs)
 		state.CULL = part.material.double_sided and "NONE" or backs
-		states[mirrored] = bgfx.make_state(state)
+		return bgfx.make_state(state)
 	end
+	local states = { [false] = culling "CW", [true] = culling "CCW" }
 	return { surface = math3d.vector(lowest, above, blends and 1 or 0, part.material.unlit and 0 or 1), states = states, blends = blends }
 end
 
