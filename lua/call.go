@@ -197,15 +197,16 @@ func (L *State) finishCall(first int) step {
 	results := L.stack[first:L.top]
 	want, fromHost := int(f.want), f.closure == nil
 	L.frame = f.prev
-	if want == wantAll || want == thenHost {
+	switch {
+	case want == wantAll || want == thenHost:
 		copyValues(L.stack[home:], results)
 		L.top = home + len(results)
-	} else if want >= 0 {
+	case want >= 0:
 		for i := range want {
 			L.stack[home+i] = Args(results).Get(i + 1)
 		}
 		L.top = home + want
-	} else {
+	default:
 		result := Args(results).Get(1)
 		if fromHost && L.g.debt > 0 {
 			L.stack[home], L.top = result, home+1

@@ -256,7 +256,7 @@ func (L *State) dropAborted(failure *raised, marker *frame) {
 	if g.nesting == 0 {
 		g.aborted = nil
 		if closing {
-			L.closeVariables(slot, nil)
+			_ = L.closeVariables(slot, nil) // the exit stands, as in C Lua
 		}
 	}
 	for ok := true; ok; {

@@ -250,7 +250,7 @@ func (L *State) pushAll(values []Value) {
 // loop beats copy and its bulk write barrier.
 func copyValues(to, from []Value) {
 	to = to[:len(from)]
-	for i := range from {
+	for i := range from { //nolint:staticcheck // the loop is the point
 		to[i] = from[i]
 	}
 }

@@ -80,7 +80,7 @@ var ErrClosed = errors.New("lua: the state is closed")
 // New returns a state with no libraries, no memory limit and no context.
 func New() *State {
 	g := &global{context: context.Background()}
-	g.tracer.init()
+	g.init()
 	L := g.newThread()
 	L.status = Running
 	g.main, g.current = L, L

@@ -777,7 +777,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				}
 				L.resolveCallee(L.slotOf(callee))
 				f := L.frame
-				pc, base, k = f.pc, f.base, f.closure.constants
+				pc, base = f.pc, f.base
 				callee = base.at(pc.A)
 				count = L.top - L.slotOf(callee) - 1
 				goto resolved

@@ -103,11 +103,12 @@ func (L *State) general() {
 		L.beginGenericLoop()
 
 	default:
-		if op < bytecode.AddK {
+		switch {
+		case op < bytecode.AddK:
 			next = L.arithmetic(Operator(op-bytecode.Add), base.at(pc.B), base.at(pc.C))
-		} else if pc.D == 0 {
+		case pc.D == 0:
 			next = L.arithmetic(Operator(op-bytecode.AddK), base.at(pc.B), k.at(pc.C))
-		} else {
+		default:
 			next = L.arithmetic(Operator(op-bytecode.AddK), k.at(pc.C), base.at(pc.B))
 		}
 	}

@@ -35,7 +35,7 @@ equal(trace(function()
 end), "false second | b:first a:second")
 
 equal(trace(function()
-	for _ in next, { 1 }, nil, closer "loop" do return "left" end
+	for _ in next, { 1 }, nil, closer "loop" do return "left" end -- luacheck: ignore 512
 end), "true left | loop")
 
 fails("variable 'x' got a non-closable value", function() local x <close> = {} return x end)

@@ -106,7 +106,7 @@ equal(lost, 0)
 
 collectgarbage()
 local before = collectgarbage "count"
-local references = { ("x"):rep(1 << 20) }
+local references = { ("x"):rep(1 << 20) } -- luacheck: ignore 241
 for i = 2, 100 do references[i] = references[1] end
 collectgarbage()
 equal((collectgarbage "count" - before + 512) // 1024, 1.0)
