@@ -18,5 +18,5 @@ return function(frame)
 	end
 	for _ = 1, 20 do bgfx.update(vertices, 0, bgfx.memory_buffer(1024)) end
 	bgfx.frame()
-	return sum
+	return sum + world[1].x
 end
