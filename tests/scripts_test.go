@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx"
+	"github.com/luagfx/luagfx/internal/testrun"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/stdlib"
 )
@@ -23,13 +23,8 @@ var renderers = []struct {
 }
 
 func TestScripts(t *testing.T) {
-	var scripts []string
-	require.NoError(t, filepath.WalkDir("lua", func(path string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(path, "_test.lua") {
-			scripts = append(scripts, path)
-		}
-		return err
-	}))
+	scripts, err := testrun.Find("lua")
+	require.NoError(t, err)
 	require.NotEmpty(t, scripts)
 
 	for _, script := range scripts {

@@ -16,7 +16,7 @@ func TestTestFindsFilesAndIsolatesCases(t *testing.T) {
 			test.case("one", fresh)
 			test.case("two", function() error "boom" end)
 			test.case("three", fresh)`,
-		"deep/er/plain_test.lua": "\uFEFFassert(require 'near' == 1)\r\n",
+		"deep/er/plain_test.lua": "\uFEFFassert(require 'near' == 1)\r\nos.exit(true)",
 		"deep/er/near.lua":       "return 1",
 		".hidden/x_test.lua":     "error()",
 		"deep/._plain_test.lua":  "error()",
@@ -63,14 +63,21 @@ func TestNoFailureGoesUnseen(t *testing.T) {
 		"test.golden '../a'":         "leads outside",
 		"local s = ('x'):rep(1<<26)": "not enough memory",
 
+		"test.case('a', print) test.case(io.open 'ran' and 'b' or 'c', print) io.open('ran', 'w')": "did not declare this case again",
+		"test.play(os.exit) test.frames()":                                                                  "os.exit(0) cut the test short",
+		"keep = setmetatable({}, { __gc = function() while true do end end })":                              "did not end within",
 		"test.case('a', print) test.case('a', print)":                                                       `already a case "a"`,
 		"test.case('a', function() test.case('b', error) end)":                                              "inside a case",
 		"keep = setmetatable({}, { __gc = function() error 'late' end })":                                   "error in __gc (a_test.lua:1: late)",
 		"test.play(app.run, { shutdown = function() error 'at the end' end }) test.frames()":                "a_test.lua:1: at the end",
 		"test.play(function() bgfx.init() coroutine.wrap(function() bgfx.frame() end)() end) test.frames()": "cannot pause",
 	} {
+		timeout := "--timeout=1m"
+		if strings.HasPrefix(want, "did not end") {
+			timeout = "--timeout=500ms"
+		}
 		got := finish(t, command(t, map[string]string{"a_test.lua": testPrelude + source},
-			"test", "--renderer=noop", "--timeout=500ms", "--size=8x8", "--memory-limit=16M"))
+			"test", "--renderer=noop", timeout, "--size=8x8", "--memory-limit=16M"))
 		assert.Equal(t, 1, got.status, source)
 		assert.Contains(t, got.stdout+got.stderr, want, source)
 	}

@@ -15,19 +15,18 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/test"
 )
 
-// run is one run of a file on its own engine, for the first of its cases that is not done.
+// run is one run of a file on its own engine.
 type run struct {
 	*Runner
 	file string
-	done map[string]bool
+	// title is that of the case to run. While it is the file's, any chosen case will do.
+	title string
 
 	engine   *luagfx.Engine
-	title    string
 	declared map[string]bool
-	body     *lua.Ref // of the chosen case
-	more     bool     // another case is waiting
+	body     *lua.Ref // of the case to run
+	others   []string // the titles of the other chosen cases
 	loaded   bool     // the file has run to its end
-	played   bool
 
 	warning      strings.Builder
 	finalizerErr error
@@ -53,12 +52,14 @@ func (r *run) execute(ctx context.Context) error {
 	err = r.runScripts()
 	if exit, ok := errors.AsType[*lua.ExitError](err); ok {
 		err = fmt.Errorf("os.exit(%d) cut the test short", exit.Code)
-		if exit.Code == 0 && len(r.declared) == 0 && !r.played { // how a plain script may say that it passed
+		if exit.Code == 0 && engine.State().Loaded().GetString("test").IsNil() { // how a plain script may say that it passed
 			err = nil
 		}
 	}
-	closeErr := engine.Close()
-	return cmp.Or(err, closeErr, r.finalizerErr)
+	closeErr := engine.Shutdown()
+	engine.State().CloseContext(ctx) // a finalizer may never end
+	closeErr = errors.Join(closeErr, engine.Close())
+	return cmp.Or(err, closeErr, context.Cause(ctx), r.finalizerErr)
 }
 
 func (r *run) runScripts() error {
@@ -83,6 +84,8 @@ func (r *run) runScripts() error {
 		if _, err := r.engine.Call(r.body.Value()); err != nil {
 			return err
 		}
+	} else if r.title != r.file {
+		return errors.New("the file did not declare this case again; its cases must be the same in every run")
 	}
 	_, err = r.engine.Call(stopScene)
 	return err
@@ -97,17 +100,16 @@ func (r *run) declare(name string, body lua.Value) error {
 	}
 	r.declared[name] = true
 	switch title := r.file + ": " + name; {
-	case r.done[name] || !r.chooses(title):
-	case r.body == nil:
-		r.title, r.body, r.done[name] = title, r.engine.State().NewRef(body), true
+	case !r.chooses(title):
+	case r.title == r.file || r.title == title:
+		r.title, r.body = title, r.engine.State().NewRef(body)
 	default:
-		r.more = true
+		r.others = append(r.others, title)
 	}
 	return nil
 }
 
 func (r *run) loadScene(path string) (lua.Value, error) {
-	r.played = true
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(r.file), path)
 	}

@@ -35,15 +35,22 @@ type Runner struct {
 
 // RunFile runs each test of a file on a fresh engine. It stops early once ctx is done.
 func (r *Runner) RunFile(ctx context.Context, file string) {
-	// Only running the file tells which cases it has, so each run finds the next.
-	done := map[string]bool{}
-	for more := true; more && ctx.Err() == nil; {
-		run := &run{Runner: r, file: file, done: done, title: file}
-		err := run.execute(ctx)
-		if ctx.Err() == nil && (run.body != nil || err != nil || len(run.declared) == 0 && r.chooses(file)) {
-			r.record(run.title, err)
+	// Only running the file tells which cases it has, so the first run takes the first that it finds.
+	first := &run{Runner: r, file: file, title: file}
+	err := first.execute(ctx)
+	if ctx.Err() == nil && (first.body != nil || err != nil || len(first.declared) == 0 && r.chooses(file)) {
+		r.record(first.title, err)
+	}
+	if !first.loaded {
+		return
+	}
+	for _, title := range first.others {
+		next := &run{Runner: r, file: file, title: title}
+		err := next.execute(ctx)
+		if ctx.Err() != nil {
+			return
 		}
-		more = run.loaded && run.more
+		r.record(title, err)
 	}
 }
 

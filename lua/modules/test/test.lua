@@ -126,7 +126,9 @@ local end_frame = bgfx.frame
 local function end_frame_and_pause(capture)
 	local ok, number = pcall(end_frame, capture)
 	if not ok then error(number, 2) end
-	if not scene or coroutine.status(scene.thread) == "suspended" then return number end
+	if not scene then return number end
+	local status = coroutine.status(scene.thread)
+	if status == "suspended" or status == "dead" then return number end -- the test itself has ended this frame
 	scene.allowed = scene.allowed - 1
 	if scene.allowed <= 0 then
 		if coroutine.running() ~= scene.thread or not coroutine.isyieldable() then
