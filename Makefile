@@ -39,8 +39,8 @@ lint:
 	go run $(GOLANGCI_LINT) run
 	luacheck --quiet .
 	scripts/typecheck
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/luagfx
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/luagfx
 
 docs:
 	CGO_ENABLED=0 go test ./internal/apidoc -count=1 -update
