@@ -128,6 +128,30 @@ func TestInARealWindow(t *testing.T) {
 		require.NoError(t, cmd.Wait())
 	})
 
+	t.Run("closing full screen", func(t *testing.T) {
+		cmd := screen.show(command(t, nil, "run", "-e", `
+			local bgfx, window = require "bgfx", require "window"
+			local win = window.open { fullscreen = true }
+			bgfx.init { nwh = win }
+			bgfx.set_view_rect(0, 0, 0)
+			bgfx.set_view_clear(0, "C", 0xff00ffff)
+			for _ = 1, 2 do
+				for _ = 1, 3 do win:poll() bgfx.touch(0) bgfx.frame() end
+				print "drawn"
+				io.read()
+				win:close()
+			end`))
+		stdin, err := cmd.StdinPipe()
+		require.NoError(t, err)
+		await := follow(t, cmd)
+		for _, corner := range []string{"ff00ff", "000000"} {
+			await("drawn")
+			screen.awaitPixel(t, 639, 479, corner)
+			fmt.Fprintln(stdin)
+		}
+		require.NoError(t, cmd.Wait())
+	})
+
 	t.Run("further window", func(t *testing.T) {
 		cmd := screen.show(command(t, nil, "run", "-e", `
 			local bgfx, window = require "bgfx", require "window"

@@ -118,12 +118,13 @@ func stopGLFWIfIdle() {
 
 func (w *glfwWindow) create(options Options) (err error) {
 	var monitor *glfw.Monitor
+	refreshRate := glfw.DontCare // which would switch a monitor to its highest
 	if options.Fullscreen {
 		if monitor = glfw.GetPrimaryMonitor(); monitor == nil {
 			return errors.New("there is no monitor to cover")
 		}
 		if mode := monitor.GetVideoMode(); mode != nil {
-			options.Width, options.Height = mode.Width, mode.Height
+			options.Width, options.Height, refreshRate = mode.Width, mode.Height, mode.RefreshRate
 		}
 	}
 	if options.Share != nil {
@@ -138,6 +139,7 @@ func (w *glfwWindow) create(options Options) (err error) {
 	}
 	defer w.family.endIfEmpty()
 	w.family.setHints()
+	glfw.WindowHint(glfw.RefreshRate, refreshRate)
 	glfw.WindowHint(glfw.Resizable, hintFor(!options.FixedSize))
 	glfw.WindowHint(glfw.ScaleToMonitor, hintFor(!options.ExactPixels))
 	glfw.WindowHint(glfw.CocoaRetinaFramebuffer, hintFor(!options.ExactPixels))
@@ -192,7 +194,7 @@ func (w *glfwWindow) close() {
 		inUse := w.current
 		w.mu.Unlock()
 		if inUse {
-			w.handle.Hide()
+			w.hide()
 			return
 		}
 		w.handle.Destroy()
@@ -202,4 +204,14 @@ func (w *glfwWindow) close() {
 		liveWindows--
 		stopGLFWIfIdle()
 	})
+}
+
+// hide leaves full screen first, since GLFW ignores a request to hide such a window.
+func (w *glfwWindow) hide() {
+	if w.handle.GetMonitor() != nil {
+		width, height := w.handle.GetSize()
+		w.handle.SetMonitor(nil, 0, 0, width, height, glfw.DontCare)
+	}
+	w.handle.SetInputMode(glfw.CursorMode, glfw.CursorNormal)
+	w.handle.Hide()
 }
