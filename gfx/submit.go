@@ -178,7 +178,7 @@ func (e *Encoder) admitItems(op string, view, count int) error {
 		return outside(op, "the view", view, 0, MaxViews-1)
 	case len(f.items)+count > maxDraws:
 		return fail(op, ErrLimit, "a frame may have at most %d draws and dispatches", maxDraws)
-	case len(f.writes)+len(f.bindings) > maxListed:
+	case len(f.writes)+len(f.bindings)+len(e.writes)+len(e.bindings) > maxListed:
 		return fail(op, ErrLimit, "a frame's draws may carry at most %d uniform writes and bindings", maxListed)
 	}
 	return nil

@@ -219,8 +219,11 @@ func (e *Encoder) admitWrite(op string, words int) error {
 	if e.frame == nil {
 		return e.ended(op)
 	}
-	if len(e.frame.uniformWords)+words > maxUniformWords || len(e.writes) >= maxListed {
+	if len(e.frame.uniformWords)+words > maxUniformWords {
 		return fail(op, ErrLimit, "a frame may write at most %d bytes of uniforms", 4*maxUniformWords)
+	}
+	if len(e.writes) >= maxListed {
+		return fail(op, ErrLimit, "a draw may carry at most %d uniform writes", maxListed)
 	}
 	return nil
 }
