@@ -43,8 +43,13 @@ type Config struct {
 	// BeforeShutdown, if set, is called before each shutdown of the renderer.
 	BeforeShutdown func()
 	// Stdlib chooses the standard libraries and their streams. Its OnFile also hears of the
-	// files that app and mesh read.
+	// files that app and mesh read. Without io, they read none from the machine.
 	Stdlib stdlib.Options
+}
+
+// allowsFiles reports whether app and mesh may read the machine's files: only if io can too.
+func (c *Config) allowsFiles() bool {
+	return c.Stdlib.Libraries == 0 || c.Stdlib.Libraries&stdlib.IO != 0
 }
 
 func (c *Config) validate() error {

@@ -54,7 +54,7 @@ func New(config Config) (*Engine, error) {
 		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown,
 	})
 	math3d.Install(L)
-	mesh.Install(L, mesh.Config{Stderr: libraries.Stderr, Reading: e.reading})
+	mesh.Install(L, mesh.Config{Stderr: libraries.Stderr, Reading: e.reading, NoFiles: !config.allowsFiles()})
 	app.Install(L, e.readAsset)
 
 	L.SetMemoryLimit(int(min(config.MemoryLimit, math.MaxInt)))

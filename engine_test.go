@@ -189,10 +189,19 @@ func TestScriptsFindTheirNeighbours(t *testing.T) {
 	}
 }
 
-func TestSandboxedAppReadsNoFiles(t *testing.T) {
+func TestASandboxedScriptReadsNoFiles(t *testing.T) {
 	engine, _ := start(t, luagfx.Config{Stdlib: stdlib.Options{Libraries: stdlib.Sandbox}})
-	_, err := engine.RunString("sandbox", `require("app").read "go.mod"`)
-	assert.ErrorContains(t, err, "cannot read go.mod: permission denied")
+	const point = `"v 1 2 3\n"`
+	for script, path := range map[string]string{
+		`require("app").read "go.mod"`:                              "go.mod",
+		`require("mesh").load "samples/assets/knot.obj"`:            "samples/assets/knot.obj",
+		`require("mesh").load(` + point + `, { root = "samples" })`: "samples",
+	} {
+		_, err := engine.RunString("sandbox", script)
+		assert.ErrorContains(t, err, "cannot read "+path+": permission denied")
+	}
+	_, err := engine.RunString("sandbox", `assert(require("mesh").load(`+point+`).points == 1)`)
+	assert.NoError(t, err)
 }
 
 func TestBadConfig(t *testing.T) {

@@ -1,11 +1,7 @@
 package luagfx
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/luagfx/luagfx/lua"
-	"github.com/luagfx/luagfx/lua/stdlib"
 )
 
 // scriptFolder is where the latest script came from. As an fs.FS it serves require with the
@@ -59,58 +54,4 @@ func (e *Engine) addFolderToModulePath() {
 		}
 	}
 	library.SetString(e.state, "path", lua.String(strings.Join(templates, ";")))
-}
-
-func (e *Engine) reading(path string) {
-	if onFile := e.config.Stdlib.OnFile; onFile != nil {
-		onFile(path, false)
-	}
-}
-
-// readAsset reads a file for app.read. It reaches the machine's files only if io can too.
-func (e *Engine) readAsset(name string) ([]byte, error) {
-	var (
-		file fs.File
-		err  error
-	)
-	switch libraries := e.config.Stdlib.Libraries; {
-	case e.folder.files != nil:
-		name = path.Join(e.folder.path, name)
-		file, err = e.folder.files.Open(name)
-	case libraries != 0 && libraries&stdlib.IO == 0:
-		err = fs.ErrPermission
-	default:
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(e.folder.path, name)
-		}
-		e.reading(name)
-		file, err = os.Open(name)
-	}
-	var contents []byte
-	if err == nil {
-		defer file.Close()
-		contents, err = e.readRegular(file)
-	}
-	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
-		err = pathError.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, err)
-	}
-	return contents, nil
-}
-
-// readRegular refuses devices and pipes, whose size cannot be checked against the memory limit first.
-func (e *Engine) readRegular(file fs.File) ([]byte, error) {
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	}
-	e.state.CheckMemory(int(min(info.Size(), math.MaxInt)))
-	contents := make([]byte, info.Size())
-	_, err = io.ReadFull(file, contents)
-	return contents, err
 }

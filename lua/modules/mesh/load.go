@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"cmp"
+	"io/fs"
 	"strings"
 
 	"github.com/luagfx/luagfx/gfx/mesh"
@@ -93,6 +94,10 @@ func load(L *lua.State, args lua.Args) lua.Value {
 	switch {
 	case path == "":
 		args.Errorf(1, "the path or the contents are empty")
+	case host.NoFiles && isPath:
+		args.Errorf(1, "cannot read %s: %w", path, fs.ErrPermission)
+	case host.NoFiles && options.Root != "":
+		args.Errorf(2, "field 'root': cannot read %s: %w", options.Root, fs.ErrPermission)
 	case isPath:
 		builder.model, err = mesh.Load(path, options.Options)
 	default:

@@ -32,6 +32,8 @@ type Config struct {
 	Stderr io.Writer
 	// Reading is told of each file before a load reads it.
 	Reading func(path string)
+	// NoFiles lets scripts load only contents that they already have.
+	NoFiles bool
 }
 
 // host is the module's side of one state.
