@@ -35,12 +35,8 @@ func (dev *device) has(version int, extension string) bool {
 	return version != 0 && dev.version >= version || dev.extensions["GL_"+extension]
 }
 
-func (dev *device) glslVersion() int {
-	if dev.version >= computeVersion {
-		return 430
-	}
-	return 330
-}
+// glslVersion keeps up with the context, so that shaders can use the features that it reports.
+func (dev *device) glslVersion() int { return 10 * min(dev.version, computeVersion) }
 
 func integer(name uint32) int {
 	var value int32

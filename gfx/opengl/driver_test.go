@@ -59,6 +59,17 @@ func TestALostContextStaysLostAndOutranksItsSymptoms(t *testing.T) {
 	assert.ErrorContains(t, err, "the OpenGL context is lost")
 }
 
+func TestOpenGL41CompilesCubeArraysAndRefusesToSampleStencil(t *testing.T) {
+	s := newScene(t)
+	s.driver.device.version, s.driver.device.stencilSampling = 41, false
+	_, err := s.CreateProgramFrom([]byte(plainVS), []byte("uniform samplerCubeArray s; out vec4 c; void main() { c = texture(s, vec4(1)); }"))
+	require.NoError(t, err)
+
+	s.sample(s.texture(texture.D24S8, 4, "rt"), &gfx.Sampler{Stencil: true}, "usampler2D", "vec4(texture(s_tex, uv))")
+	must(s.Frame())
+	assert.ErrorContains(t, s.Wait(), "cannot sample the stencil")
+}
+
 func TestBytesMayBeUnalignedAndBesidePointers(t *testing.T) {
 	s := newScene(t)
 	owner := &struct {

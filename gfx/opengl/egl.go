@@ -27,9 +27,10 @@ static EGLDisplay open_display(int has_surfaceless, int has_devices) {
 }
 
 // Any configuration will do, since there is no surface. Doing without one takes an extension.
-static int choose_config(EGLDisplay display, EGLConfig *config) {
+static EGLConfig choose_config(EGLDisplay display) {
+	EGLConfig config;
 	EGLint attributes[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_SURFACE_TYPE, 0, EGL_NONE}, count = 0;
-	return eglChooseConfig(display, attributes, config, 1, &count) && count == 1;
+	return eglChooseConfig(display, attributes, &config, 1, &count) && count == 1 ? config : NULL;
 }
 
 static EGLContext create_context(EGLDisplay display, EGLConfig config, int major, int minor, int robust, int notify, int debug) {
@@ -77,8 +78,8 @@ type eglContext struct{ handle C.EGLContext }
 // openOffScreen makes a context without a surface current on the calling thread.
 func openOffScreen(debug bool) (context, error) {
 	display := eglDisplay()
-	var config C.EGLConfig
-	if display == 0 || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE || C.choose_config(display, &config) == 0 {
+	config := C.choose_config(display) // none if there is no display
+	if config == 0 || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE {
 		return nil, errors.New("EGL has no device for drawing off screen; on Debian, install libegl1 and libgl1-mesa-dri")
 	}
 	// Robust access keeps a stray index or storage offset from faulting, and only a context that

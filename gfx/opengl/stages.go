@@ -3,6 +3,7 @@
 package opengl
 
 import (
+	"errors"
 	"math"
 	"math/bits"
 
@@ -108,6 +109,9 @@ func (d *driver) feedSampler(index int, s *samplerInput, uniforms *gfx.Uniforms)
 }
 
 func (d *driver) samplerFor(t *textureObject, sampler gfx.Sampler) uint32 {
+	if sampler.Stencil && t.Format == texture.D24S8 && !d.device.stencilSampling {
+		d.fail(errors.New("the device cannot sample the stencil of a depth texture, which needs OpenGL 4.3 or ARB_stencil_texturing"))
+	}
 	if t.Format.IsInteger() || t.Format.HasStencil() && (sampler.Stencil || !t.Format.HasDepth()) {
 		// Filtering integers would make the texture incomplete, and read as zero.
 		sampler.Min, sampler.Mag, sampler.Mip = gfx.Point, gfx.Point, gfx.Point

@@ -154,7 +154,9 @@ func TestCubesArraysVolumesAndMips(t *testing.T) {
 func TestUpdateBlitAndReadBack(t *testing.T) {
 	for _, modern := range []bool{true, false} {
 		s := newScene(t)
-		s.driver.device.copyImage, s.driver.device.clearTexture = modern, modern
+		if !modern {
+			s.driver.device.copyImage, s.driver.device.clearTexture = false, false
+		}
 		from, to := s.texture(texture.R8, 3, ""), s.texture(texture.R8, 3, "br")
 		s.ok(s.UpdateTexture(from, gfx.TextureRect{X: 1, Y: 1, Width: 2, Height: 2}, membuf.Static([]byte{1, 2, 9, 9, 9, 3, 4}), 5),
 			s.Blit(4, gfx.BlitDesc{Destination: to, Source: from, To: gfx.Texel{Y: 1}, From: gfx.Texel{X: 1, Y: 1}, Width: gfx.All, Height: gfx.All, Depth: 1}))

@@ -16,7 +16,7 @@ const (
 	fragData  = "lg_FragData"
 )
 
-// GLSL returns the text to compile on a core context whose GLSL version is given, as 330 or 430.
+// GLSL returns the text to compile on a core context whose GLSL version is given, from 330 to 430.
 //
 // Text that names version 330 or later is compiled as written. Any other text, old, current or
 // GLSL ES, is given the context's version, and the words that a core profile dropped (attribute,
