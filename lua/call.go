@@ -237,7 +237,7 @@ func (L *State) finishMetamethod(want, slot int, result Value) step {
 		L.stack[slot-2] = result
 		return L.concat(slot - 2)
 	case thenRetry:
-		f.jump(0)
+		f.pc = advance(f.pc, -1)
 		if L.hook != nil {
 			f.flags |= flagRetrying
 		}

@@ -250,7 +250,8 @@ func (c *class) valid(_ *State, args Args) Value { return Bool(c.checkIdentity(a
 
 func (c *class) tombstone(epitaph string) *class {
 	return &class{
-		dispatch: c.dispatch, ClassDoc: ClassDoc{Name: c.Name}, size: c.size, userValues: c.userValues, trace: c.trace,
+		dispatch: dispatch{methods: Table{nodes: &noNodes}, namecall: c.namecall, indexer: c.indexer},
+		ClassDoc: ClassDoc{Name: c.Name}, size: c.size, userValues: c.userValues, trace: c.trace,
 		living: c, epitaph: epitaph,
 	}
 }

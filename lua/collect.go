@@ -42,11 +42,11 @@ const (
 	// stepInterval is how much may be allocated between two steps of a cycle.
 	stepInterval = 32 << 10
 	// workPerByte is how many bytes are scanned for each one allocated, at normal speed.
-	workPerByte = 4
+	workPerByte = 2
 	// workPerFinalizer is what running one finalizer counts as.
 	workPerFinalizer = 128
 	// idleWork bounds one CollectIdle.
-	idleWork = 1 << 20
+	idleWork = 512 << 10
 	// maxRescans is how often marking goes back to the stacks before it finishes in one go.
 	maxRescans = 2
 )

@@ -1,10 +1,14 @@
 package lua
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // dispatch takes the VM from a method's name to the method. It never changes and
 // belongs to no state. Names are interned, so an address identifies one.
 type dispatch struct {
+	// methods is empty for a destroyed object, so finding one here needs no further check.
 	methods Table
 	// namecall and indexer are the class's own __namecall and __index functions. While
 	// a metatable still holds one, the VM looks in methods without calling it.
@@ -24,6 +28,9 @@ func (c *class) defineDispatch(direct map[string]methodFunction) {
 		if c.open || strings.HasPrefix(m.Name, "__") {
 			c.entries = append(c.entries, node{Intern(m.Name), fn.value()})
 		} else {
+			if fn.method == nil {
+				fn.method = func(L *State, _ *byte, args Args) Value { return m.Fn(L, args) }
+			}
 			*c.methods.takeNode(Intern(m.Name)) = fn.value()
 		}
 	}
@@ -49,6 +56,9 @@ func (c *class) metatable(L *State) *Table {
 	L.g.classMetas[c.id] = meta
 	return meta
 }
+
+// methodTable returns the userdata's methods, even if it has been destroyed.
+func (u *userdata) methodTable() *Table { return &cmp.Or(u.class.living, u.class).methods }
 
 // member is a class's __index: a method, or else what its Index gives.
 func (c *class) member(L *State, args Args) Value {

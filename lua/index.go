@@ -134,7 +134,7 @@ func (L *State) getField(operand *Value, key Value) step {
 	if t == nil {
 		handler := L.metamethod(*operand, eventIndex)
 		if t, _ = handler.AsTable(); operand.is(kindUserdata) && handler.p == operand.userdata().class.indexer {
-			t = &operand.userdata().class.methods
+			t = operand.userdata().methodTable()
 		}
 	}
 	for depth := 0; t != nil && depth < 2*maxInlineInheritance; depth++ {
@@ -188,7 +188,7 @@ func (L *State) getMethod(name Value, constant bool) step {
 		*callee = pendingMethod.New(&held, 0)
 		return step{}
 	case handler.p == operand.userdata().class.namecall:
-		if n := L.learn(&operand.userdata().class.methods, name); n != nil {
+		if n := L.learn(operand.userdata().methodTable(), name); n != nil {
 			*callee = n.value
 			return step{}
 		}

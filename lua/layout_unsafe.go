@@ -49,6 +49,15 @@ func advance(pc *bytecode.Instruction, n int) *bytecode.Instruction {
 // wide is [bytecode.Instruction.Wide], small enough to be inlined.
 func wide(pc *bytecode.Instruction) int32 { return int32(pc.B) | int32(pc.C)<<16 }
 
+// leapBytes is a long jump's operand once linked: the bytes from the jump to the
+// instruction before its target. A loop can go no faster than this is read and added.
+func leapBytes(pc *bytecode.Instruction) *int32 { return (*int32)(unsafe.Pointer(&pc.B)) }
+
+// leap takes a long jump.
+func leap(pc *bytecode.Instruction) *bytecode.Instruction {
+	return (*bytecode.Instruction)(unsafe.Add(unsafe.Pointer(pc), *leapBytes(pc)))
+}
+
 // instructionsFrom counts from first to pc. The result is huge if pc lies before first.
 func instructionsFrom(first, pc *bytecode.Instruction) uintptr {
 	return (uintptr(unsafe.Pointer(pc)) - uintptr(unsafe.Pointer(first))) / instructionSize

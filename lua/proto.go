@@ -44,8 +44,11 @@ func (L *State) link(source *bytecode.Proto) *proto {
 		p.nameBytes += len(up.Name)
 	}
 	L.g.charge(p.size())
+	if len(p.code) > math.MaxInt32/instructionSize {
+		L.runtimeError("function too long")
+	}
 	for i := range p.code {
-		shapeAsCall(&p.code[i])
+		adapt(&p.code[i])
 	}
 	for i, constant := range source.Constants {
 		p.constants[i] = p.linkConstant(L, constant)
@@ -56,10 +59,15 @@ func (L *State) link(source *bytecode.Proto) *proto {
 	return p
 }
 
-// shapeAsCall gives the other instructions that call the operands of the Call that
-// they amount to, so that one piece of code serves all three.
-func shapeAsCall(i *bytecode.Instruction) {
+// adapt puts operands in the form that the loop uses. Jumps aim one instruction short,
+// since the loop steps first. The other instructions that call get the operands of
+// the Call that they amount to, so that one piece of code serves all three.
+func adapt(i *bytecode.Instruction) {
 	switch i.Op {
+	case bytecode.Jump, bytecode.Loop, bytecode.ForPrep, bytecode.ForLoop, bytecode.ForInPrep, bytecode.ForInLoop:
+		*leapBytes(i) = (i.Wide() - 1) * instructionSize
+	case bytecode.Test, bytecode.Eq, bytecode.EqK, bytecode.Lt, bytecode.Le, bytecode.LtK, bytecode.LeK, bytecode.GtK, bytecode.GeK:
+		i.C--
 	case bytecode.TailCall:
 		i.C = 0
 	case bytecode.ForInCall:

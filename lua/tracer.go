@@ -191,8 +191,13 @@ func (t *tracer) endMarking() {
 	}
 	t.marking, t.guarded, t.partial, t.waiting = false, 0, nil, nil
 	// Dropped rather than truncated, so that they keep nothing alive in Go.
-	t.gray, t.dirtyThreads, t.threads, t.traced, t.weak = nil, nil, nil, nil, nil
+	t.dirtyThreads, t.threads, t.traced, t.weak = nil, nil, nil, nil
 	t.strings = map[*byte]int{}
+	// This one is kept if it is small: an allocation in a step may be made to help Go's collector.
+	if t.gray = t.gray[:0]; cap(t.gray) > 4*scanBatch {
+		t.gray = nil
+	}
+	clear(t.gray[:cap(t.gray)])
 }
 
 // propagate scans until about budget bytes are done, and reports whether nothing is left.

@@ -10,6 +10,8 @@ package lua
 //     which would make Go spill them on every instruction.
 //   - Go inlines only the tiniest functions here. A helper that is not inlined is
 //     a call, with the same cost; a test watches for that.
+//   - Go may turn a chain of && or || with inlined calls into a stored boolean, so
+//     some conditions are nested where one would do.
 //   - A store into a table or an upvalue that the tracer guards needs a barrier, and
 //     so is not a common case.
 
@@ -24,6 +26,7 @@ func (L *State) execute() {
 		t          *Table // operands of the shared tails after the switch
 		key, value *Value
 		holds      bool
+		result     Value
 	)
 reload:
 	if f := L.frame; f.closure != nil {
@@ -61,43 +64,57 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			}
 
 		case bytecode.GetUpField:
-			if object := (*L.frame.closure.upvalue(pc.B)).value; object.is(kindTable) {
-				t = object.table()
+			if value = (*L.frame.closure.upvalue(pc.B)).value; value.is(kindTable) {
+				t = value.table()
 				goto getField
 			}
+			goto getMember
 		case bytecode.GetField:
-			if object := base.at(pc.B); object.is(kindTable) {
-				t, key = object.table(), k.at(pc.C)
+			if value = base.at(pc.B); value.is(kindTable) {
+				t, key = value.table(), k.at(pc.C)
 				if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) && n.value.p != nil {
 					*base.at(pc.A) = n.value
 					continue
 				}
 				goto getField
 			}
+			goto getMember
 		case bytecode.Self:
-			object := base.at(pc.B)
-			*base.at(pc.A).plus(1) = *object
-			if object.is(kindTable) {
-				t = object.table()
-				goto getField
+			object, callee := *base.at(pc.B), base.at(pc.A)
+			if object.IsNumber() {
+				break
 			}
-			if object.is(kindUserdata) {
+			if object.n == kindUserdata {
 				u := object.userdata()
 				if u.meta == nil {
 					break
 				}
-				if n := u.meta.node(uint32(eventNamecall.n)); n.value.p == u.class.namecall && n.key.n == eventNamecall.n {
-					key = k.at(pc.C)
-					if n = u.class.methods.node(uint32(key.n) + uint32(pc.D)); n.key.p == key.p {
-						*base.at(pc.A) = n.value
-						if advance(pc, 1).Op != bytecode.Call {
-							continue
-						}
-						pc = advance(pc, 1) // there are no arguments to prepare
-						goto call
+				n := u.meta.node(uint32(eventNamecall.n))
+				if n.value.p != u.class.namecall || n.key.n != eventNamecall.n {
+					break
+				}
+				key = k.at(pc.C)
+				if n = u.class.methods.node(uint32(key.n) + uint32(pc.D)); n.key.p != key.p {
+					break
+				}
+				method, call := n.value, advance(pc, 1)
+				if call.Op == bytecode.Call && call.B == 2 {
+					if !L.g.interrupted.Load() {
+						// With no arguments to prepare, the call follows at once, and all is checked.
+						*callee, *callee.plus(1), L.frame.pc, L.frameless = method, object, call, 2
+						result = method.host().method(L, u.data, callee.plus(1).run(1))
+						goto returned
 					}
 				}
-			} else if meta := L.g.typeMetas[TypeString]; meta != nil && object.IsString() {
+				*callee, *callee.plus(1) = method, object
+				continue
+			}
+			*callee.plus(1) = object
+			if object.n == kindTable {
+				t = object.table()
+				goto getField
+			}
+			if meta := L.g.typeMetas[TypeString]; meta != nil && object.n&kindMask == kindString {
 				if n := meta.node(uint32(eventIndex.n)); n.key.identical(&eventIndex) && n.value.is(kindTable) {
 					t = n.value.table()
 					goto getField
@@ -405,7 +422,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			continue
 
 		case bytecode.Jump:
-			pc = advance(pc, int(wide(pc))-1)
+			pc = leap(pc)
 			continue
 		case bytecode.Loop:
 			goto loop
@@ -572,7 +589,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			start := base.at(pc.A)
 			if limit, stride := start.plus(1), start.plus(2); start.IsInt() && limit.IsInt() && stride.IsInt() && stride.n == 1 {
 				if int64(start.n) > int64(limit.n) {
-					pc = advance(pc, int(wide(pc))-1)
+					pc = leap(pc)
 				}
 				limit.n -= start.n
 				start.plus(3).setInt(start.n)
@@ -589,15 +606,17 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				index.n += index.plus(2).n
 				variable := index.plus(3)
 				variable.n = index.n
-				pc = advance(pc, int(wide(pc))-1)
-				if variable.IsInt() && !L.g.interrupted.Load() {
-					continue
+				pc = leap(pc)
+				if variable.IsInt() {
+					if !L.g.interrupted.Load() {
+						continue
+					}
 				}
 				variable.p = &numberTags[0]
 				goto poll
 			}
 		case bytecode.ForInCall:
-			first := base.at(pc.A) // see shapeAsCall
+			first := base.at(pc.A) // see adapt
 			iterator, state, control := first.plus(-4), first.plus(-3), first.plus(-2)
 			if iterator.identical(&Next) {
 				L.frame.pc = pc
@@ -641,12 +660,12 @@ dispatch: // written so that the step at the end of the loop falls straight into
 
 	branch:
 		if holds == (pc.D != 0) {
-			pc = advance(pc, int(pc.C)-1)
+			pc = advance(pc, int(pc.C))
 		}
 		continue
 
 	loop:
-		pc = advance(pc, int(wide(pc))-1)
+		pc = leap(pc)
 	poll:
 		if !L.g.interrupted.Load() {
 			continue
@@ -684,6 +703,19 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				break
 			}
 			t = n.value.table()
+		}
+		goto general
+
+	getMember: // R[A] = the method S[C] of value, if that is of a class
+		if value.is(kindUserdata) && value.userdata().meta != nil {
+			u := value.userdata()
+			if n := u.meta.node(uint32(eventIndex.n)); n.value.p == u.class.indexer && n.key.n == eventIndex.n {
+				key = k.at(pc.C)
+				if n = u.class.methods.node(uint32(key.n) + uint32(pc.D)); n.key.p == key.p {
+					*base.at(pc.A) = n.value
+					continue
+				}
+			}
 		}
 		goto general
 
@@ -769,35 +801,47 @@ dispatch: // written so that the step at the end of the loop falls straight into
 					goto poll
 				}
 			}
-			if !callee.is(kindHost) || count > maxFramelessArgs || L.g.interrupted.Load() {
-				L.top = L.slotOf(callee) + 1 + count
-				if callee.is(kindClosure) || callee.is(kindHost) {
-					L.g.drive(step{kind: stepCall, slot: L.slotOf(callee), want: int16(pc.C) - 1})
-					goto reload
+			if callee.is(kindHost) && count <= maxFramelessArgs {
+				if !L.g.interrupted.Load() {
+					L.frameless = int32(count) + 1
+					h, self := callee.host(), callee.plus(1)
+					if h.method != nil && count > 0 {
+						if self.is(kindUserdata) && self.userdata().class == h.class {
+							result = h.method(L, self.userdata().data, self.run(uint16(count)))
+							goto returned
+						}
+					}
+					result = h.call(L, self.run(uint16(count)))
+					goto returned
 				}
-				L.resolveCallee(L.slotOf(callee))
-				f := L.frame
-				pc, base = f.pc, f.base
-				callee = base.at(pc.A)
-				count = L.top - L.slotOf(callee) - 1
-				goto resolved
 			}
-			L.frameless = int32(count) + 1
-			var result Value
-			if h, self := callee.host(), callee.plus(1); h.method != nil && count > 0 && self.is(kindUserdata) && self.userdata().class == h.class {
-				result = h.method(L, self.userdata().data, self.run(uint16(count)))
-			} else {
-				result = h.call(L, self.run(uint16(count)))
+			L.top = L.slotOf(callee) + 1 + count
+			if callee.is(kindClosure) || callee.is(kindHost) {
+				L.g.drive(step{kind: stepCall, slot: L.slotOf(callee), want: int16(pc.C) - 1})
+				goto reload
 			}
+			L.resolveCallee(L.slotOf(callee))
+			pc, base = L.frame.pc, L.frame.base // every way on from here loads k
+			callee = base.at(pc.A)
+			count = L.top - L.slotOf(callee) - 1
+			goto resolved
+		}
+
+	returned: // from a frameless host function
+		{
 			f := L.frame
-			if L.frameless == 0 || L.g.debt > 0 || L.g.interrupted.Load() {
+			if L.frameless == 0 || L.g.debt > 0 {
 				L.finishHostCall(result)
 				goto reload
 			}
-			count = int(L.returned) - 1
+			if L.g.interrupted.Load() {
+				L.finishHostCall(result)
+				goto reload
+			}
+			count := int(L.returned) - 1
 			L.frameless, L.returned = 0, 0
 			pc, base, k = f.pc, f.base, f.closure.constants
-			callee = base.at(pc.A)
+			callee := base.at(pc.A)
 			*callee = result
 			if pc.C-1 <= 1 {
 				continue

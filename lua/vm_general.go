@@ -11,12 +11,9 @@ func (f *frame) op() bytecode.Op {
 	return p.code[p.index(f.pc)+1].Op
 }
 
-// jump makes the frame go on at an offset from the instruction in progress.
-func (f *frame) jump(offset int) { f.pc = advance(f.pc, offset-1) }
-
 func (f *frame) branch(holds bool) {
 	if holds == (f.pc.D != 0) {
-		f.jump(int(f.pc.C))
+		f.pc = advance(f.pc, int(f.pc.C))
 	}
 }
 

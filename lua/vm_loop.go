@@ -17,7 +17,7 @@ func (L *State) beginNumericLoop() {
 		limit, reachable := L.integerLimit(r[1], stride)
 		switch {
 		case !reachable || stride > 0 && start > limit || stride < 0 && start < limit:
-			f.jump(int(wide(f.pc)))
+			f.pc = leap(f.pc)
 		case stride == 1:
 			r[1] = Int(limit - start)
 		case stride > 0:
@@ -33,7 +33,7 @@ func (L *State) beginNumericLoop() {
 		L.runtimeError("'for' step is zero")
 	}
 	if stride > 0 && limit < start || !(stride > 0) && start < limit {
-		f.jump(int(wide(f.pc)))
+		f.pc = leap(f.pc)
 	}
 	r[0], r[1], r[2], r[3] = Float(start), Float(limit), Float(stride), Float(start)
 }
@@ -76,7 +76,7 @@ func (L *State) stepFloatLoop() {
 	if stride > 0 && index <= limit || !(stride > 0) && limit <= index {
 		r[0].setFloat(index)
 		r[3].setFloat(index)
-		f.jump(int(wide(f.pc)))
+		f.pc = leap(f.pc)
 		L.CheckInterrupt()
 	}
 }
@@ -91,13 +91,13 @@ func (L *State) beginGenericLoop() {
 	} else if r[3].Truthy() {
 		L.markToClose(L.register(f.pc.A) + 3)
 	}
-	f.jump(int(wide(f.pc)))
+	f.pc = leap(f.pc)
 }
 
 // iterate does the ForInCall instruction.
 func (L *State) iterate() {
 	f := L.frame
-	r := f.base.at(f.pc.A).plus(-4).run(7) // see shapeAsCall
+	r := f.base.at(f.pc.A).plus(-4).run(7) // see adapt
 	if r[0].identical(&Next) && r[3].IsInt() {
 		if r[1].is(kindTable) && f.pc.C <= 3 && L.hook == nil {
 			key, value, position := r[1].table().entryAt(r[3].n)

@@ -71,3 +71,7 @@ func TestCopyingATableLeavesNoLongRunOfTakenNodes(t *testing.T) {
 	}
 	assert.Less(t, longest, 2500)
 }
+
+func TestIndexAndNamecallNeverCompeteForANode(t *testing.T) {
+	assert.NotEqual(t, eventIndex.n&1, eventNamecall.n&1)
+}
