@@ -132,7 +132,7 @@ func (L *State) collectStep() {
 		g.grant(stepInterval)
 	case g.stress:
 		L.moveStack(len(L.stack) - stackSlack)
-		L.advanceCycle(4 * tableSize)
+		L.advanceCycle(4 * objectWork)
 	case g.nearLimit():
 		L.advanceCycle(math.MaxInt)
 	default:

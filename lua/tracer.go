@@ -21,6 +21,9 @@ const watchedBit = 1
 // references it has. Shorter ones are counted at each, which is cheaper.
 const sharedStringSize = 128
 
+// objectWork is what reaching an object counts as, in bytes scanned. It is mostly a cache miss.
+const objectWork = 160
+
 // scanBatch is how many slots of one table are scanned between looks at the budget.
 const scanBatch = 512
 
@@ -223,7 +226,7 @@ func (t *tracer) propagate(budget int) bool {
 }
 
 func (t *tracer) scan(v Value) {
-	t.work += tableSize
+	t.work += objectWork
 	switch v.n {
 	case kindTable:
 		t.scanTable(v.table())

@@ -14,7 +14,7 @@ import (
 const (
 	// blockValues is about how many values are packed together: few enough to stay in
 	// the first-level cache while each of their columns is read.
-	blockValues = 512
+	blockValues = 128
 	// minColumnRecords is the fewest records for which columns beat rows.
 	minColumnRecords = 4
 )

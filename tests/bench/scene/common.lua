@@ -12,6 +12,7 @@ end
 function M.init()
 	bgfx.init { renderer = os.getenv "RENDERER" or "NOOP", width = 640, height = 360 }
 	bgfx.set_view_rect(0, 0, 0, 640, 360)
+	bgfx.set_view_clear(0, "CD", 0x303030ff, 1, 0)
 	M.layout = bgfx.vertex_layout { { "POSITION", 3, "FLOAT" }, { "COLOR0", 4, "UINT8", true } }
 	M.program = bgfx.create_program(
 		shader("V", [[attribute vec3 a_position; uniform mat4 u_modelViewProj;
