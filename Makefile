@@ -11,7 +11,7 @@ TEST_PACKAGES := xvfb xauth xdotool x11-utils lua5.4
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 # The packages in which bytes or values cross between goroutines.
-RACE_TESTS := . ./membuf ./gfx ./lua ./lua/modules/buffer ./tests
+RACE_TESTS := . ./membuf ./gfx ./gfx/mesh ./lua ./lua/modules/buffer ./tests
 
 .PHONY: run build test lint bench docs dist
 

@@ -212,3 +212,12 @@ func TestBadConfig(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAMissingModuleIsReportedAsInCLua(t *testing.T) {
+	engine, err := luagfx.New(luagfx.Config{Renderer: luagfx.Noop})
+	require.NoError(t, err)
+	defer engine.Close()
+	results, err := engine.RunString("test", `package.path, package.cpath = "?.lua", "?.so" return select(2, pcall(require, "absent"))`)
+	require.NoError(t, err)
+	assert.Equal(t, "module 'absent' not found:\n\tno field package.preload['absent']\n\tno file 'absent.lua'\n\tno file 'absent.so'", results[0].String())
+}

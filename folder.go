@@ -1,6 +1,7 @@
 package luagfx
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -28,7 +29,7 @@ func (f *scriptFolder) onModulePath() bool {
 func (f *scriptFolder) Open(name string) (fs.File, error) {
 	switch {
 	case f.onModulePath():
-		return nil, fs.ErrNotExist
+		return nil, errors.ErrUnsupported // so that require fails in C Lua's words
 	case f.files == nil:
 		f.reading(filepath.Join(f.path, name))
 		return os.DirFS(f.path).Open(name)

@@ -135,7 +135,11 @@ func (L *State) safePoint(last uint16) {
 // construct does the NewTable instruction.
 func (L *State) construct() {
 	f := L.frame
-	*f.base.at(f.pc.A) = L.NewTable(int(f.pc.B), int(f.pc.C)).Value()
+	items := int(f.pc.B)
+	if next := advance(f.pc, 1); next.Op == bytecode.Vararg && next.C == 0 {
+		items = len(L.extraArgs(f)) // {...}, whose size is known already
+	}
+	*f.base.at(f.pc.A) = L.NewTable(items, int(f.pc.C)).Value()
 	L.safePoint(f.pc.A)
 }
 

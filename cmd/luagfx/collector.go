@@ -11,7 +11,7 @@ import (
 // hundreds of times a second. The command keeps collections at least headroom bytes apart.
 // A ballast would do the same, but allocating it sets off a collection during start-up.
 const (
-	headroom     = 64 << 20
+	headroom     = 32 << 20
 	smallestHeap = 4 << 20 // Go treats a smaller heap as one of this size
 )
 

@@ -112,22 +112,25 @@ func searchHost(L *lua.State, args lua.Args) lua.Value {
 	checkSize(L, 4*len(name))
 	attempts := "no field package.preload['" + name + "']"
 	modules, stem := hostKey.Get(L).modules, strings.ReplaceAll(name, ".", "/")
-	if len(modules) == 0 {
-		return L.NewString(attempts)
-	}
+	searched := false
 	files := []string{stem + ".lua", stem + "/init.lua"}
 	for _, fsys := range modules {
 		for _, file := range files {
 			if !fs.ValidPath(file) {
 				continue
 			}
-			if info, err := fs.Stat(fsys, file); err == nil && !info.IsDir() {
+			info, err := fs.Stat(fsys, file)
+			searched = searched || !errors.Is(err, errors.ErrUnsupported)
+			if err == nil && !info.IsDir() {
 				fn, err := loadFromFS(L, fsys, file)
 				return returnLoader(L, fn, err, name, file)
 			}
 		}
 	}
-	return L.NewString(attempts + nextAttempt + "no host module '" + files[0] + "' or '" + files[1] + "'")
+	if searched {
+		attempts += nextAttempt + "no host module '" + files[0] + "' or '" + files[1] + "'"
+	}
+	return L.NewString(attempts)
 }
 
 func returnLoader(L *lua.State, fn lua.Value, err error, name, file string) lua.Value {

@@ -55,7 +55,8 @@ type Options struct {
 	// Flush before it writes there itself.
 	BufferStdout bool
 	// Modules are searched by require after package.preload and before package.path.
-	// The module a.b is the file a/b.lua or a/b/init.lua.
+	// The module a.b is the file a/b.lua or a/b/init.lua. One that answers with
+	// [errors.ErrUnsupported] is left out of require's list of the places it tried.
 	Modules []fs.FS
 	// OnFile is told of each path just before a script looks for it or reads it, and
 	// before it writes, renames or removes it.
