@@ -24,8 +24,12 @@ const sharedStringSize = 128
 // objectWork is what reaching an object counts as, in bytes scanned. It is mostly a cache miss.
 const objectWork = 160
 
-// scanBatch is how many slots of one table are scanned between looks at the budget.
-const scanBatch = 512
+// scanBatch is how many slots of one table are scanned between looks at the budget,
+// and itemBatch how many items of a long list, with the tables in them.
+const (
+	scanBatch = 512
+	itemBatch = 32
+)
 
 type tracer struct {
 	pacer
@@ -217,16 +221,16 @@ func (t *tracer) propagate(budget int) bool {
 		v := t.gray[last]
 		t.gray = t.gray[:last]
 		t.scan(v)
-		if t.waiting != nil {
-			t.markAll(t.waiting[v.p])
-			delete(t.waiting, v.p)
-		}
 	}
 	return false
 }
 
 func (t *tracer) scan(v Value) {
 	t.work += objectWork
+	if t.waiting != nil {
+		t.markAll(t.waiting[v.p])
+		delete(t.waiting, v.p)
+	}
 	switch v.n {
 	case kindTable:
 		t.scanTable(v.table())
@@ -277,10 +281,9 @@ func (t *tracer) scanSome() {
 	last := len(t.partial) - 1
 	scan := &t.partial[last]
 	array, nodes := scan.table.Array(), scan.table.allNodes()
-	if scan.position < len(array) {
-		end := min(scan.position+scanBatch, len(array))
-		t.markAll(array[scan.position:end])
-		scan.position = end
+	if start := scan.position; start < len(array) {
+		scan.position = min(start+itemBatch, len(array))
+		t.scanItems(array[start:scan.position])
 		return
 	}
 	start := scan.position - len(array)
@@ -288,6 +291,27 @@ func (t *tracer) scanSome() {
 	t.scanNodes(nodes[start:end])
 	if scan.position = len(array) + end; end == len(nodes) {
 		t.partial = t.partial[:last]
+	}
+}
+
+// scanItems marks and scans up to itemBatch items of a long list. They bypass gray,
+// where each would cost a write barrier while Go's collector is marking too.
+func (t *tracer) scanItems(items []Value) {
+	var batch [itemBatch]*Table
+	count := 0
+	for _, v := range items {
+		if !v.is(kindTable) {
+			if !v.IsNumber() {
+				t.mark(v)
+			}
+		} else if t.claim(v.header()) {
+			batch[count] = v.table()
+			count++
+		}
+	}
+	t.work += len(items) * slotSize
+	for _, table := range batch[:count] {
+		t.scan(table.Value())
 	}
 }
 

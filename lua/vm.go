@@ -181,7 +181,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			if object := base.at(pc.A); object.is(kindTable) {
 				if t = object.table(); uint32(pc.B)-1 < t.arraySize {
 					to, from := t.array.plus(int(pc.B)-1), base.at(pc.C)
-					if (t.meta == nil || !to.IsNil()) && (to.p == from.p || !L.g.guards(&t.header)) {
+					if (t.meta == nil || !to.IsNil()) && !L.g.guards(&t.header) {
 						*to = *from
 						continue
 					}
@@ -722,7 +722,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 	setField: // t[S[B]] = R[C]
 		key, value = k.at(pc.B), base.at(pc.C)
 		if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) {
-			if n.value.p == value.p && value.p != nil {
+			if value.IsNumber() && n.value.p == value.p {
 				n.value.n = value.n
 				continue
 			}
@@ -752,7 +752,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				if t.meta != nil && to.IsNil() {
 					goto general
 				}
-				if to.p == value.p {
+				if value.IsNumber() && to.p == value.p { // for other values this would be a guess
 					to.n = value.n
 					continue
 				}
