@@ -7,7 +7,7 @@ const (
 	MaxSize = math.MaxInt32
 
 	// DefaultRetention is how many bytes of freed storage a pool keeps for reuse.
-	DefaultRetention = 32 << 20
+	DefaultRetention = 128 << 20
 
 	// PoisonByte fills freed storage when [Options.Poison] is set.
 	PoisonByte = 0xDB
