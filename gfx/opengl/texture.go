@@ -86,8 +86,14 @@ func (d *driver) newTexture(desc *gfx.TextureStorage, filled bool) *textureObjec
 	gl.TexParameteri(t.target, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
 	gl.TexParameteri(t.target, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
 	gl.TexParameteri(t.target, gl.TEXTURE_MAX_LEVEL, int32(t.Mips-1))
-	if t.Format == texture.A8 {
-		d.integers = [4]int32{gl.ZERO, gl.ZERO, gl.ZERO, gl.RED}
+	if t.Format == texture.A8 || t.Swizzle != "" {
+		stored := [len(texture.SwizzleSources)]int32{gl.RED, gl.GREEN, gl.BLUE, gl.ALPHA, gl.ZERO, gl.ONE}
+		if t.Format == texture.A8 { // which is kept as R8
+			copy(stored[:], []int32{gl.ZERO, gl.ZERO, gl.ZERO, gl.RED})
+		}
+		for channel, source := range t.Swizzle.Sources() {
+			d.integers[channel] = stored[source]
+		}
 		gl.TexParameteriv(t.target, gl.TEXTURE_SWIZZLE_RGBA, &d.integers[0])
 	}
 	for mip := 0; mip < t.Mips && !filled; mip++ {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"strings"
 )
 
 // Limits on any texture. A device may have lower ones.
@@ -20,6 +21,27 @@ type Shape struct {
 	Width, Height, Depth int
 	Layers, Mips         int
 	Cube                 bool
+	Swizzle              Swizzle
+}
+
+// Swizzle says where a sampler finds red, green, blue and alpha: four of the letters in
+// [SwizzleSources], such as "rrr1" for grey. The empty Swizzle leaves the channels as they are.
+type Swizzle string
+
+// SwizzleSources names the stored channels, and the constants zero and one.
+const SwizzleSources = "rgba01"
+
+// Sources returns the place of each of the four letters in [SwizzleSources].
+func (s Swizzle) Sources() [4]int {
+	sources := [4]int{0, 1, 2, 3}
+	for i := range len(s) {
+		sources[i] = strings.IndexByte(SwizzleSources, s[i])
+	}
+	return sources
+}
+
+func (s Swizzle) valid() bool {
+	return s == "" || len(s) == 4 && strings.Trim(string(s), SwizzleSources) == ""
 }
 
 // Surface is one mip level of one face of one layer: Size tightly packed bytes at Offset.
@@ -45,6 +67,8 @@ func (s Shape) Validate() error {
 		return fmt.Errorf("%d layers is out of range (1 to %d)", s.Layers, MaxLayers)
 	case s.Cube && (s.Width != s.Height || s.Depth != 1):
 		return fmt.Errorf("the faces of a cube map must be square and flat, not %dx%dx%d", s.Width, s.Height, s.Depth)
+	case !s.Swizzle.valid():
+		return fmt.Errorf("the swizzle %.20q is not four letters of %q", s.Swizzle, SwizzleSources)
 	case s.Depth > 1 && s.Layers > 1:
 		return fmt.Errorf("a 3D texture cannot have %d layers", s.Layers)
 	}
