@@ -2,10 +2,12 @@ package difftest
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -20,7 +22,7 @@ import (
 var (
 	caseCount = flag.Int("cases", 1000, "how many cases of each kind to run")
 	seed      = flag.Uint64("seed", 1, "which cases to generate")
-	reference = flag.String("reference", "lua5.4", "the C Lua to compare with")
+	reference = flag.String("reference", cmp.Or(os.Getenv("LUAGFX_C_LUA"), "lua5.4"), "the C Lua to compare with")
 	stress    = flag.Bool("stress", false, "step the tracer at every safe point")
 )
 
@@ -45,13 +47,12 @@ func TestLineEvents(t *testing.T) {
 }
 
 func TestSyntaxErrors(t *testing.T) {
-	canScatter := placesCallsAtArguments(t)
-	compare(t, "load", func(random *rand.Rand) string {
-		source := scattered(random, damage(random, expand(random, programs, "program")))
-		if !canScatter {
-			return strings.ReplaceAll(source, "\n", " ")
-		}
-		return source
+	mode := "load"
+	if !placesCallsAtArguments(t) {
+		mode = "load, but for a call's line"
+	}
+	compare(t, mode, func(random *rand.Rand) string {
+		return scattered(random, damage(random, expand(random, programs, "program")))
 	})
 }
 

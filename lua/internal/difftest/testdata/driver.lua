@@ -55,6 +55,7 @@ local function environment(emit)
 end
 
 --- Mode is "run", "load" (only compile) or "trace" (run, and log line events too).
+--- Lua 5.4.4 needs a fourth, since it says that a call's "(" is on the line of its callee.
 return function(source, mode)
   local log = {}
   local function emit(...)
@@ -64,7 +65,11 @@ return function(source, mode)
   end
 
   local chunk, message = load(source, "=case", "t", environment(emit))
-  if not chunk or mode == "load" then return message or "loaded" end
+  if mode == "load, but for a call's line" then
+    return ((message or "loaded"):gsub(" %(to close '%(' at line %d+%)", ""))
+  elseif not chunk or mode == "load" then
+    return message or "loaded"
+  end
   if mode == "trace" then
     debug.sethook(function(_, line)
       if debug.getinfo(2, "S").source == "=case" then log[#log + 1] = "line " .. line end
