@@ -34,4 +34,22 @@
 // through its class's Trace. The tracer runs between instructions, at the end of each
 // call and in the Collect methods. So within a host function nothing is collected
 // until it calls one of those, Lua or [State.Protect].
+//
+// # The files
+//
+// Files are named by family, from the bottom up:
+//
+//	value   what a value is. It uses no other family.
+//	table   raw tables. They use gc only to count memory and for its barrier.
+//	gc      the tracer. It may read any object, and calls out only to run finalizers.
+//	op      Lua's operators with their metamethods. Each rule stands here once.
+//	vm      the instruction loop, frames, calls and coroutines. The loop repeats the
+//	        common cases of op for speed, and leaves all others to it.
+//	error   raising, wording and catching errors.
+//	debug   hooks, tracebacks and the inspection of frames.
+//	host    the bridge to Go: functions, classes, conversions and references.
+//	state   a state's life, and loading code into it.
+//
+// Only vm and error push or pop frames; the others ask for that with a step. Pointer
+// arithmetic and casts stay in the files that end in _unsafe.
 package lua
