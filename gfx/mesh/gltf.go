@@ -19,7 +19,8 @@ const (
 var gltfExtensions = map[string]bool{
 	"KHR_mesh_quantization": true, "KHR_meshopt_compression": true, "EXT_meshopt_compression": true,
 	"EXT_mesh_gpu_instancing": true, "KHR_texture_transform": true, "EXT_texture_webp": true,
-	"KHR_materials_unlit": true, "KHR_materials_pbrSpecularGlossiness": true,
+	"KHR_draco_mesh_compression": true,
+	"KHR_materials_unlit":        true, "KHR_materials_pbrSpecularGlossiness": true,
 	// Blender marks its lights as required, though they are no part of a mesh.
 	"KHR_lights_punctual": true,
 }
@@ -43,6 +44,7 @@ type gltfReader struct {
 	skins          map[natural]*restingSkin
 	plain          *gltfLook
 	nodes          []nodeState
+	draco          dracoCache
 }
 
 func (l *loader) readGLTF(data []byte) error {

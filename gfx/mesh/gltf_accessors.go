@@ -64,6 +64,9 @@ func (a *accessor) holdsIndices() bool {
 func (r *gltfReader) accessor(index natural, use string, components ...int) (*accessor, error) {
 	a, err := loadOnce(r, r.accessors, r.Accessors, "accessors", index, r.loadAccessor)
 	if err == nil && !slices.Contains(components, a.components) {
+		if index < 0 {
+			return nil, fmt.Errorf("%s cannot have %d components", use, a.components) // see addAccessor
+		}
 		return nil, r.errorIn("accessors", index, fmt.Errorf("%s cannot be of type %s", use, r.Accessors[index].Type))
 	}
 	return a, err

@@ -59,6 +59,9 @@ func (r *gltfReader) meshParts(use gltfMeshUse) ([]Part, error) {
 
 // loadPrimitive returns a part without geometry if there are no positions.
 func (r *gltfReader) loadPrimitive(primitive *gltfPrimitive, use gltfMeshUse) (part Part, err error) {
+	if primitive, err = r.decompressed(primitive); err != nil {
+		return part, err
+	}
 	modeNumber := gltfTriangleMode
 	if primitive.Mode != nil {
 		modeNumber = *primitive.Mode

@@ -70,6 +70,9 @@ type gltfMesh struct {
 type gltfPrimitive struct {
 	Attributes              map[string]natural
 	Indices, Material, Mode *natural
+	Extensions              struct {
+		Draco *gltfDraco `json:"KHR_draco_mesh_compression"`
+	}
 }
 
 type gltfAccessor struct {

@@ -173,11 +173,16 @@ func (x indexList) set(i int, index uint32) { binary.LittleEndian.PutUint32(x[4*
 func (g *Geometry) setIndices(indices indexList) {
 	g.Indices = indices
 	g.Index32 = indices != nil && g.VertexCount() > math.MaxUint16+1
-	if indices == nil || g.Index32 {
-		return
+	if indices != nil && !g.Index32 {
+		g.Indices = indices.narrow()
 	}
-	g.Indices = make([]byte, 2*indices.count())
-	for i := range indices.count() {
-		binary.LittleEndian.PutUint16(g.Indices[2*i:], uint16(indices.at(i)))
+}
+
+// narrow returns the indices in 16 bits.
+func (x indexList) narrow() []byte {
+	short := make([]byte, 2*x.count())
+	for i := range x.count() {
+		binary.LittleEndian.PutUint16(short[2*i:], uint16(x.at(i)))
 	}
+	return short
 }
