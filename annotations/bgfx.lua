@@ -865,6 +865,13 @@ function bgfx.dbg_text_image(x, y, width, height, cells, pitch) end
 ---@operator len: integer
 local MemoryBuffer = {}
 
+--- Returns a view of each field of the records, indexed by record from 1.
+---@param layout string # the encoding of one record, such as "fffd"
+---@param pos? integer # a byte, from 1 (the default); negative counts from the end
+---@param count? integer # how many records; by default the rest
+---@return View ...
+function MemoryBuffer:view(layout, pos, count) end
+
 --- Returns the values of one record.
 ---@param layout string # the encoding of one record, such as "fffd"
 ---@param pos? integer # a byte, from 1 (the default); negative counts from the end
@@ -929,6 +936,16 @@ function MemoryBuffer:valid() end
 
 --- Lets go early. The bytes are freed once the renderer has let go too.
 function MemoryBuffer:close() end
+
+--- Numbers of one type, in memory that the host owns. #view is how many.
+---@class View
+---@field [integer] number # an element, from 1; nil outside the view
+---@operator len: integer
+local View = {}
+
+--- Tells whether the view can still be used.
+---@return boolean
+function View:valid() end
 
 --- The attributes of a vertex. It never changes, and needs no destroy.
 ---@class VertexLayout

@@ -32,6 +32,9 @@ type Spec[T any] struct {
 	// return false to leave the access, and any error, to Index or NewIndex.
 	GetInt func(self *T, i int64) (Value, bool)
 	SetInt func(self *T, i int64, value Value) bool
+	// View is asked at each access with an integer key until it returns a view, which from
+	// then on comes before GetInt and SetInt, and must agree with them. It must not use the state.
+	View func(self *T) *View
 
 	// Retain runs when [Class.Wrap] makes a userdata for an object.
 	Retain func(L *State, self *T)
@@ -75,6 +78,7 @@ type ClassDoc struct {
 type class struct {
 	getInt func(data *byte, i int64) (Value, bool)
 	setInt func(data *byte, i int64, value Value) bool
+	view   func(data *byte) *View
 	dispatch
 
 	ClassDoc
@@ -82,6 +86,7 @@ type class struct {
 	size       int
 	userValues int
 	open       bool
+	sealed     bool // scripts can neither get nor replace the metatable
 	index      Function
 	entries    []node // of the metatable
 	finalize   func(L *State, u *userdata)
@@ -155,6 +160,9 @@ func (c *Class[T]) defineIndexing(spec *Spec[T]) {
 		}})
 	}
 	c.getInt, c.setInt = eraseAccessors(spec.GetInt, spec.SetInt)
+	if view := spec.View; view != nil {
+		c.view = func(data *byte) *View { return view(restore[T](data)) }
+	}
 }
 
 func (c *Class[T]) defineLifetime(spec *Spec[T]) {
@@ -251,7 +259,7 @@ func (c *class) valid(_ *State, args Args) Value { return Bool(c.checkIdentity(a
 func (c *class) tombstone(epitaph string) *class {
 	return &class{
 		dispatch: dispatch{methods: Table{nodes: &noNodes}, namecall: c.namecall, indexer: c.indexer},
-		ClassDoc: ClassDoc{Name: c.Name}, size: c.size, userValues: c.userValues, trace: c.trace,
+		ClassDoc: ClassDoc{Name: c.Name}, size: c.size, userValues: c.userValues, trace: c.trace, sealed: c.sealed,
 		living: c, epitaph: epitaph,
 	}
 }

@@ -13,9 +13,10 @@ type userdata struct {
 	meta      *Table
 	data      *byte // a *T of the class
 	values    *Value
+	view      *View // serves integer keys while it is open; nil for most, and once destroyed
 }
 
-const userdataSize = 40
+const userdataSize = 48
 
 func (L *State) initUserdata(u *userdata, c *class, data *byte) {
 	u.class, u.meta, u.data = c, c.metatable(L), data
@@ -39,7 +40,7 @@ func (u *userdata) finalize(L *State) {
 		L.g.objects.unlink(u)
 	}
 	if u.wrapped {
-		u.class = c.collected
+		u.class, u.view = c.collected, nil
 	}
 	if c.finalize != nil {
 		c.finalize(L, u)
@@ -77,6 +78,7 @@ func (L *State) Destroy(obj Value) {
 	if u.linked {
 		L.g.objects.unlink(u)
 	}
+	u.view = nil
 	if L.g.finalizing {
 		u.class = c.collected
 		return

@@ -20,10 +20,8 @@ func (L *State) lookUp(operand *Value, key Value) (valueOrObject, handler Value)
 			}
 		} else {
 			if object.is(kindUserdata) && key.IsInt() {
-				if u := object.userdata(); u.class.getInt != nil {
-					if value, ok := u.class.getInt(u.data, int64(key.n)); ok {
-						return value, Nil
-					}
+				if value, ok := object.userdata().getElement(int64(key.n)); ok {
+					return value, Nil
 				}
 			}
 			if handler = L.metamethod(object, eventIndex); handler.IsNil() {
@@ -51,10 +49,8 @@ func (L *State) store(operand *Value, key, value Value) (object, handler Value) 
 				return Nil, Nil
 			}
 		} else {
-			if object.is(kindUserdata) && key.IsInt() {
-				if u := object.userdata(); u.class.setInt != nil && u.class.setInt(u.data, int64(key.n), value) {
-					return Nil, Nil
-				}
+			if object.is(kindUserdata) && key.IsInt() && object.userdata().setElement(int64(key.n), value) {
+				return Nil, Nil
 			}
 			if handler = L.metamethod(object, eventNewIndex); handler.IsNil() {
 				L.indexError(operand, object)

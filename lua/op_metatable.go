@@ -26,8 +26,15 @@ func (v Value) ownMetatable() *Table {
 	return v.userdata().meta
 }
 
-// Metatable returns any value's metatable, or nil. It ignores __metatable.
+// Metatable returns any value's metatable, or nil. It ignores __metatable. A view has none to show.
 func (L *State) Metatable(v Value) *Table {
+	if v.is(kindUserdata) && v.userdata().class.sealed {
+		return nil
+	}
+	return L.metatable(v)
+}
+
+func (L *State) metatable(v Value) *Table {
 	if v.is(kindTable) || v.is(kindUserdata) {
 		return v.ownMetatable()
 	}
@@ -35,13 +42,16 @@ func (L *State) Metatable(v Value) *Table {
 }
 
 // SetMetatable sets the metatable of a table or a userdata, or else of all values
-// of v's type. meta may be nil.
+// of v's type. meta may be nil. It raises an error for a view.
 func (L *State) SetMetatable(v Value, meta *Table) {
 	g := L.g
 	switch {
 	case v.is(kindTable):
 		v.table().meta = meta
 	case v.is(kindUserdata):
+		if class := v.userdata().class; class.sealed {
+			L.Errorf("cannot change the metatable of a %s", class.Name)
+		}
 		v.userdata().meta = meta
 	default:
 		g.typeMetas[v.Type()] = meta
@@ -57,13 +67,13 @@ func (L *State) SetMetatable(v Value, meta *Table) {
 
 // Metafield returns a field of v's metatable, or nil. name is best from [Intern].
 func (L *State) Metafield(v, name Value) Value {
-	if meta := L.Metatable(v); meta != nil {
+	if meta := L.metatable(v); meta != nil {
 		return meta.Get(name)
 	}
 	return Nil
 }
 
-func (L *State) metamethod(v, event Value) Value { return L.Metatable(v).field(event) }
+func (L *State) metamethod(v, event Value) Value { return L.metatable(v).field(event) }
 
 // binaryMetamethod looks in the first operand, then the second.
 func (L *State) binaryMetamethod(a, b, event Value) Value {

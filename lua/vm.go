@@ -138,9 +138,9 @@ dispatch: // written so that the step at the end of the loop falls straight into
 					*base.at(pc.A) = found
 					continue
 				}
-			} else if object.is(kindUserdata) && index.IsInt() && object.userdata().class.getInt != nil {
+			} else if object.is(kindUserdata) && index.IsInt() {
 				L.frame.pc = pc
-				element, ok := object.userdata().class.getInt(object.userdata().data, int64(index.n))
+				element, ok := object.userdata().getElement(int64(index.n))
 				f := L.frame
 				pc, base, k = f.pc, f.base, f.closure.constants
 				if ok {
@@ -766,9 +766,9 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				t.Set(L, *index, *value)
 				goto reload
 			}
-		} else if object.is(kindUserdata) && index.IsInt() && object.userdata().class.setInt != nil {
+		} else if object.is(kindUserdata) && index.IsInt() {
 			L.frame.pc = pc
-			ok := object.userdata().class.setInt(object.userdata().data, int64(index.n), *value)
+			ok := object.userdata().setElement(int64(index.n), *value)
 			f := L.frame
 			pc, base, k = f.pc, f.base, f.closure.constants
 			if ok {

@@ -45,7 +45,7 @@ func TestTheLoopCallsOnlyItsSlowPaths(t *testing.T) {
 	}
 	assert.Equal(t, map[string]bool{
 		"general": true, "construct": true, "iterate": true, "tailCall": true, "finishHostCall": true, "trap": true, "interrupt": true,
-		"Get": true, "Set": true, "drive": true, "resolveCallee": true,
+		"Get": true, "Set": true, "drive": true, "resolveCallee": true, "getElement": true, "setElement": true,
 	}, called)
 }
 

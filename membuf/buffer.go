@@ -155,7 +155,12 @@ func (b *Buffer) Len() int { return int(b.span.end - b.span.start) }
 func (b *Buffer) ReadOnly() bool { return b.readOnly }
 
 // Freeze makes this view, and those made from it later, read-only.
-func (b *Buffer) Freeze() { b.readOnly = true }
+func (b *Buffer) Freeze() {
+	b.readOnly = true
+	if b.Valid() {
+		b.storage.shutWindows()
+	}
+}
 
 // Bytes returns the contents, or nil if the buffer cannot be used. The slice
 // is for reading, and only until the next write, close or end of a frame.
@@ -267,6 +272,7 @@ func (b *Buffer) Close() {
 	case b.state != open:
 	case b.lent > 0:
 		b.state = closing
+		b.storage.shutWindows()
 		b.storage.pool.report(Closed, b)
 	default:
 		b.free(closed)
@@ -275,6 +281,7 @@ func (b *Buffer) Close() {
 
 func (b *Buffer) free(final viewState) {
 	b.state = final
+	b.storage.shutWindows()
 	b.storage.pool.stats.Live--
 	b.storage.pool.report(Freed, b)
 	b.storage.drop()

@@ -17,6 +17,7 @@
 //     reused only once its last view is freed and no [ReadBack] is pending.
 //   - A buffer or pointer whose bytes have gone gives an error. It never reads
 //     the bytes of their next owner.
+//   - A [Window] is shut before its bytes are lent, move or end.
 //
 // # Goroutines
 //

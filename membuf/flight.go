@@ -36,6 +36,7 @@ func (b *Buffer) Lend() Loan {
 	f := pool.newFlight()
 	f.buffer, f.span, f.snapshot = b, b.span, snapshot
 	if snapshot == nil {
+		s.shutWindows()
 		f.listed, f.indexed, f.older, s.flights = true, false, s.flights, f
 	}
 	b.lent++

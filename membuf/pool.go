@@ -64,6 +64,9 @@ type Pool struct {
 
 	frame frameRegions
 	hosts map[*storage]*Host // those whose free function has yet to run
+
+	windows     map[*storage]*Window // the newest of those that are open
+	openWindows int
 }
 
 // NewPool returns an empty pool.
@@ -76,6 +79,7 @@ func NewPool(options Options) *Pool {
 		poison:  options.Poison,
 		shelves: shelves{limit: options.Retention},
 		hosts:   map[*storage]*Host{},
+		windows: map[*storage]*Window{},
 	}
 }
 

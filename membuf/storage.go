@@ -34,6 +34,8 @@ type storage struct {
 	kind storageKind
 	// reusable says that bytes has a size class's capacity and no other owner.
 	reusable bool
+	// watched says that the pool lists open windows on the bytes.
+	watched bool
 }
 
 // drop removes one user.
@@ -46,6 +48,7 @@ func (s *storage) drop() {
 
 // end makes every view of the storage, and every pointer into it, invalid.
 func (s *storage) end() {
+	s.shutWindows()
 	s.generation++
 	s.bytes = nil
 }
@@ -85,6 +88,7 @@ func (s *storage) prepareWrite(target span, writer *Buffer) error {
 	}
 	// The views keep pointing at s, so s takes the new bytes, and the new
 	// storage keeps the old ones for the flights.
+	s.shutWindows()
 	old, _ := s.pool.allocate(len(s.bytes))
 	copy(old.bytes, s.bytes)
 	old.bytes, s.bytes = s.bytes, old.bytes

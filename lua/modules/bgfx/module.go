@@ -112,7 +112,7 @@ func init() {
 	Module.Funcs = slices.Concat(lifecycleFuncs, queryFuncs, buffer.Funcs, handleFuncs, viewFuncs, stateFuncs, layoutFuncs,
 		bufferFuncs, geometryFuncs, transientFuncs, instanceFuncs, textureFuncs, frameBufferFuncs, transferFuncs, programFuncs,
 		uniformFuncs, bindingFuncs, transformFuncs, submitFuncs, encoderFuncs, textFuncs)
-	Module.Classes = []*lua.ClassDoc{buffer.Docs(), layoutClass.Docs(), transientClass.Docs(), instanceClass.Docs()}
+	Module.Classes = []*lua.ClassDoc{buffer.Docs(), lua.ViewDocs(), layoutClass.Docs(), transientClass.Docs(), instanceClass.Docs()}
 	for _, class := range handleClasses {
 		Module.Classes = append(Module.Classes, class.Docs())
 	}

@@ -13,6 +13,8 @@ type object struct {
 	membuf.Buffer
 	// anchored is nil unless the buffer has an anchor with a life of its own.
 	anchored *anchored
+	// accesses counts buf[i] until a view serves it.
+	accesses int
 }
 
 var class = lua.NewClass[object](TypeName)
@@ -83,6 +85,7 @@ func init() {
 		Finalize:   finalize,
 		GetInt:     getByte,
 		SetInt:     setByte,
+		View:       byteView,
 		Index:      index,
 		NewIndex:   newIndex,
 		Methods:    methods(),
@@ -91,6 +94,10 @@ func init() {
 
 func methods() []lua.Method[object] {
 	return []lua.Method[object]{
+		{
+			Name: "view", Fn: view, Doc: "Returns a view of each field of the records, indexed by record from 1.",
+			Params: params{layoutParam, optPositionParam, countParam}, Results: params{{Name: "...", Type: "View"}},
+		},
 		{
 			Name: "read", Fn: read, Doc: "Returns the values of one record.",
 			Params: params{layoutParam, optPositionParam}, Results: params{{Name: "...", Type: "number"}},
