@@ -74,7 +74,7 @@ func TestSameBitsOnEveryProcessor(t *testing.T) {
 			digest = digest*31 + math.Float64bits(y)
 		}
 	}
-	assert.Equal(t, "2cee5c95de95478e", fmt.Sprintf("%x", digest))
+	assert.Equal(t, "3c5cd5705ef4f852", fmt.Sprintf("%x", digest))
 }
 
 func TestElementaryFunctionsStayNearPackageMath(t *testing.T) {

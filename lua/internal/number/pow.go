@@ -51,7 +51,7 @@ func expParts(x, low float64) (scale uint64, excess float64) {
 	bits := math.Float64bits(rounded)
 	step := &StepTable[bits%Steps]
 	count := rounded - Rounder
-	r := x - float64(count*StepHigh) - float64(count*StepLow) + low
+	r := x - float64(count*StepHigh) - (float64(count*StepLow) - low)
 	r2 := r * r
 	near := 0.5 + float64(r*(1.0/6))
 	far := 1.0/24 + float64(r*(1.0/120))
@@ -130,11 +130,12 @@ func log(x float64) wide {
 	r2 := float64(r * r)
 	linear := whole + r
 	high := linear - r2/2
-	low := float64(twos*ln2Low) + entry.log.low + (whole - linear + r) + (linear - high - r2/2) - math.FMA(r, r, -r2)/2
-	series := 1.0/7 - r/8 + float64(r2*(1.0/9))
-	series = 1.0/5 - float64(r*(1.0/6)) + float64(r2*series)
-	series = 1.0/3 - r/4 + float64(r2*series)
-	low += float64(r * r2 * series)
+	// The sums are grouped so that few steps wait for one another.
+	lost := float64(twos*ln2Low) + entry.log.low + (whole - linear + r) + (linear - high - r2/2 - math.FMA(r, r, -r2)/2)
+	near := 1.0/3 - r/4 + float64(r2*(1.0/5-float64(r*(1.0/6))))
+	far := 1.0/7 - r/8 + float64(r2*(1.0/9))
+	r3 := r * r2
+	low := lost + (float64(r3*near) + float64(r3*(r2*r2)*far))
 	sum := high + low
 	return wide{sum, high - sum + low}
 }
