@@ -82,12 +82,13 @@ func TestComputeTangents(t *testing.T) {
 		"plain":      {[2]float64{1, 0}, [2]float64{0, 1}, [4]float32{1, 0, 0, 1}},
 		"mirrored":   {[2]float64{-1, 0}, [2]float64{0, 1}, [4]float32{-1, 0, 0, -1}},
 		"turned":     {[2]float64{0, -1}, [2]float64{1, 0}, [4]float32{0, 1, 0, 1}},
-		"degenerate": {[2]float64{1, 1}, [2]float64{2, 2}, [4]float32{}},
+		"degenerate": {[2]float64{1, 1}, [2]float64{2, 2}, [4]float32{1, 0, 0, 1}},
 	} {
 		for code, index32 := range map[string]bool{"w": false, "d": true} {
 			data := mesh(c.uv1, c.uv2)
+			require.Equal(t, index32, layout.HasIndex32(packed(t, code, 1, 0, 2), 4))
 			require.NoError(t, layout.ComputeTangents(data, vertex, packed(t, code, 0, 1, 2), index32))
-			for i, want := range [][4]float32{c.want, c.want, c.want, {}} {
+			for i, want := range [][4]float32{c.want, c.want, c.want, {1, 0, 0, 1}} {
 				assert.True(t, want == tangent.Decode(data[i*vertex.Stride():]), "%s, vertex %d", name, i)
 			}
 		}
@@ -100,4 +101,15 @@ func TestComputeTangents(t *testing.T) {
 	assert.Equal(t, before, data)
 	plain := new(layout.Builder).Add(layout.Position, 3, layout.Float).MustBuild()
 	assert.ErrorContains(t, layout.ComputeTangents(data, plain, nil, false), "no TANGENT")
+	unmapped := new(layout.Builder).Add(layout.Position, 3, layout.Float).Add(layout.Tangent, 3, layout.Float).MustBuild()
+	assert.ErrorContains(t, layout.ComputeTangents(data, unmapped, nil, false), "no TEXCOORD0")
+}
+
+func TestTangentsInBytesAreSigned(t *testing.T) {
+	vertex := new(layout.Builder).Add(layout.Position, 2, layout.Float).Add(layout.TexCoord0, 2, layout.Float).
+		Add(layout.Normal, 4, layout.Uint8).Add(layout.Tangent, 4, layout.Uint8).MustBuild()
+	const facingZ = 0x00ff8080
+	data := packed(t, "4f 2d", 0, 0, 0, 0, facingZ, 0, 1, 0, -1, 0, facingZ, 0, 0, 1, 0, 1, facingZ, 0)
+	require.NoError(t, layout.ComputeTangents(data, vertex, packed(t, "w", 0, 1, 2), false))
+	assert.Equal(t, []byte{1, 128, 128, 1}, data[20:24])
 }

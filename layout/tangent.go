@@ -1,7 +1,7 @@
 package layout
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 
@@ -17,14 +17,19 @@ type basis struct{ tangent, bitangent mgl32.Vec3 }
 // ComputeTangents overwrites the Tangent of every vertex, from the positions,
 // normals and first texture coordinates of a triangle list. Indices have 32
 // bits if index32 is set, and otherwise 16. The fourth component is the
-// handedness, 1 or −1; a vertex with no tangent direction gets zeros.
+// handedness, 1 or −1. A vertex whose texture coordinates give no direction gets
+// any that is perpendicular to its normal. Normals and tangents of an integer type
+// run from −1 to 1, as with AsInt.
 //
 // On an error nothing is written.
 func ComputeTangents(vertices []byte, layout *Vertex, indices []byte, index32 bool) error {
-	output, found := layout.Element(Tangent)
-	if !found {
-		return errors.New("vertex layout has no TANGENT")
+	for _, needed := range []Attribute{Tangent, Position, TexCoord0} {
+		if _, found := layout.Element(needed); !found {
+			return fmt.Errorf("vertex layout has no %v", needed)
+		}
 	}
+	normal, output := layout.elements[Normal], layout.elements[Tangent]
+	normal.AsInt, output.AsInt = true, true
 	indexSize := 2
 	if index32 {
 		indexSize = 4
@@ -35,7 +40,7 @@ func ComputeTangents(vertices []byte, layout *Vertex, indices []byte, index32 bo
 	}
 	for i, sum := range sums {
 		vertex := vertices[i*layout.stride:]
-		output.Encode(vertex, sum.orthogonalTo(layout.decode3(Normal, vertex)))
+		output.Encode(vertex, sum.orthogonalTo(mgl32.Vec4(normal.Decode(vertex)).Vec3()))
 	}
 	return nil
 }
@@ -71,18 +76,47 @@ func sumBases(vertices []byte, layout *Vertex, indices []byte, indexSize int) ([
 }
 
 func (b basis) orthogonalTo(normal mgl32.Vec3) [4]float32 {
-	tangent := b.tangent.Sub(normal.Mul(normal.Dot(b.tangent)))
+	normal = direction(normal)
+	// A remainder is rounding error alone where the vector lies along the normal.
+	across := func(v mgl32.Vec3) mgl32.Vec3 {
+		if v = v.Sub(normal.Mul(normal.Dot(v))); v.LenSqr() < 1e-10 {
+			return mgl32.Vec3{}
+		}
+		return direction(v)
+	}
+	tangent := across(direction(b.tangent))
+	if tangent == (mgl32.Vec3{}) {
+		tangent = cmp.Or(across(mgl32.Vec3{1, 0, 0}), across(mgl32.Vec3{0, 1, 0}))
+	}
+	if normal.Cross(tangent).Dot(b.bitangent) < 0 {
+		return tangent.Vec4(-1)
+	}
+	return tangent.Vec4(1)
+}
+
+// direction scales v to length 1, or to 0 if it has no finite length.
+func direction(v mgl32.Vec3) mgl32.Vec3 {
 	// In float64, so that the squares neither overflow nor vanish.
-	x, y, z := float64(tangent[0]), float64(tangent[1]), float64(tangent[2])
+	x, y, z := float64(v[0]), float64(v[1]), float64(v[2])
 	length := math.Sqrt(x*x + y*y + z*z)
-	if length == 0 || math.IsNaN(length) || math.IsInf(length, 0) {
-		return [4]float32{}
+	if !(length > 0 && length <= math.MaxFloat64) {
+		return mgl32.Vec3{}
 	}
-	handedness := float32(1)
-	if normal.Cross(b.tangent).Dot(b.bitangent) < 0 {
-		handedness = -1
+	return mgl32.Vec3{float32(x / length), float32(y / length), float32(z / length)}
+}
+
+// HasIndex32 tells the width of a triangle list's indices. They have 32 bits if the vertices
+// need that, or if every other 16-bit word is 0, which would flatten every other triangle.
+func HasIndex32(indices []byte, vertices int) bool {
+	if vertices > math.MaxUint16+1 {
+		return true
 	}
-	return [4]float32{float32(x / length), float32(y / length), float32(z / length), handedness}
+	for i := 0; i+4 <= len(indices); i += 4 {
+		if indices[i+2]|indices[i+3] != 0 {
+			return false
+		}
+	}
+	return len(indices) >= 12
 }
 
 func (v *Vertex) decode3(attribute Attribute, vertex []byte) mgl32.Vec3 {

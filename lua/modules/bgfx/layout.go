@@ -39,7 +39,8 @@ var layoutFuncs = []lua.Func{
 	declare.Func("vertex_convert(vertices: data, from: VertexLayout, to: VertexLayout) -> MemoryBuffer", convertVertices,
 		"Returns the vertices in another layout. Attributes that they lack become zero."),
 	declare.Func("calc_tangent(vertices: MemoryBuffer, layout: VertexLayout, indices: data) -> MemoryBuffer", calcTangent,
-		"Overwrites each TANGENT, from the positions, normals and TEXCOORD0 of a triangle list. Indices have 32 bits if there are more than 65536 vertices."),
+		"Overwrites each TANGENT, from the positions, normals and TEXCOORD0 of a triangle list. "+
+			"Indices may have 16 or 32 bits, and must have 32 for more than 65536 vertices."),
 }
 
 // NewLayout returns a vertex layout as scripts have it. It needs no renderer.
@@ -147,6 +148,6 @@ func calcTangent(L *lua.State, args lua.Args) lua.Value {
 	size, vertex := buffer.Check(args, 1).Len(), layoutArg(args, 2)
 	indices, count := buffer.Bytes(args, 3), size/vertex.Stride()
 	L.CheckMemory(count * layout.TangentScratch)
-	L.Check(layout.ComputeTangents(buffer.Writable(args, 1), vertex, indices, count > math.MaxUint16+1))
+	L.Check(layout.ComputeTangents(buffer.Writable(args, 1), vertex, indices, layout.HasIndex32(indices, count)))
 	return args[0]
 }
