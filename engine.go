@@ -54,6 +54,7 @@ func New(config Config) (*Engine, error) {
 		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown,
 	})
 	math3d.Install(L)
+	math3d.WarnTo(L, libraries.Stderr)
 	mesh.Install(L, mesh.Config{Stderr: libraries.Stderr, Reading: e.reading, NoFiles: !config.allowsFiles()})
 	app.Install(L, e.readAsset)
 

@@ -317,7 +317,7 @@ function bgfx.export_vertex_layout(layout) end
 ---@return MemoryBuffer
 function bgfx.vertex_convert(vertices, from, to) end
 
---- Overwrites each TANGENT, from the positions, normals and TEXCOORD0 of a triangle list. Indices have 32 bits if there are more than 65536 vertices.
+--- Overwrites each TANGENT, from the positions, normals and TEXCOORD0 of a triangle list. Indices may have 16 or 32 bits, and must have 32 for more than 65536 vertices.
 ---@param vertices MemoryBuffer
 ---@param layout VertexLayout
 ---@param indices MemoryBuffer|string

@@ -1,7 +1,7 @@
 ---@meta math3d
 -- Generated from luagfx's own tables. To renew a copy, delete it and run "luagfx init ." in the project.
 
---- Vectors, quaternions and matrices of float32. Space is left-handed, matrices are stored column by column and act on column vectors, and angles are in radians. A table may stand for a value: three or four numbers for a vector, and 16 numbers or {s =, r =, t =} for a matrix.
+--- Vectors, quaternions and matrices of float32. Space is left-handed, matrices are stored column by column and act on column vectors, and angles are in radians. A table may stand for a value: three or four numbers for a vector, and 16 numbers or {s =, r =, t =} for a matrix. It may have other keys, but not one such as scale in place of s. A matrix that moves things by more than 16,384, or that comes from a model, keeps double precision through mul, inverse and transform.
 ---@class math3d
 ---@field CINTERFACE any # a placeholder, for scripts written for lua-bgfx
 ---@field _COBJECT any # a placeholder, for scripts written for lua-bgfx
@@ -214,7 +214,7 @@ function math3d.cross(a, b) end
 ---@return number
 function math3d.length(v, other) end
 
---- Scales a vector's x, y and z, or all of a quaternion, to length 1.
+--- Scales a vector's x, y and z, or all of a quaternion, to length 1. A zero vector stays zero, and a zero quaternion becomes the identity.
 ---@param v MathValue|MathRef|table
 ---@return MathValue
 function math3d.normalize(v) end
@@ -297,7 +297,7 @@ function math3d.transform(m, v, w) end
 ---@return MathValue # a vector
 function math3d.transformH(m, point) end
 
---- Inverts a matrix or a quaternion, or negates a vector's x, y and z.
+--- Inverts a matrix or a quaternion, or negates a vector's x, y and z. A singular matrix gives NaNs, with one warning.
 ---@param x MathValue|MathRef|table
 ---@return MathValue
 function math3d.inverse(x) end
@@ -319,7 +319,7 @@ function math3d.transpose(m) end
 ---@return MathValue translation # a vector
 function math3d.srt(m) end
 
---- Returns the view matrix of a camera that looks at a point. Up is +y by default.
+--- Returns the view matrix of a camera that looks at a point, or along +z if it is at that point. Up is +y by default. Where up lies along the view, the frame is that of base_axes.
 ---@param eye MathValue|MathRef|table|lightuserdata # a vector
 ---@param at MathValue|MathRef|table|lightuserdata # a vector
 ---@param up? MathValue|MathRef|table|lightuserdata # a vector
@@ -333,7 +333,7 @@ function math3d.lookat(eye, at, up) end
 ---@return MathValue # a matrix
 function math3d.lookto(eye, direction, up) end
 
---- Returns a projection between the distances n = 0.1 and f = 100: by a vertical fov in degrees and an aspect, or else by the window l, r, b, t, which is orthographic with ortho.
+--- Returns a projection between the distances n = 0.1 and f = 100: by a vertical fov in degrees and an aspect, or else by the window l, r, b, t, which is orthographic with ortho. A misspelt field and an empty range are errors.
 ---@param frustum { fov?: number, aspect?: number, n?: number, f?: number, l?: number, r?: number, b?: number, t?: number, ortho?: boolean }
 ---@param invert_z? boolean
 ---@param infinite_far? boolean
@@ -379,7 +379,7 @@ function math3d.base_axes(forward) end
 ---@return MathValue # a vector
 function math3d.quat2euler(q) end
 
---- Returns the angles that turn +z into a unit vector.
+--- Returns the angles that turn +z into a direction.
 ---@param direction MathValue|MathRef|table|lightuserdata # a vector
 ---@return number pitch
 ---@return number yaw

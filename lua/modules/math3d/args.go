@@ -15,6 +15,12 @@ func VectorArg(args lua.Args, n int) (x, y, z, w float32) {
 	return v.X, v.Y, v.Z, v.W
 }
 
+// QuaternionArg returns argument n, which may be anything that stands for a quaternion.
+func QuaternionArg(args lua.Args, n int) (x, y, z, w float32) {
+	q := quaternionArg(args, n)
+	return q.X, q.Y, q.Z, q.W
+}
+
 // MatrixArg returns argument n, which may be anything that stands for a matrix. The result, for
 // reading only, is scratch if the argument has no floats of its own.
 func MatrixArg(args lua.Args, n int, scratch *[16]float32) *[16]float32 {
@@ -149,7 +155,7 @@ func wholeArg(args lua.Args, n int) lua.Value {
 	if v := deref(args.Get(n)); arrayClass.Is(v) {
 		return v
 	}
-	return anyArg(args, n).value()
+	return anyArg(args, n).valueFrom(args[n-1])
 }
 
 // numberArgs fills floats from the arguments, starting at n.

@@ -3,6 +3,8 @@ package math3d
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 	"github.com/luagfx/luagfx/lua/modules/math3d/internal/linear"
@@ -18,7 +20,8 @@ var arithmeticFuncs = []lua.Func{
 	declare.Func("dot(a: vec, b: vec) -> number", dot, "Returns the dot product of x, y and z."),
 	declare.Func("cross(a: vec, b: vec) -> Vector", cross, "Returns the cross product, with w = 0."),
 	declare.Func("length(v: vec, other?: vec) -> number", length, "Returns the length of x, y and z, or the distance to the other."),
-	declare.Func("normalize(v: math) -> MathValue", normalize, "Scales a vector's x, y and z, or all of a quaternion, to length 1."),
+	declare.Func("normalize(v: math) -> MathValue", normalize,
+		"Scales a vector's x, y and z, or all of a quaternion, to length 1. A zero vector stays zero, and a zero quaternion becomes the identity."),
 	declare.Func("floor(v: vec) -> Vector", eachComponent(math.Floor), "Rounds each component down."),
 	declare.Func("ceil(v: vec) -> Vector", eachComponent(math.Ceil), "Rounds each component up."),
 	declare.Func("vec_abs(v: vec) -> Vector", eachComponent(math.Abs), "Drops the sign of each component."),
@@ -43,8 +46,12 @@ func mul(_ *lua.State, args lua.Args) lua.Value {
 			args.Errorf(2, "matrix expected, got vector; math3d.transform multiplies a vector by a matrix")
 		}
 		var scratch linear.Mat
+		b := matrixArg(args, 2, &scratch)
+		if needsDigits(a.mat, args[0]) || needsDigits(b, args[1]) {
+			return NewWideMatrix(mgl64.Mat4(WideMatrixArg(args, 1)).Mul4(WideMatrixArg(args, 2)))
+		}
 		product := new(linear.Mat)
-		product.Mul(a.mat, matrixArg(args, 2, &scratch))
+		product.Mul(a.mat, b)
 		return matrixClass.New(product, temporary)
 	case kindQuaternion:
 		return quaternionValue(a.quaternion().Mul(quaternionArg(args, 2)))

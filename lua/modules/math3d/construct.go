@@ -56,7 +56,7 @@ func fromOne(args lua.Args, k kind) lua.Value {
 	}
 	s, err := toRotation(args[0], k)
 	check(args, 1, err)
-	return s.value()
+	return s.valueFrom(args[0])
 }
 
 func vector(_ *lua.State, args lua.Args) lua.Value {
@@ -87,6 +87,9 @@ func matrix(_ *lua.State, args lua.Args) lua.Value {
 	switch len(args) {
 	case 1:
 		check(args, 1, readMatrix(t, m))
+		if isFar(m) {
+			return NewWideMatrix(widen(m, args[0]))
+		}
 	case 4:
 		for i := range 4 {
 			m.SetColumn(i, vectorArg(args, i+1))
@@ -172,7 +175,7 @@ func newConstant(L *lua.State, args lua.Args) lua.Value {
 	default:
 		s, err := toRotation(given, k)
 		check(args, n, err)
-		return withWord(s.value(), constant)
+		return withWord(s.valueFrom(given), constant)
 	}
 }
 

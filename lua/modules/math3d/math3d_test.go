@@ -2,7 +2,9 @@ package math3d_test
 
 import (
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,6 +19,7 @@ import (
 func newState(t *testing.T) *lua.State {
 	L := scripttest.NewState(t)
 	math3d.Install(L)
+	math3d.WarnTo(L, io.Discard)
 	L.Preload(&lua.Module{Name: "buffer", Funcs: buffer.Funcs})
 	return L
 }
@@ -47,6 +50,13 @@ func TestCallsAllocateOnlyTheirResult(t *testing.T) {
 			return function() `+call+` end`, call)[0]
 		assert.Equal(t, want, scripttest.Allocations(t, L, fn), call)
 	}
+}
+
+func TestSingularMatrixWarnsOnce(t *testing.T) {
+	L, warnings := newState(t), new(strings.Builder)
+	math3d.WarnTo(L, warnings)
+	scripttest.Run(t, L, `for _ = 1, 2 do require "math3d".inverse { s = { 1, 0, 1 } } end`, "scene")
+	assert.Regexp(t, `^warning: .*:1: math3d.inverse: the matrix is singular[^\n]*\n$`, warnings.String())
 }
 
 func Example() {

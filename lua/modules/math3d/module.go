@@ -6,6 +6,10 @@
 package math3d
 
 import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
 	"slices"
 
 	"github.com/luagfx/luagfx/lua"
@@ -25,7 +29,9 @@ var Module = &lua.Module{
 	Name: "math3d",
 	Doc: "Vectors, quaternions and matrices of float32. Space is left-handed, matrices are stored column by column " +
 		"and act on column vectors, and angles are in radians. A table may stand for a value: three or four numbers " +
-		"for a vector, and 16 numbers or {s =, r =, t =} for a matrix.",
+		"for a vector, and 16 numbers or {s =, r =, t =} for a matrix. It may have other keys, but not one such as scale " +
+		"in place of s. A matrix that moves things by more than 16,384, or that comes from a model, keeps double precision " +
+		"through mul, inverse and transform.",
 	Classes: []*lua.ClassDoc{
 		{Name: "MathValue", Doc: "A vector, quaternion or matrix, an array of one of those, or null. It never changes, and is collected like any value."},
 		refClass.Docs(),
@@ -58,6 +64,23 @@ func settingsOf(L *lua.State) *settings {
 		return own
 	}
 	return settingsKey.Get(L)
+}
+
+type warnings struct {
+	output io.Writer
+	given  bool
+}
+
+var warningsKey = lua.NewKey[warnings]()
+
+// WarnTo chooses where the state's math3d warns of a result that is not a number. The default is standard error.
+func WarnTo(L *lua.State, output io.Writer) { warningsKey.Get(L).output = output }
+
+func warnOnce(L *lua.State, message string) {
+	if w := warningsKey.Get(L); !w.given {
+		w.given = true
+		fmt.Fprintf(cmp.Or(w.output, io.Writer(os.Stderr)), "warning: %s%s\n", L.Where(1), message)
+	}
 }
 
 var settingFuncs = []lua.Func{

@@ -2,6 +2,7 @@ package math3d
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
@@ -79,8 +80,18 @@ func frustumPlanes(L *lua.State, args lua.Args) lua.Value {
 func frustumPoints(L *lua.State, args lua.Args) lua.Value {
 	m := matrixArg(args, 1, new(linear.Mat))
 	near := args.OptNumber(2, float64(linear.NearDepth(settingsOf(L).homogeneousDepth)))
-	corners := linear.FrustumCorners(m, float32(near), float32(args.OptNumber(3, 1)))
+	corners := frustumCorners(args, m, float32(near), float32(args.OptNumber(3, 1)))
 	return vectorArray(L, corners[:]...)
+}
+
+func frustumCorners(args lua.Args, m *linear.Mat, near, far float32) linear.Corners {
+	corners := linear.FrustumCorners(m, near, far)
+	for _, corner := range corners {
+		if !(corner.Length() <= math.MaxFloat32) {
+			args.Errorf(1, "the corners are not finite: the matrix is singular, or its far plane is at infinity")
+		}
+	}
+	return corners
 }
 
 func frustumTestPoint(L *lua.State, args lua.Args) lua.Value {
@@ -111,7 +122,9 @@ func frustumIntersectBoxes(L *lua.State, args lua.Args) lua.Value {
 
 func frustumBoxOverlap(L *lua.State, args lua.Args) lua.Value {
 	m := matrixArg(args, 1, new(linear.Mat))
-	return vectorArray(L, linear.FrustumOverlap(m, settingsOf(L).homogeneousDepth, boxArg(L, args, 2))...)
+	homogeneous := settingsOf(L).homogeneousDepth
+	corners, planes := frustumCorners(args, m, linear.NearDepth(homogeneous), 1), linear.FrustumPlanes(m, homogeneous)
+	return vectorArray(L, corners.Overlap(&planes, boxArg(L, args, 2))...)
 }
 
 func planeRay(L *lua.State, args lua.Args) lua.Value {

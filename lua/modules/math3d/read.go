@@ -153,13 +153,13 @@ func toQuaternion(v lua.Value) (linear.Quat, error) {
 }
 
 func readAxisAndAngle(t *lua.Table) (linear.Quat, error) {
-	axis, err := toVector(t.Get(keyAxis))
+	axis, err := toVector(field(t, keyAxis))
 	if err != nil {
 		return linear.Quat{}, inField("axis", err)
 	}
-	angle, ok := t.Get(keyR).AsNumber()
+	angle, ok := field(t, keyR).AsNumber()
 	if !ok {
-		return linear.Quat{}, inField("r", expected("number", t.Get(keyR)))
+		return linear.Quat{}, inField("r", expected("number", field(t, keyR)))
 	}
 	return linear.FromAxis(axis, float32(angle)), nil
 }
@@ -175,6 +175,9 @@ func toMatrix(v lua.Value, scratch *linear.Mat) (*linear.Mat, error) {
 
 func readMatrix(t *lua.Table, m *linear.Mat) (err error) {
 	s, r, place := t.Get(keyS), t.Get(keyR), t.Get(keyT)
+	if t.Metatable() != nil {
+		s, r, place = field(t, keyS), field(t, keyR), field(t, keyT)
+	}
 	// Measuring a table that has only fields costs a search, which the fields make needless.
 	if len(t.Array()) > 0 || !s.Truthy() && !r.Truthy() && !place.Truthy() {
 		if length := t.Len(); length == 16 {
@@ -184,6 +187,11 @@ func readMatrix(t *lua.Table, m *linear.Mat) (err error) {
 		}
 	}
 	scale, rotation, translation := linear.Splat(1), linear.NoRotation, linear.Origin
+	if found := count(s) + count(r) + count(place); found < 3 {
+		if err := checkTransformKeys(t, found); err != nil {
+			return err
+		}
+	}
 	if !s.IsNil() {
 		if scale, err = toLanes(s); err != nil {
 			return inField("s", err)
@@ -205,6 +213,13 @@ func readMatrix(t *lua.Table, m *linear.Mat) (err error) {
 	}
 	m.Compose(scale, rotation, translation)
 	return nil
+}
+
+func count(v lua.Value) int {
+	if v.IsNil() {
+		return 0
+	}
+	return 1
 }
 
 // toSingle reads a value of one kind. A table becomes a new value.
@@ -241,7 +256,7 @@ func toRotation(v lua.Value, want kind) (single, error) {
 func guessKind(t *lua.Table) kind {
 	named, _ := t.Get(keyType).AsString()
 	switch length := t.Len(); {
-	case named == kinds[kindQuaternion].name || length == 0 && !t.Get(keyAxis).IsNil():
+	case named == kinds[kindQuaternion].name || length == 0 && !field(t, keyAxis).IsNil():
 		return kindQuaternion
 	case length == 0 || length > 4:
 		return kindMatrix

@@ -118,7 +118,7 @@ func refNewIndex(L *lua.State, r *ref, key, value lua.Value) {
 	if err != nil {
 		L.Errorf("bad value for '%.40s' of a ref (%w)", key, err)
 	}
-	r.held = s.value()
+	r.held = s.valueFrom(value)
 }
 
 func refPack(L *lua.State, r *ref, args lua.Args) lua.Value {

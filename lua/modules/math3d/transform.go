@@ -1,6 +1,8 @@
 package math3d
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 	"github.com/luagfx/luagfx/lua/modules/math3d/internal/linear"
@@ -10,16 +12,19 @@ var transformFuncs = []lua.Func{
 	declare.Func("transform(m: math, v: vec, w: number|nil) -> Vector", transform,
 		"Applies a matrix or a quaternion to a vector with the given w: 1 for a point, 0 for a direction, nil for its own."),
 	declare.Func("transformH(m: mat, point: vec) -> Vector", transformH, "Applies a matrix to a point, and divides by the magnitude of w."),
-	declare.Func("inverse(x: math) -> MathValue", inverse, "Inverts a matrix or a quaternion, or negates a vector's x, y and z."),
+	declare.Func("inverse(x: math) -> MathValue", inverse,
+		"Inverts a matrix or a quaternion, or negates a vector's x, y and z. A singular matrix gives NaNs, with one warning."),
 	declare.Func("inverse_fast(m: mat) -> Matrix", inverseFast, "Inverts a matrix that only rotates and translates."),
 	declare.Func("transpose(m: mat) -> Matrix", transpose, "Exchanges rows and columns."),
 	declare.Func("srt(m: mat) -> scale: Vector, rotation: Quaternion, translation: Vector", srt, "Takes a matrix apart."),
-	declare.Func("lookat(eye: vec, at: vec, up?: vec) -> Matrix", lookAt, "Returns the view matrix of a camera that looks at a point. Up is +y by default."),
+	declare.Func("lookat(eye: vec, at: vec, up?: vec) -> Matrix", lookAt,
+		"Returns the view matrix of a camera that looks at a point, or along +z if it is at that point. Up is +y by default. "+
+			"Where up lies along the view, the frame is that of base_axes."),
 	declare.Func("lookto(eye: vec, direction: vec, up?: vec) -> Matrix", lookTo, "Returns the view matrix of a camera that looks in a direction."),
 	declare.Func("projmat(frustum: { fov?: number, aspect?: number, n?: number, f?: number, l?: number, r?: number, b?: number, t?: number, ortho?: boolean }, "+
 		"invert_z?: boolean, infinite_far?: boolean) -> Matrix", projection,
 		"Returns a projection between the distances n = 0.1 and f = 100: by a vertical fov in degrees and an aspect, "+
-			"or else by the window l, r, b, t, which is orthographic with ortho."),
+			"or else by the window l, r, b, t, which is orthographic with ortho. A misspelt field and an empty range are errors."),
 	declare.Func("slerp(a: quat, b: quat, t: number) -> Quaternion", slerp, "Turns from a to b at a steady rate, along the shorter arc."),
 	declare.Func("vectors_quat(from: vec, to: vec) -> Quaternion", vectorsQuat, "Returns the shortest rotation from one direction to another."),
 	declare.Func("todirection(rotation: math) -> Vector", toDirection, "Returns where a quaternion or a matrix takes +z."),
@@ -28,7 +33,7 @@ var transformFuncs = []lua.Func{
 	declare.Func("base_axes(forward: vec) -> up: Vector, right: Vector", baseAxes, "Returns the unit vectors that complete a frame."),
 	declare.Func("quat2euler(q: quat) -> Vector", quatToEuler,
 		"Returns angles that turn about z, then x, then y. That is not the order in which quaternion reads them."),
-	declare.Func("dir2radian(direction: vec) -> pitch: number, yaw: number", directionToAngles, "Returns the angles that turn +z into a unit vector."),
+	declare.Func("dir2radian(direction: vec) -> pitch: number, yaw: number", directionToAngles, "Returns the angles that turn +z into a direction."),
 }
 
 func transform(_ *lua.State, args lua.Args) lua.Value {
@@ -39,20 +44,38 @@ func transform(_ *lua.State, args lua.Args) lua.Value {
 	if !args[2].IsNil() {
 		v.W = floatArg(args, 3)
 	}
-	if by.kind == kindMatrix {
-		return vectorValue(by.mat.Transform(v))
+	switch {
+	case by.kind == kindQuaternion:
+		return vectorValue(by.quaternion().Rotate(v))
+	case needsDigits(by.mat, args[0]):
+		point := WideVectorArg(args, 2)
+		point[3] = float64(v.W)
+		moved := mgl64.Mat4(WideMatrixArg(args, 1)).Mul4x1(point)
+		return NewVector(float32(moved[0]), float32(moved[1]), float32(moved[2]), float32(moved[3]))
 	}
-	return vectorValue(by.quaternion().Rotate(v))
+	return vectorValue(by.mat.Transform(v))
 }
 
 func transformH(_ *lua.State, args lua.Args) lua.Value {
 	return vectorValue(matrixArg(args, 1, new(linear.Mat)).Project(vectorArg(args, 2)))
 }
 
-func inverse(_ *lua.State, args lua.Args) lua.Value {
+func inverse(L *lua.State, args lua.Args) lua.Value {
 	switch s := singleArg(args, 1); s.kind {
 	case kindMatrix:
-		return matrixValue(s.mat.Inverse())
+		wide := needsDigits(s.mat, args[0])
+		exact := s.mat.Wide()
+		if wide {
+			exact = WideMatrixArg(args, 1)
+		}
+		regular := linear.Invert(&exact)
+		if !regular {
+			warnOnce(L, "math3d.inverse: the matrix is singular, as one with a scale of 0 is, and its inverse is not a number")
+		}
+		if wide {
+			return NewWideMatrix(exact)
+		}
+		return matrixValue(linear.Round(&exact))
 	case kindQuaternion:
 		return quaternionValue(s.quaternion().Inverse())
 	default:
@@ -87,33 +110,6 @@ func lookAt(_ *lua.State, args lua.Args) lua.Value {
 
 func lookTo(_ *lua.State, args lua.Args) lua.Value {
 	return matrixValue(linear.LookTo(vectorArg(args, 1), vectorArg(args, 2), upArg(args, 3)))
-}
-
-func projection(L *lua.State, args lua.Args) lua.Value {
-	t := args.Table(1)
-	field := func(name string, absent float32) float32 {
-		v := t.GetString(name)
-		if v.IsNil() {
-			return absent
-		}
-		f, ok := v.AsNumber()
-		if !ok {
-			check(args, 1, inField(name, expected("number", v)))
-		}
-		return float32(f)
-	}
-	depth := linear.Depth{
-		Near: field("n", 0.1), Far: field("f", 100),
-		Homogeneous: settingsOf(L).homogeneousDepth, Inverted: args.Bool(2), Infinite: args.Bool(3),
-	}
-	if t.GetString("fov").Truthy() {
-		return matrixValue(linear.Perspective(field("fov", 0), field("aspect", 1), depth))
-	}
-	window := linear.Window{Left: field("l", -1), Right: field("r", 1), Bottom: field("b", -1), Top: field("t", 1)}
-	if t.GetString("ortho").Truthy() {
-		return matrixValue(linear.Orthographic(window, depth))
-	}
-	return matrixValue(linear.Frustum(window, depth))
 }
 
 func slerp(_ *lua.State, args lua.Args) lua.Value {

@@ -53,8 +53,10 @@ func null() lua.Value { return kinds[kindNull].identity }
 // NewVector returns a vector value.
 func NewVector(x, y, z, w float32) lua.Value { return vectorValue(linear.Vec{X: x, Y: y, Z: z, W: w}) }
 
-// NewMatrix returns a matrix value. The elements are given column by column.
-func NewMatrix(elements [16]float32) lua.Value { return matrixValue(elements) }
+// NewQuaternion returns a quaternion value.
+func NewQuaternion(x, y, z, w float32) lua.Value {
+	return quaternionValue(linear.Quat{X: x, Y: y, Z: z, W: w})
+}
 
 func vectorValue(v linear.Vec) lua.Value { return vectorClass.New(&v, temporary) }
 
@@ -67,6 +69,7 @@ func matrixValue(m linear.Mat) lua.Value { return matrixClass.New(&m, temporary)
 func number(f float32) lua.Value { return lua.Float(float64(f)) }
 
 // single is one vector, quaternion or matrix taken out of its Lua value, or null.
+// A fifth field would keep it out of registers, and double the time of mul.
 type single struct {
 	kind kind
 	vec  *linear.Vec // of a vector or a quaternion
@@ -84,6 +87,9 @@ func open(v lua.Value) single {
 	}
 	if vec, word, ok := quaternionClass.Get(v); ok {
 		return single{kind: kindQuaternion, vec: vec, word: word}
+	}
+	if wide, word, ok := wideMatrixClass.Get(v); ok {
+		return single{kind: kindMatrix, mat: &wide.rounded, word: word}
 	}
 	if _, word, ok := nullClass.Get(v); ok {
 		return single{kind: kindNull, word: word}
@@ -153,7 +159,7 @@ func (s single) withPart(i int, part lua.Value) (single, error) {
 // withWord returns v as if made in another way, if it is a plain value.
 func withWord(v lua.Value, word uint64) lua.Value {
 	s := open(v)
-	if s.kind == notMath {
+	if s.kind == notMath || wideOf(v) != nil {
 		return v
 	}
 	s.word = word

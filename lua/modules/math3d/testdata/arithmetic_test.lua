@@ -16,8 +16,6 @@ is(math3d.length({ 3, 4, 7 }, { 1, 1, 1 }), 7)
 has(math3d.normalize(vector(3, 0, 4, 9)), "v4", { 0.6, 0, 0.8, 9 })
 has(math3d.normalize(vector(3e30, 0, 4e30)), "v4", { 0.6, 0, 0.8, 0 })
 has(math3d.normalize(quaternion(1, 1, 1, 1)), "quat", { 0.5, 0.5, 0.5, 0.5 })
-local lost = math3d.index(math3d.normalize(vector(0, 0, 0)), 1)
-assert(lost ~= lost, "a vector of no length gives NaN")
 
 has(math3d.floor(vector(1.5, -1.5, 2, 0.9)), "v4", { 1, -2, 2, 0 })
 has(math3d.ceil(vector(1.5, -1.5, 2, 0.1)), "v4", { 2, -1, 2, 1 })

@@ -17,8 +17,6 @@ has(math3d.transformH(w_from_z, vector(2, 4, 0)), "v4", { 2, 4, 0, 0 })
 has(math3d.inverse(m), "mat", { 0, -0.5, 0, 0, 0.5, 0, 0, 0, 0, 0, 0.5, 0, -10, 5, -15, 1 })
 has(math3d.inverse(quaternion(1, 1, 1, 1)), "quat", { -0.25, -0.25, -0.25, 0.25 })
 has(math3d.inverse(vector(1, 2, 3, 4)), "v4", { -1, -2, -3, 4 })
-local singular = math3d.tovalue(math3d.inverse(matrix { s = 0 }))[1]
-assert(singular ~= singular, "a singular matrix gives NaN")
 has(math3d.inverse_fast { r = { 0, 0, QUARTER }, t = { 1, 2, 3 } }, "mat", { 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, -2, 1, -3, 1 })
 has(math3d.transpose { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16 }, "mat",
 	{ 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15, 4, 8, 12, 16 })

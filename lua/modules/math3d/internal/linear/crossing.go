@@ -80,14 +80,13 @@ func (corners *Corners) appendEdgesWithin(points []Vec, planes *Planes) []Vec {
 	return points
 }
 
-// FrustumOverlap returns the corners of the volume that a projection and a box share.
-func FrustumOverlap(m *Mat, homogeneous bool, b Box) []Vec {
+// Overlap returns the corners of what a box shares with the volume that has these corners and planes.
+func (corners *Corners) Overlap(planes *Planes, b Box) []Vec {
 	if !b.Valid() {
 		return nil
 	}
-	frustumCorners, frustumPlanes := FrustumCorners(m, NearDepth(homogeneous), 1), FrustumPlanes(m, homogeneous)
 	boxCorners, boxPlanes := b.Corners(), b.Planes()
-	return frustumCorners.appendEdgesWithin(boxCorners.appendEdgesWithin(nil, &frustumPlanes), &boxPlanes)
+	return corners.appendEdgesWithin(boxCorners.appendEdgesWithin(nil, planes), &boxPlanes)
 }
 
 // NearDepth returns the clip depth of the near plane.

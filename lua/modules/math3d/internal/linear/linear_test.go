@@ -30,11 +30,12 @@ func (s source) mat() (m Mat) {
 	return m
 }
 
-func widen(m Mat) (wide mgl64.Mat4) {
-	for i, element := range m {
-		wide[i] = float64(element)
-	}
-	return wide
+func widen(m Mat) mgl64.Mat4 { return m.Wide() }
+
+func inverse(m Mat) Mat {
+	exact := m.Wide()
+	Invert(&exact)
+	return Round(&exact)
 }
 
 func requireNear(t *testing.T, want mgl64.Mat4, got Mat, tolerance float64) {
@@ -53,7 +54,7 @@ func rotationMatrix(q Quat) (m Mat) {
 
 func TestSincosIsAsAccurateAsFloat32(t *testing.T) {
 	random := newSource()
-	angles := []float32{0, math.Pi / 2, math.Pi, -math.Pi, 1e-30, stepAngle / 2, tableRange - 1, tableRange, 1e30}
+	angles := []float32{0, math.Pi / 2, math.Pi, -math.Pi, 1e-30, math.Pi / 256, tableRange - 1, tableRange, 1e30}
 	for range 50 * trials {
 		angles = append(angles, (2*random.Float32()-1)*float32(math.Pow(10, 9*random.Float64()-3)))
 	}
@@ -79,11 +80,11 @@ func TestProductsAndInverses(t *testing.T) {
 		var product Mat
 		product.Mul(&a, &b)
 		requireNear(t, widen(a).Mul4(widen(b)), product, 1e-5)
-		requireNear(t, widen(a).Inv(), a.Inverse(), 1e-6)
+		requireNear(t, widen(a).Inv(), inverse(a), 1e-6)
 		requireNear(t, widen(a).Transpose(), a.Transpose(), 0)
 	}
 	tiny := Mat{0: 1e-20, 5: 1e-20, 10: 1e-20, 15: 1}
-	requireNear(t, mgl64.Scale3D(1e20, 1e20, 1e20), tiny.Inverse(), 1e-6)
+	requireNear(t, mgl64.Scale3D(1e20, 1e20, 1e20), inverse(tiny), 1e-6)
 }
 
 func TestComposeAndDecompose(t *testing.T) {
@@ -139,5 +140,30 @@ func TestNoRaySlipsThroughAFaceDiagonal(t *testing.T) {
 		along := 1.8*random.Float32() - 0.9
 		origin := random.vec(0.5).Add(Vec{Z: -4})
 		require.NotEmpty(t, Ray{origin, Vec{X: along, Y: along, Z: -1}.Sub(origin).Scale(1.01)}.HitCorners(&corners))
+	}
+}
+
+func TestRotationOfAFlattenedMatrix(t *testing.T) {
+	random := newSource()
+	for trial := range trials {
+		scale := Vec{X: float32(trial & 1), Y: float32(trial & 2), Z: float32(trial & 4)}
+		var m, again Mat
+		m.Compose(scale, FromEuler(random.vec(7)), Origin)
+		again.Compose(m.Scale(), m.Rotation(), Origin)
+		requireNear(t, widen(m), again, 1e-3)
+	}
+}
+
+func TestEveryViewIsARotation(t *testing.T) {
+	random := newSource()
+	for range trials {
+		up := random.vec(3)
+		for _, direction := range []Vec{{}, up, up.Scale(-7), up.Add(random.vec(1e-5)), up.Add(random.vec(1e-3))} {
+			for _, up := range []Vec{up, {}} {
+				view := LookTo(Vec{}, direction, up)
+				requireNear(t, widen(view).Inv(), view.Transpose(), 1e-4)
+				require.InDelta(t, direction.Length(), view.Transform(direction).Z, 1e-4)
+			}
+		}
 	}
 }

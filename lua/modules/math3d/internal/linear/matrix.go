@@ -1,5 +1,10 @@
 package linear
 
+import (
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
 // Mat is a 4×4 matrix, column by column.
 type Mat [16]float32
 
@@ -38,7 +43,20 @@ func (m *Mat) Scale() Vec {
 // Rotation returns what is left of m without its scale and translation.
 func (m *Mat) Rotation() Quat {
 	scale := m.Scale()
-	return fromColumns(m.Column(0).Div(scale.X), m.Column(1).Div(scale.Y), m.Column(2).Div(scale.Z))
+	if scale.X != 0 && scale.Y != 0 && scale.Z != 0 {
+		return fromColumns(m.Column(0).Div(scale.X), m.Column(1).Div(scale.Y), m.Column(2).Div(scale.Z))
+	}
+	// An axis that was scaled to nothing follows from the other two. With one left, any turn to it fits.
+	axes := [3]Vec{m.Column(0).Normalize(), m.Column(1).Normalize(), m.Column(2).Normalize()}
+	turn := NoRotation
+	for i, unturned := range [3]Vec{Right, Up, Forward} {
+		if axes[i].Length() != 0 {
+			turn = Between(unturned, axes[i])
+		} else if axes[i] = axes[(i+1)%3].Cross(axes[(i+2)%3]).Normalize(); axes[i].Length() != 0 {
+			return fromColumns(axes[0], axes[1], axes[2])
+		}
+	}
+	return turn
 }
 
 // Transform returns m·v.
@@ -75,28 +93,36 @@ func (m *Mat) Mul(a, b *Mat) {
 }
 
 // Transpose returns m with rows for columns.
-func (m *Mat) Transpose() (t Mat) {
-	for i := range 4 {
-		t.SetColumn(i, m.Row(i))
+func (m *Mat) Transpose() Mat { return Mat(mgl32.Mat4(*m).Transpose()) }
+
+// Wide returns m in float64.
+func (m *Mat) Wide() (wide mgl64.Mat4) {
+	for i, element := range m {
+		wide[i] = float64(element)
 	}
-	return t
+	return wide
 }
 
-// Inverse returns the general inverse. It works in float64, since the determinant of a matrix
-// that is merely small, or of a projection with distant planes, is lost in float32.
-func (m *Mat) Inverse() (inverse Mat) {
-	var columns [4][4]float64
-	for i, element := range m {
-		columns[i/4][i%4] = float64(element)
+// Round returns the nearest matrix of float32.
+func Round(wide *mgl64.Mat4) (m Mat) {
+	for i := range wide {
+		m[i] = float32(wide[i])
 	}
+	return m
+}
+
+// Invert replaces m by its general inverse, and reports whether there is one. It works in float64, since the
+// determinant of a matrix that is merely small, or of a projection with distant planes, is lost in float32.
+func Invert(m *mgl64.Mat4) (regular bool) {
 	// Each row of the adjugate is perpendicular to the three other columns.
-	a, b, c, d := &columns[0], &columns[1], &columns[2], &columns[3]
+	a, b, c, d := (*[4]float64)(m[0:]), (*[4]float64)(m[4:]), (*[4]float64)(m[8:]), (*[4]float64)(m[12:])
 	rows := [4][4]float64{perpendicular(b, c, d), perpendicular(c, a, d), perpendicular(a, b, d), perpendicular(b, a, c)}
-	scale := 1 / (rows[0][0]*a[0] + rows[0][1]*a[1] + rows[0][2]*a[2] + rows[0][3]*a[3])
-	for i := range inverse {
-		inverse[i] = float32(rows[i%4][i/4] * scale)
+	determinant := rows[0][0]*a[0] + rows[0][1]*a[1] + rows[0][2]*a[2] + rows[0][3]*a[3]
+	scale := 1 / determinant
+	for i := range m {
+		m[i] = rows[i%4][i/4] * scale
 	}
-	return inverse
+	return determinant != 0
 }
 
 // perpendicular returns the p for which p·x is the determinant of the columns x, u, v, w.
@@ -125,9 +151,23 @@ func intoFrame(x, y, z, origin Vec) (m Mat) {
 	return m
 }
 
-// LookTo returns the view matrix of a camera at eye.
+// LookTo returns the view matrix of a camera at eye. With no direction it looks along z, and with
+// an up that lies along the direction it has the frame of [BaseAxes].
 func LookTo(eye, direction, up Vec) Mat {
-	forward := direction.Normalize()
-	side := up.Cross(forward).Normalize()
+	forward := Forward
+	if direction.Length() != 0 {
+		forward = direction.Normalize()
+	}
+	side := up.Cross(forward)
+	switch sine := side.Length() / up.Length(); {
+	case sine < 1e-6 || up.Length() == 0:
+		if abs(forward.X)+abs(forward.Z) < 1e-6 { // vertical but for rounding, which must not choose the frame
+			forward = Vec{Y: forward.Y}
+		}
+		_, side = BaseAxes(forward)
+	case sine < 1e-2: // rounding has left it short of perpendicular
+		side = forward.Cross(side).Cross(forward)
+	}
+	side = side.Normalize()
 	return intoFrame(side, forward.Cross(side), forward, eye)
 }

@@ -1,6 +1,10 @@
 package linear
 
-import "math"
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
 
 // Quat is a quaternion, with the real part in W.
 type Quat Vec
@@ -24,6 +28,9 @@ func FromAxis(axis Vec, angle float32) Quat {
 
 // Between returns the shortest rotation from one direction to another.
 func Between(from, to Vec) Quat {
+	if from.Length() == 0 || to.Length() == 0 {
+		return NoRotation
+	}
 	from, to = from.Normalize(), to.Normalize()
 	// The way through the half-way direction stays accurate where 1 + cos would cancel.
 	halfway := from.Add(to)
@@ -59,11 +66,24 @@ func (q Quat) Mul(p Quat) Quat {
 	return Quat(b.Scale(q.W).Add(a.Scale(p.W)).Add(a.Cross(b)).WithW(q.W*p.W - a.Dot(b)))
 }
 
+// overLength divides by a power of q's length, and takes a q of no length for the identity, as its matrix does.
+func (q Quat) overLength(squared bool) Quat {
+	wide := mgl64.Vec4{float64(q.X), float64(q.Y), float64(q.Z), float64(q.W)}
+	divisor := wide.LenSqr()
+	if divisor == 0 {
+		return NoRotation
+	} else if !squared {
+		divisor = math.Sqrt(divisor)
+	}
+	wide = wide.Mul(1 / divisor)
+	return Quat{float32(wide[0]), float32(wide[1]), float32(wide[2]), float32(wide[3])}
+}
+
 // Normalize scales all four components to length 1.
-func (q Quat) Normalize() Quat { return Quat(Vec(q).Div(sqrt(Vec(q).Dot4(Vec(q))))) }
+func (q Quat) Normalize() Quat { return q.overLength(false) }
 
 // Inverse returns the quaternion that undoes q, whatever its length.
-func (q Quat) Inverse() Quat { return Quat(Vec{-q.X, -q.Y, -q.Z, q.W}.Div(Vec(q).Dot4(Vec(q)))) }
+func (q Quat) Inverse() Quat { return Quat{-q.X, -q.Y, -q.Z, q.W}.overLength(true) }
 
 // Rotate turns x, y and z, and keeps w.
 func (q Quat) Rotate(v Vec) Vec {

@@ -1,27 +1,16 @@
 package linear
 
-import "math"
+import (
+	"math"
 
-// A matrix from Euler angles costs three sines and cosines, which at float64's accuracy would
-// take longer than all the rest of a draw. Float32's needs only a table and a short series.
-
-const (
-	turnSteps = 64
-	stepAngle = 2 * math.Pi / turnSteps
-	// Up to tableRange, subtracting whole steps in float64 loses less than 1e-10.
-	tableRange = 1 << 18
-	// Adding roundingBias rounds a float64 to an integer, which then stands in its low bits.
-	roundingBias = 3 << 51
+	"github.com/luagfx/luagfx/lua/internal/number"
 )
 
-// stepSines is exactly 0 and ±1 at the quarter turns, so that small results stay accurate.
-var stepSines = func() (sines [turnSteps]float64) {
-	for i := 1; i < turnSteps/2; i++ {
-		sines[i] = math.Sin(float64(i) * stepAngle)
-		sines[i+turnSteps/2] = -sines[i]
-	}
-	return sines
-}()
+// A matrix from Euler angles costs three sines and cosines, in every draw. At float32's accuracy,
+// one look into number's table and a shorter series give both of a pair.
+
+// Up to tableRange, subtracting whole sectors in one step loses less than 1e-10.
+const tableRange = 1 << 18
 
 func sincos(angle float32) (sin, cos float32) {
 	if angle == 0 { // most rotations leave an axis out
@@ -32,15 +21,12 @@ func sincos(angle float32) (sin, cos float32) {
 
 func tableSincos(x float64) (sin, cos float32) {
 	if !(math.Abs(x) < tableRange) { // NaN too
-		s, c := math.Sincos(x)
-		return float32(s), float32(c)
+		return float32(number.Sin(x)), float32(number.Cos(x))
 	}
-	biased := x*(1/stepAngle) + roundingBias
-	step := math.Float64bits(biased)
-	rest := x - (biased-roundingBias)*stepAngle
+	rounded := x*number.SectorsPerRadian + number.Rounder
+	sector := &number.SectorTable[uint8(math.Float64bits(rounded))]
+	rest := x - (rounded-number.Rounder)*(1/number.SectorsPerRadian)
 	square := rest * rest
-	restSin := rest + rest*square*(square*(1.0/120)-1.0/6)
-	restCos := 1 + square*(square*(1.0/24)-0.5)
-	s, c := stepSines[step%turnSteps], stepSines[(step+turnSteps/4)%turnSteps]
-	return float32(s*restCos + c*restSin), float32(c*restCos - s*restSin)
+	restSin, restCos := rest-rest*square*(1.0/6), 1+square*(square*(1.0/24)-0.5)
+	return float32(sector.Sin*restCos + sector.Cos*restSin), float32(sector.Cos*restCos - sector.Sin*restSin)
 }

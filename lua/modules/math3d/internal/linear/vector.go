@@ -1,8 +1,10 @@
 // Package linear is the arithmetic of the Lua module math3d, in float32.
 //
 // Matrices are column-major and act on column vectors. Space is left-handed: x right, y up, and
-// the camera looks along z. Nothing here fails: a singular matrix or a vector of no length gives
-// infinities or NaNs.
+// the camera looks along z. Nothing here fails. Where a direction or an axis has no length, any
+// that fits is chosen; only a singular matrix's inverse is not a number.
+//
+// mathgl is used where it gives the same result as fast. mathgl_test.go shows where it does not.
 package linear
 
 import "math"
@@ -76,21 +78,29 @@ func (v Vec) Length() float32 {
 	return float32(math.Sqrt(x*x + y*y + z*z))
 }
 
-// Normalize scales x, y and z to length 1, and keeps w.
-func (v Vec) Normalize() Vec { return v.Div(v.Length()).WithW(v.W) }
+// Normalize scales x, y and z to length 1, unless all are 0, and keeps w.
+func (v Vec) Normalize() Vec {
+	if length := v.Length(); length != 0 {
+		return v.Div(length).WithW(v.W)
+	}
+	return v
+}
 
 // BaseAxes returns the unit vectors that complete a frame looking along forward.
 func BaseAxes(forward Vec) (up, right Vec) {
 	if forward.X == 0 && forward.Z == 0 {
+		if forward.Y == 0 {
+			return Up, Right
+		}
 		return Vec{Z: -float32(math.Copysign(1, float64(forward.Y)))}, Right
 	}
 	right = Up.Cross(forward).Normalize()
 	return forward.Cross(right).Normalize(), right
 }
 
-// Angles returns the rotations about x, and then y, that turn the z axis into the unit vector v.
+// Angles returns the rotations about x, and then y, that turn the z axis into the direction of v.
 func (v Vec) Angles() (pitch, yaw float32) {
-	return float32(math.Asin(float64(min(max(-v.Y, -1), 1)))), atan2(v.X, v.Z)
+	return atan2(-v.Y, Vec{X: v.X, Z: v.Z}.Length()), atan2(v.X, v.Z)
 }
 
 func sqrt(f float32) float32     { return float32(math.Sqrt(float64(f))) }

@@ -141,7 +141,9 @@ func (b Box) Corners() (corners Corners) {
 
 // FrustumCorners returns the corners of what a projection shows between two clip depths.
 func FrustumCorners(m *Mat, near, far float32) Corners {
-	inverse := m.Inverse()
+	exact := m.Wide()
+	Invert(&exact)
+	inverse := Round(&exact)
 	corners := Box{Vec{X: -1, Y: -1, Z: near}, Vec{X: 1, Y: 1, Z: far}}.Corners()
 	for i, corner := range corners {
 		corners[i] = inverse.TransformPoint(corner)
