@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/gfx/opengl"
 	nativewindow "github.com/luagfx/luagfx/gfx/window"
@@ -62,8 +63,8 @@ func New(config Config) (*Engine, error) {
 	return e, nil
 }
 
-func (e *Engine) newDriver(wantsNoop bool, target gfx.Window) (gfx.Driver, error) {
-	e.frames.noop = e.config.Renderer == Noop || e.config.Renderer == Automatic && wantsNoop
+func (e *Engine) newDriver(renderer string, target driver.Window) (driver.Driver, error) {
+	e.frames.noop = e.config.Renderer == Noop || e.config.Renderer == Automatic && renderer == "NOOP"
 	e.frames.atInit = e.frames.count
 	if e.frames.noop {
 		return noop.New(), nil

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
 // This file binds textures, images and storage buffers to stages.
 
-func (e *Encoder) bind(binding Binding) {
+func (e *Encoder) bind(binding driver.Binding) {
 	e.bindingsListed = false
 	for i := range e.bindings {
 		if e.bindings[i].Stage == binding.Stage {
@@ -22,14 +24,14 @@ func (e *Encoder) bind(binding Binding) {
 
 func (e *Encoder) listBindings() {
 	f := e.frame
-	e.item.firstBinding, e.item.bindingCount = uint32(len(f.bindings)), uint8(len(e.bindings))
-	f.bindings = append(f.bindings, e.bindings...)
+	e.item.FirstBinding, e.item.BindingCount = uint32(len(f.Bindings)), uint8(len(e.bindings))
+	f.Bindings = append(f.Bindings, e.bindings...)
 	e.bindingsListed = true
 }
 
 // SetTexture binds a texture to a stage, and points a sampler uniform at the
 // stage. A sampler that is not nil replaces the texture's own.
-func (e *Encoder) SetTexture(stage int, uniform Uniform, tex Texture, sampler *Sampler) error {
+func (e *Encoder) SetTexture(stage int, uniform Uniform, tex Texture, sampler *pipeline.Sampler) error {
 	const op = "set texture"
 	if err := e.admitWrite(op, 1); err != nil {
 		return err
@@ -41,33 +43,33 @@ func (e *Encoder) SetTexture(stage int, uniform Uniform, tex Texture, sampler *S
 	return err
 }
 
-func (e *Encoder) bindTexture(binding Binding, sampler *variable) {
+func (e *Encoder) bindTexture(binding driver.Binding, sampler *variable) {
 	e.bind(binding)
 	e.write(sampler, []float32{math.Float32frombits(uint32(binding.Stage))})
 }
 
-func (r *Renderer) textureBinding(op string, stage int, name Uniform, tex Texture, sampler *Sampler) (Binding, *variable, error) {
-	if err := within(op, "the stage", stage, 0, MaxStages-1); err != nil {
-		return Binding{}, nil, err
+func (r *Renderer) textureBinding(op string, stage int, name Uniform, tex Texture, sampler *pipeline.Sampler) (driver.Binding, *variable, error) {
+	if err := within(op, "the stage", stage, 0, driver.MaxStages-1); err != nil {
+		return driver.Binding{}, nil, err
 	}
 	u, ok := r.find(Handle(name)).(*uniform)
 	if !ok {
-		return Binding{}, nil, r.badHandle(op, Handle(name), "uniform")
+		return driver.Binding{}, nil, r.badHandle(op, Handle(name), "uniform")
 	}
 	t, ok := r.find(Handle(tex)).(*textureObject)
 	switch {
 	case !ok:
-		return Binding{}, nil, r.badHandle(op, Handle(tex), "texture")
+		return driver.Binding{}, nil, r.badHandle(op, Handle(tex), "texture")
 	case u.typ != UniformSampler:
-		return Binding{}, nil, fail(op, ErrArgument, "the %v is a %v, not a sampler", &u.resource, u.typ)
+		return driver.Binding{}, nil, fail(op, ErrArgument, "the %v is a %v, not a sampler", &u.resource, u.typ)
 	case t.Flags.WriteOnly:
-		return Binding{}, nil, fail(op, ErrArgument, "the %v is write-only (flag rw); create it with rt to sample it", &t.resource)
+		return driver.Binding{}, nil, fail(op, ErrArgument, "the %v is write-only (flag rw); create it with rt to sample it", &t.resource)
 	}
-	binding := Binding{Resource: t.id, Stage: uint8(stage), Kind: BindTexture, Sampler: t.Flags.Sampler}
+	binding := driver.Binding{Resource: t.id, Stage: uint8(stage), Kind: driver.BindTexture, Sampler: t.Flags.Sampler}
 	if sampler != nil {
 		binding.Sampler = *sampler
 	}
-	return binding, u.variable, binding.Sampler.check(op)
+	return binding, u.variable, invalid(op, binding.Sampler.Check())
 }
 
 // SetBuffer binds a whole vertex, index or indirect buffer to a stage, as a storage buffer.
@@ -83,13 +85,13 @@ func (e *Encoder) SetBuffer(stage int, storage Handle, access Access) error {
 	return err
 }
 
-func (r *Renderer) bufferBinding(op string, stage int, storage Handle, access Access) (Binding, error) {
+func (r *Renderer) bufferBinding(op string, stage int, storage Handle, access Access) (driver.Binding, error) {
 	b, ok := r.find(storage).(*buffer)
 	if !ok {
-		return Binding{}, r.badHandle(op, storage, "vertex, index or indirect buffer")
+		return driver.Binding{}, r.badHandle(op, storage, "vertex, index or indirect buffer")
 	}
-	return Binding{Resource: b.id, Stage: uint8(stage), Kind: BindBuffer, Access: access},
-		firstError(r.require(op, FeatureCompute), within(op, "the stage", stage, 0, r.caps.Limits.StorageBindings-1), access.check(op))
+	return driver.Binding{Resource: b.id, Stage: uint8(stage), Kind: driver.BindBuffer, Read: access&Read != 0, Write: access&Write != 0},
+		firstError(r.require(op, driver.FeatureCompute), within(op, "the stage", stage, 0, r.caps.Limits.StorageBindings-1), access.check(op))
 }
 
 func (a Access) check(op string) error {
@@ -113,22 +115,23 @@ func (e *Encoder) SetImage(stage int, tex Texture, mip int, access Access, forma
 	if t.Format.HasDepth() && format == t.Format {
 		format = texture.R32F
 	}
-	err = firstError(r.require(op, FeatureImageReadWrite), within(op, "the stage", stage, 0, r.caps.Limits.ImageBindings-1),
+	err = firstError(r.require(op, driver.FeatureImageReadWrite), within(op, "the stage", stage, 0, r.caps.Limits.ImageBindings-1),
 		within(op, "the mip level", mip, 0, t.Mips-1), access.check(op), r.checkImage(op, t, access, format))
 	if err == nil {
-		e.bind(Binding{Resource: t.id, Stage: uint8(stage), Kind: BindImage, Access: access, Mip: uint8(mip), Format: format})
+		e.bind(driver.Binding{Resource: t.id, Stage: uint8(stage), Kind: driver.BindImage, Read: access&Read != 0, Write: access&Write != 0,
+			Mip: uint8(mip), Format: format})
 	}
 	return err
 }
 
 func (r *Renderer) checkImage(op string, t *textureObject, access Access, format texture.Format) error {
 	if t.Format.HasDepth() {
-		if access != Read || format != texture.R32F || t.slices(0) > 1 || t.Flags.PerSample || t.Flags.WriteOnly {
+		if access != Read || format != texture.R32F || t.extent(0).Depth > 1 || t.Flags.PerSample || t.Flags.WriteOnly {
 			return fail(op, ErrArgument, "a depth texture is an image only if it is 2D, resolved, and read as R32F")
 		}
 		return nil
 	}
-	if err := firstError(r.requireFormat(op, t.Format, FormatImageRead), r.requireFormat(op, format, FormatImageRead)); err != nil {
+	if err := firstError(r.requireFormat(op, t.Format, driver.FormatImageRead), r.requireFormat(op, format, driver.FormatImageRead)); err != nil {
 		return err
 	}
 	switch {

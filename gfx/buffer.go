@@ -3,6 +3,7 @@ package gfx
 import (
 	"encoding/binary"
 
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/membuf"
 )
@@ -74,10 +75,10 @@ func (r *Renderer) CreateDynamicIndexBufferFrom(data membuf.Source, flags Buffer
 // CreateIndirectBuffer makes room for count commands, which a compute shader writes.
 func (r *Renderer) CreateIndirectBuffer(count int) (IndirectBuffer, error) {
 	const op = "create indirect buffer"
-	if err := r.require(op, FeatureDrawIndirect); err != nil {
+	if err := r.require(op, driver.FeatureDrawIndirect); err != nil {
 		return 0, err
 	}
-	h, err := r.createZeroed(op, KindIndirectBuffer, &buffer{stride: IndirectStride, flags: BufferComputeWrite}, count)
+	h, err := r.createZeroed(op, KindIndirectBuffer, &buffer{stride: driver.IndirectStride, flags: BufferComputeWrite}, count)
 	return IndirectBuffer(h), err
 }
 
@@ -102,7 +103,7 @@ func (r *Renderer) createZeroed(op string, kind Kind, b *buffer, count int) (Han
 	}
 	b.count = count
 	h := r.add(b, kind, size)
-	r.recording.change(func(d Driver) { d.CreateBuffer(h.ID(), size, nil) })
+	r.recording.Change(func(d driver.Driver) { d.CreateBuffer(h.ID(), size, nil) })
 	return h, nil
 }
 
@@ -122,14 +123,20 @@ func (r *Renderer) createFilled(op string, kind Kind, b *buffer, source membuf.S
 		b.verticesNeeded = verticesNeeded(bytes, b.stride)
 	}
 	h := r.add(b, kind, len(bytes))
-	data := r.recording.borrow(source)
-	r.recording.change(func(d Driver) { d.CreateBuffer(h.ID(), len(data), data) })
+	data := r.recording.Borrow(source)
+	r.recording.Change(func(d driver.Driver) { d.CreateBuffer(h.ID(), len(data), data) })
 	return h, nil
 }
 
+// sourceBytes refuses a source that has been closed or revoked, and so would lend nothing.
 func sourceBytes(op string, source membuf.Source) ([]byte, error) {
 	if source == nil {
 		return nil, fail(op, ErrArgument, "the data is nil")
+	}
+	if lender, ok := source.(interface{ CanLend() error }); ok {
+		if err := lender.CanLend(); err != nil {
+			return nil, invalid(op, err)
+		}
 	}
 	return source.Bytes(), nil
 }
@@ -180,7 +187,7 @@ func (r *Renderer) Update(h Handle, start int, data membuf.Source) error {
 	if err != nil {
 		return err
 	}
-	if err := firstError(within(op, "the start", start, 0, b.count), f.admitChange(op)); err != nil {
+	if err := firstError(within(op, "the start", start, 0, b.count), r.admitChange(op)); err != nil {
 		return err
 	}
 	offset := start * b.stride
@@ -192,7 +199,7 @@ func (r *Renderer) Update(h Handle, start int, data membuf.Source) error {
 			return err
 		}
 	}
-	f.changes = append(f.changes, change{id: b.id, offset: uint32(offset), data: f.borrow(data)})
+	f.UpdateBuffer(b.id, offset, f.Borrow(data))
 	return nil
 }
 
@@ -203,7 +210,7 @@ func (r *Renderer) grow(op string, b *buffer, size int) error {
 	r.resize(&b.resource, size)
 	b.count = size / b.stride
 	id := b.id
-	r.recording.change(func(d Driver) { d.CreateBuffer(id, size, nil) })
+	r.recording.Change(func(d driver.Driver) { d.CreateBuffer(id, size, nil) })
 	return nil
 }
 

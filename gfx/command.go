@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/luagfx/luagfx/gfx/pipeline"
 )
 
 // Commands are setters kept as bytes, to be run in any later frame. Two lists of
@@ -41,7 +43,7 @@ func (r *Renderer) AppendSetUniform(commands []byte, h Uniform, values []float32
 }
 
 // AppendSetTexture checks a SetTexture and appends it to a list of commands.
-func (r *Renderer) AppendSetTexture(commands []byte, stage int, uniform Uniform, tex Texture, sampler *Sampler) ([]byte, error) {
+func (r *Renderer) AppendSetTexture(commands []byte, stage int, uniform Uniform, tex Texture, sampler *pipeline.Sampler) ([]byte, error) {
 	binding, _, err := r.textureBinding("set texture", stage, uniform, tex, sampler)
 	if err != nil {
 		return commands, err
@@ -105,7 +107,10 @@ func (e *Encoder) command(op string, c []byte, apply bool) (int, error) {
 		return uniformCommandSize + 4*int(floats), err
 	case c[0] == textureCommand && len(c) >= textureCommandSize:
 		s := c[18:]
-		sampler := Sampler{Wrap(s[0]), Wrap(s[1]), Wrap(s[2]), Filter(s[3]), Filter(s[4]), Filter(s[5]), s[6], Compare(s[7]), s[8] != 0}
+		sampler := pipeline.Sampler{
+			U: pipeline.Wrap(s[0]), V: pipeline.Wrap(s[1]), W: pipeline.Wrap(s[2]), Min: pipeline.Filter(s[3]), Mag: pipeline.Filter(s[4]), Mip: pipeline.Filter(s[5]),
+			BorderColor: s[6], Compare: pipeline.Compare(s[7]), Stencil: s[8] != 0,
+		}
 		binding, v, err := e.r.textureBinding(op, int(c[1]), Uniform(little.Uint64(c[2:])), Texture(little.Uint64(c[10:])), &sampler)
 		if err == nil && apply {
 			e.bindTexture(binding, v)

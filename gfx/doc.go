@@ -5,6 +5,9 @@
 // creates resources and sets views up; its [Encoder] gathers the state of a draw
 // and submits it; [Renderer.Frame] ends the frame.
 //
+// Render state and samplers are values of package gfx/pipeline; the contract with a
+// back end, and a device's features, are in gfx/driver.
+//
 // One goroutine at a time may use a Renderer and its encoders.
 //
 // Bytes passed as a [membuf.Source] are borrowed, not copied: they are released

@@ -1,6 +1,12 @@
 package gfx
 
 import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
+	"github.com/luagfx/luagfx/gfx/pipeline"
+
 	"math"
 	"slices"
 )
@@ -8,29 +14,29 @@ import (
 // All is a count that stands for everything from the start on.
 const All = math.MaxInt32
 
-// maxStride is the widest vertex or instance record that OpenGL promises to fetch.
-const maxStride = 2048
+// Matrix is column-major, for column vectors.
+type Matrix = mgl32.Mat4
 
 // Encoder gathers the state of the next draw. Submit records it, and resets the
 // groups that its Discard names. What is not reset outlives the frame, except
 // the transform, the pending uniforms and transient storage.
 type Encoder struct {
 	r     *Renderer
-	frame *frame // nil once ended
+	frame *frame.Frame // nil once ended
 
-	item     item // all but the fields that a submit works out
-	extra    extra
+	item     frame.Item // all but the fields that a submit works out
+	extra    frame.Extra
 	hasExtra bool // extra may differ from the default
 
-	streams [MaxStreams]boundStream
+	streams [driver.MaxStreams]boundStream
 	// moreStreams says that one above 0 may be bound.
 	moreStreams    bool
 	indexCount     uint32
 	verticesNeeded int64 // by the indices, if that is known
 
-	bindings       []Binding
+	bindings       []driver.Binding
 	bindingsListed bool // item names a copy of bindings in the frame
-	writes         []uniformWrite
+	writes         []frame.Write
 	writesListed   bool // likewise
 	writesCarried  bool // some of them went with an earlier draw
 
@@ -102,20 +108,20 @@ func (e *Encoder) Discard(groups Discard) error {
 func (e *Encoder) reset(groups Discard) {
 	e.condition = nil
 	if groups&DiscardState != 0 {
-		e.item.state = DefaultState
+		e.item.State = pipeline.DefaultState
 	}
 	if groups&DiscardTransform != 0 {
-		e.item.matrix, e.item.matrixCount = 0, 1
+		e.item.Matrix, e.item.MatrixCount = 0, 1
 	}
 	if groups&DiscardVertexStreams != 0 {
-		e.item.stream, e.streams[0] = stream{}, unboundStream
+		e.item.Stream, e.streams[0] = frame.Stream{}, unboundStream
 	}
 	if groups&DiscardIndexBuffer != 0 {
-		e.item.indexBuffer, e.verticesNeeded = 0, 0
+		e.item.IndexBuffer, e.verticesNeeded = 0, 0
 	}
 	if groups&DiscardBindings != 0 {
 		e.bindings, e.bindingsListed = e.bindings[:0], true
-		e.item.firstBinding, e.item.bindingCount = 0, 0
+		e.item.FirstBinding, e.item.BindingCount = 0, 0
 	}
 	if e.hasExtra {
 		e.resetExtra(groups)
@@ -124,25 +130,25 @@ func (e *Encoder) reset(groups Discard) {
 
 func (e *Encoder) resetExtra(groups Discard) {
 	more := &e.extra
-	more.indirect, more.query = Indirect{}, 0
+	more.Indirect, more.Query = driver.Indirect{}, 0
 	if groups&DiscardState != 0 {
-		more.factor, more.front, more.back, more.scissor, more.scissored = 0, 0, 0, Rect{}, false
+		more.Factor, more.Front, more.Back, more.Scissor, more.Scissored = 0, 0, 0, driver.Rect{}, false
 	}
 	if groups&DiscardInstanceData != 0 {
-		more.instances = defaultExtra.instances
+		more.Instances = frame.DefaultExtra.Instances
 	}
 	if groups&DiscardVertexStreams != 0 && e.moreStreams {
-		more.streams, e.moreStreams = defaultExtra.streams, false
-		e.streams = [MaxStreams]boundStream{unboundStream, unboundStream, unboundStream, unboundStream}
+		more.Streams, e.moreStreams = frame.DefaultExtra.Streams, false
+		e.streams = [driver.MaxStreams]boundStream{unboundStream, unboundStream, unboundStream, unboundStream}
 	}
 	e.hasExtra = groups != DiscardAll
 }
 
-func (e *Encoder) stream(index int) *stream {
+func (e *Encoder) stream(index int) *frame.Stream {
 	if index == 0 {
-		return &e.item.stream
+		return &e.item.Stream
 	}
-	return &e.extra.streams[index-1]
+	return &e.extra.Streams[index-1]
 }
 
 // pinDrawState holds what the pending draw state names until the next frame ends.
@@ -151,48 +157,48 @@ func (r *Renderer) pinDrawState() {
 	for _, res := range r.pinned {
 		r.release(res)
 	}
-	r.pinned = emptied(r.pinned)
-	pin := func(id ID) {
-		if id >= firstResourceID {
+	r.pinned = frame.Emptied(r.pinned)
+	pin := func(id driver.ID) {
+		if id >= driver.FirstResourceID {
 			res := r.slots[id].object.base()
 			res.holds++
 			r.pinned = append(r.pinned, res)
 		}
 	}
 	e := &r.encoder
-	for i := range MaxStreams {
-		pin(e.stream(i).buffer)
+	for i := range driver.MaxStreams {
+		pin(e.stream(i).Buffer)
 	}
-	pin(e.item.indexBuffer)
-	pin(e.extra.instances.Buffer)
+	pin(e.item.IndexBuffer)
+	pin(e.extra.Instances.Buffer)
 	for _, binding := range e.bindings {
 		pin(binding.Resource)
 	}
 }
 
 // carryOver moves the pending draw state into the next frame.
-func (e *Encoder) carryOver(next *frame) {
-	for i := range MaxStreams {
-		if s := e.stream(i); s.buffer == TransientVertexID {
-			*s, e.streams[i] = stream{}, unboundStream
-		} else if s.buffer != 0 {
-			s.layout = next.layoutIndex(e.frame.layouts[s.layout])
+func (e *Encoder) carryOver(next *frame.Frame) {
+	for i := range driver.MaxStreams {
+		if s := e.stream(i); s.Buffer == driver.TransientVertexID {
+			*s, e.streams[i] = frame.Stream{}, unboundStream
+		} else if s.Buffer != 0 {
+			s.Layout = next.ListLayout(e.frame.Layouts[s.Layout])
 		}
 	}
-	if e.item.indexBuffer == TransientIndexID {
+	if e.item.IndexBuffer == driver.TransientIndexID {
 		e.indexCount = 0 // unbinding them would draw the vertices in their own order
 	}
-	if e.extra.instances.Buffer == TransientVertexID {
-		e.extra.instances = defaultExtra.instances
+	if e.extra.Instances.Buffer == driver.TransientVertexID {
+		e.extra.Instances = frame.DefaultExtra.Instances
 	}
-	e.item.matrix, e.item.matrixCount = 0, 1
+	e.item.Matrix, e.item.MatrixCount = 0, 1
 	e.frame, e.bindingsListed = next, false
 	e.dropWrites()
 }
 
 // SetState sets the fixed-function state. The factor word is the constant blend
 // colour, as 0xRRGGBBAA, or the blending of further attachments.
-func (e *Encoder) SetState(state State, factor uint32) error {
+func (e *Encoder) SetState(state pipeline.State, factor uint32) error {
 	const op = "set state"
 	if e.frame == nil {
 		return e.ended(op)
@@ -202,17 +208,17 @@ func (e *Encoder) SetState(state State, factor uint32) error {
 			return err
 		}
 	}
-	e.item.state = state
-	if factor != e.extra.factor {
-		e.extra.factor, e.hasExtra = factor, true
+	e.item.State = state
+	if factor != e.extra.Factor {
+		e.extra.Factor, e.hasExtra = factor, true
 	}
 	return nil
 }
 
-func (r *Renderer) checkState(op string, state State, factor uint32) error {
-	err := state.check(op, factor)
-	if err == nil && state&BlendIndependent != 0 {
-		err = r.require(op, FeatureBlendIndependent)
+func (r *Renderer) checkState(op string, state pipeline.State, factor uint32) error {
+	err := invalid(op, state.Check(factor))
+	if err == nil && state&pipeline.BlendIndependent != 0 {
+		err = r.require(op, driver.FeatureBlendIndependent)
 	}
 	if err == nil {
 		r.checkedState = state
@@ -221,18 +227,18 @@ func (r *Renderer) checkState(op string, state State, factor uint32) error {
 }
 
 // SetStencil sets the stencil test. A zero back is the same as front; two zeros are off.
-func (e *Encoder) SetStencil(front, back Stencil) error {
+func (e *Encoder) SetStencil(front, back pipeline.Stencil) error {
 	const op = "set stencil"
 	if e.frame == nil {
 		return e.ended(op)
 	}
-	if err := firstError(front.check(op), back.check(op)); err != nil {
+	if err := firstError(invalid(op, front.Check()), invalid(op, back.Check())); err != nil {
 		return err
 	}
 	if back == 0 {
 		back = front
 	}
-	e.extra.front, e.extra.back, e.hasExtra = front, back, true
+	e.extra.Front, e.extra.Back, e.hasExtra = front, back, true
 	return nil
 }
 
@@ -245,8 +251,8 @@ func (e *Encoder) SetScissor(x, y, width, height int) error {
 	if err := checkRect(op, x, y, width, height); err != nil {
 		return err
 	}
-	e.extra.scissor = Rect{int32(x), int32(y), int32(width), int32(height)}
-	e.extra.scissored, e.hasExtra = true, true
+	e.extra.Scissor = rectOf(x, y, width, height)
+	e.extra.Scissored, e.hasExtra = true, true
 	return nil
 }
 
@@ -260,12 +266,12 @@ func (e *Encoder) SetTransform(m *Matrix) (int, error) {
 		return 0, e.ended(op)
 	case m == nil:
 		return 0, fail(op, ErrArgument, "the matrix is nil")
-	case len(f.matrices) >= maxMatrices:
+	case len(f.Matrices) >= maxMatrices:
 		return 0, tooManyMatrices(op)
 	}
-	slot := len(f.matrices)
-	f.matrices = append(f.matrices, *m)
-	e.item.matrix, e.item.matrixCount = uint32(slot), 1
+	slot := len(f.Matrices)
+	f.Matrices = append(f.Matrices, *m)
+	e.item.Matrix, e.item.MatrixCount = uint32(slot), 1
 	return slot, nil
 }
 
@@ -280,18 +286,19 @@ func (e *Encoder) SetTransformCached(slot, count int) error {
 	if e.frame == nil {
 		return e.ended(op)
 	}
-	if err := e.frame.checkSlots(op, slot, count); err != nil {
+	if err := e.checkSlots(op, slot, count); err != nil {
 		return err
 	}
-	e.item.matrix, e.item.matrixCount = uint32(slot), uint32(count)
+	e.item.Matrix, e.item.MatrixCount = uint32(slot), uint32(count)
 	return nil
 }
 
-func (f *frame) checkSlots(op string, slot, count int) error {
-	if err := within(op, "the matrix slot", slot, 0, len(f.matrices)-1); err != nil {
+func (e *Encoder) checkSlots(op string, slot, count int) error {
+	f := e.frame
+	if err := within(op, "the matrix slot", slot, 0, len(f.Matrices)-1); err != nil {
 		return err
 	}
-	return within(op, "the number of matrices", count, 1, len(f.matrices)-slot)
+	return within(op, "the number of matrices", count, 1, len(f.Matrices)-slot)
 }
 
 // AllocTransforms reserves count consecutive slots, and returns the first with
@@ -304,13 +311,19 @@ func (e *Encoder) AllocTransforms(count int) (int, []Matrix, error) {
 		return 0, nil, e.ended(op)
 	case count < 1:
 		return 0, nil, fail(op, ErrRange, "the number of matrices is %d, but must be at least 1", count)
-	case count > maxMatrices-len(f.matrices):
+	case count > maxMatrices-len(f.Matrices):
 		return 0, nil, tooManyMatrices(op)
 	}
-	first := len(f.matrices)
-	f.matrices = slices.Grow(f.matrices, count)[:first+count]
-	matrices := f.matrices[first : first+count : first+count]
+	first := len(f.Matrices)
+	f.Matrices = slices.Grow(f.Matrices, count)[:first+count]
+	matrices := f.Matrices[first : first+count : first+count]
 	clear(matrices)
-	f.reservations = append(f.reservations, reservation{first, matrices})
+	e.r.reservations = append(e.r.reservations, reservation{first, matrices})
 	return first, matrices, nil
+}
+
+// reservation is matrices that the caller may fill until the frame ends, by when the frame's may have moved.
+type reservation struct {
+	first    int
+	matrices []Matrix
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -21,7 +23,7 @@ func groupsOf(draw *noop.Draw) (groups gfx.Discard) {
 		gfx.DiscardBindings: len(draw.Bindings) > 0, gfx.DiscardIndexBuffer: draw.Indices.Buffer != 0,
 		gfx.DiscardInstanceData: draw.Instances.Count != 1, gfx.DiscardTransform: draw.Values["u_model"][12] != 0,
 		gfx.DiscardVertexStreams: draw.Streams[3].Buffer != 0,
-		gfx.DiscardState:         draw.State != gfx.DefaultState || draw.Factor != 0 || draw.Back != 0 || !draw.Scissor.Empty(),
+		gfx.DiscardState:         draw.State != pipeline.DefaultState || draw.Factor != 0 || draw.Back != 0 || !draw.Scissor.Empty(),
 	} {
 		if kept {
 			groups |= group
@@ -34,7 +36,7 @@ func (f *fixture) setEverything() {
 	model := mgl32.Translate3D(1, 0, 0)
 	f.ok(f.SetTexture(1, f.sampler, f.texture(texture.R8, 1, ""), nil), f.SetIndexBuffer(must(f.CreateIndexBuffer(zeros(6), 0)), 0, gfx.All),
 		f.SetInstanceCount(2), errOf(f.SetTransform(&model)), f.SetVertexBuffer(3, f.vertices, 0, gfx.All, nil),
-		f.SetState(gfx.WriteR, 7), f.SetStencil(1, 0), f.SetScissor(1, 1, 2, 2))
+		f.SetState(pipeline.WriteR, 7), f.SetStencil(1, 0), f.SetScissor(1, 1, 2, 2))
 }
 
 func TestSubmitResetsTheGroupsNamed(t *testing.T) {
@@ -95,7 +97,7 @@ func TestRangesAreClippedAndEmptyDrawsDropped(t *testing.T) {
 	draws := f.run().Draws()
 	require.Len(t, draws, 2)
 	assert.Equal(t, []uint32{120, 9}, []uint32{draws[0].Streams[0].Offset, draws[0].Vertices})
-	assert.Equal(t, gfx.Indices{Buffer: indices.Handle().ID(), First: 4, Count: 6, Size: 4}, draws[1].Indices)
+	assert.Equal(t, driver.Indices{Buffer: indices.Handle().ID(), First: 4, Count: 6, Size: 4}, draws[1].Indices)
 }
 
 func TestTransientStorageLastsOneFrame(t *testing.T) {
@@ -107,7 +109,7 @@ func TestTransientStorageLastsOneFrame(t *testing.T) {
 		vertices.Bytes()[35] = 7
 		f.ok(f.SetTransientVertices(0, &vertices, 0, gfx.All), f.SetTransientIndices(&indices, 0, gfx.All), f.Submit(0, f.program, 0, gfx.DiscardNone))
 		assert.Len(t, f.run().Draws(), 1)
-		pool, _ := f.recorder.Object(gfx.TransientVertexID)
+		pool, _ := f.recorder.Object(driver.TransientVertexID)
 		assert.Equal(t, []byte{35: 7}, pool.Bytes)
 
 		assert.Nil(t, vertices.Bytes())
@@ -171,7 +173,7 @@ func TestKeptUniformWritesDoNotPileUp(t *testing.T) {
 func TestPredefinedUniforms(t *testing.T) {
 	f := newFixture(t)
 	view, projection, model := mgl32.LookAt(1, 2, 3, 0, 0, 0, 0, 1, 0), mgl32.Perspective(1, 1, 0.1, 100), mgl32.Scale3D(1, 2, 4)
-	f.ok(f.SetViewTransform(0, &view, &projection), f.SetViewRect(0, 32, 48, 64, 64), errOf(f.SetTransform(&model)), f.SetState(gfx.WriteR.WithAlphaRef(51), 0))
+	f.ok(f.SetViewTransform(0, &view, &projection), f.SetViewRect(0, 32, 48, 64, 64), errOf(f.SetTransform(&model)), f.SetState(pipeline.WriteR.WithAlphaRef(51), 0))
 	f.draw(0, 1, f.program, 0)
 	values := f.run().Draws()[0].Values
 	for name, want := range map[string]gfx.Matrix{
@@ -196,7 +198,7 @@ func TestAVastProjectionHasAnInverse(t *testing.T) {
 
 func (f *fixture) commands() []byte {
 	commands := must(f.AppendSetUniform(nil, f.value, vector(math.Float32frombits(0x7fc00123))))
-	commands = must(f.AppendSetTexture(commands, 5, f.sampler, f.texture(texture.R8, 1, ""), &gfx.Sampler{V: gfx.Clamp, Stencil: true}))
+	commands = must(f.AppendSetTexture(commands, 5, f.sampler, f.texture(texture.R8, 1, ""), &pipeline.Sampler{V: pipeline.Clamp, Stencil: true}))
 	return must(f.AppendSetBuffer(commands, 2, f.vertices.Handle(), gfx.ReadWrite))
 }
 
@@ -212,8 +214,8 @@ func TestCommandsRunWholeOrNotAtAll(t *testing.T) {
 	assert.NotContains(t, draws[0].Values, "u_value")
 	assert.EqualValues(t, 0x7fc00123, math.Float32bits(draws[1].Values["u_value"][0]))
 	assert.EqualValues(t, 5, math.Float32bits(draws[1].Values["s_texture"][0]))
-	assert.Equal(t, gfx.Sampler{V: gfx.Clamp, Stencil: true}, draws[1].Bindings[0].Sampler)
-	assert.Equal(t, gfx.Binding{Resource: f.vertices.Handle().ID(), Stage: 2, Kind: gfx.BindBuffer, Access: gfx.ReadWrite}, draws[1].Bindings[1])
+	assert.Equal(t, pipeline.Sampler{V: pipeline.Clamp, Stencil: true}, draws[1].Bindings[0].Sampler)
+	assert.Equal(t, driver.Binding{Resource: f.vertices.Handle().ID(), Stage: 2, Kind: driver.BindBuffer, Read: true, Write: true}, draws[1].Bindings[1])
 	f.ok(f.Destroy(f.vertices))
 	require.ErrorIs(t, f.Execute(commands), gfx.ErrHandle)
 }

@@ -3,6 +3,8 @@ package gfx
 import (
 	"errors"
 	"fmt"
+
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
 // The kinds of failure, for errors.Is.
@@ -76,4 +78,22 @@ func firstError(errs ...error) error {
 		}
 	}
 	return nil
+}
+
+// invalid makes err, unless it is nil, an ErrArgument.
+func invalid(op string, err error) error { return ofKind(op, ErrArgument, err) }
+
+func ofKind(op string, kind, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Error{Op: op, Kind: kind, Detail: err}
+}
+
+// driverError gives a driver's refusal a kind. Any other error of its is an ErrDriver.
+func driverError(op string, refused, err error) error {
+	if refusal, ok := errors.AsType[driver.Refusal](err); ok {
+		return ofKind(op, refused, refusal.Reason)
+	}
+	return ofKind(op, ErrDriver, err)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/layout"
@@ -37,7 +38,7 @@ func newFixture(t testing.TB) *fixture {
 	return f
 }
 
-func fixtureOn(t testing.TB, driver gfx.Driver) *fixture {
+func fixtureOn(t testing.TB, driver driver.Driver) *fixture {
 	r, err := gfx.New(driver, gfx.Config{Width: 64, Height: 64})
 	require.NoError(t, err)
 	t.Cleanup(func() {

@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -54,9 +56,9 @@ func TestReadBacksArriveInThePromisedFrame(t *testing.T) {
 	assert.Equal(t, []sink{{99, 16, 0}, {16, 16, 0}}, []sink{*first, *last})
 }
 
-type panicking struct{ gfx.Driver }
+type panicking struct{ driver.Driver }
 
-func (panicking) Blit(*gfx.Copy) { panic("on purpose") }
+func (panicking) Blit(*driver.Copy) { panic("on purpose") }
 
 func TestDriverFailuresBecomeErrors(t *testing.T) {
 	f := newFixture(t)
@@ -99,17 +101,18 @@ func TestViewsRunInOrderWithTheirLastSettings(t *testing.T) {
 	f.ok(f.Blit(0, blit), f.Dispatch(0, compute, 2, 0, 1, gfx.DiscardAll), f.Blit(1, blit), f.Touch(2),
 		f.SetViewOrder([]int{2, 1, 0}), f.SetViewRect(0, -5, 60, 0, 100), f.SetViewClear(2, gfx.ClearDepth, 0, 1, 0), f.Destroy(from))
 	assert.Equal(t, `frame 2
-view 2 target #0 rect {0 0 64 64} clear 010
+view 2 target #0 rect {0 0 64 64} clear "D"
   blit #9 {0 3 0 0 1 2 1} to #10 {0 0 0 0 1 2 1}
-view 0 target #0 rect {0 60 1 4} clear 000
+view 0 target #0 rect {0 60 1 4} clear ""
   blit #9 {0 3 0 0 1 2 1} to #10 {0 0 0 0 1 2 1}
   dispatch program #12 groups [2 1 1]
+view 0 target #0 rect {0 60 1 4} clear ""
   draw program #6 state 010000500000001F stream0 #3+0 vertices 3
 destroy #9
 `, f.run().String())
 	f.run()
 	stats := f.FrameStats()
-	assert.Equal(t, []int{2, 1, 2, 1}, []int{stats.Draws, stats.Dispatches, stats.Blits, stats.Primitives[gfx.Triangles]})
+	assert.Equal(t, []int{2, 1, 2, 1}, []int{stats.Draws, stats.Dispatches, stats.Blits, stats.Primitives[pipeline.Triangles]})
 
 	f.ok(f.SetViewOrder(nil), f.Touch(255), f.Touch(0))
 	assert.Equal(t, 0, f.run().Passes()[0].View)
@@ -124,15 +127,15 @@ func TestOrderWithinAView(t *testing.T) {
 		gfx.ViewDefault: {5, 4, 6, 3, 7, 2, 1}, gfx.ViewSequential: {1, 2, 3, 4, 5, 6, 7},
 		gfx.ViewDepthAscending: {3, 7, 2, 1, 5, 4, 6}, gfx.ViewDepthDescending: {4, 6, 5, 3, 7, 2, 1},
 	} {
-		f.ok(f.SetViewMode(0, mode), f.SetState(gfx.DefaultState.WithBlend(gfx.BlendFunc(gfx.SourceAlpha, gfx.One)), 0))
+		f.ok(f.SetViewMode(0, mode), f.SetState(pipeline.DefaultState.WithBlend(pipeline.BlendFunc(pipeline.SourceAlpha, pipeline.One)), 0))
 		f.draw(0, 1, f.program, 0)
-		f.ok(f.SetState(gfx.DefaultState.WithBlend(gfx.BlendFunc(gfx.DestinationColor, gfx.Zero)), 0))
+		f.ok(f.SetState(pipeline.DefaultState.WithBlend(pipeline.BlendFunc(pipeline.DestinationColor, pipeline.Zero)), 0))
 		f.draw(0, 2, f.program, 0)
 		f.draw(0, 3, second, 0)
 		f.draw(0, 4, f.program, 1<<32-1)
 		f.draw(0, 5, f.program, 300)
 		f.draw(0, 6, f.program, 1<<32-1)
-		f.ok(f.SetState(gfx.DefaultState.WithAlphaRef(1), 0))
+		f.ok(f.SetState(pipeline.DefaultState.WithAlphaRef(1), 0))
 		f.draw(0, 7, f.program, 0)
 		assert.Equal(t, want, tags(f.run()), "mode %d", mode)
 	}
@@ -145,13 +148,13 @@ func TestResetRebindsViewsAndResizesTextures(t *testing.T) {
 	f.ok(f.SetViewFrameBuffer(0, fb), f.Reset(64, 64, 0, 0), f.Touch(0))
 	pass := f.run().Passes()[0]
 	assert.Equal(t, fb.Handle().ID(), pass.Target)
-	assert.Equal(t, gfx.Rect{Width: 16, Height: 16}, pass.Rect)
+	assert.Equal(t, driver.Rect{Width: 16, Height: 16}, pass.Rect)
 
 	f.ok(f.Blit(0, gfx.BlitDesc{Destination: f.texture(texture.RGBA8, 16, ""), Source: tex, Width: 16, Height: 16, Depth: 1}),
 		f.RequestScreenshot(0, ""), f.Reset(16, 0, 0, 0), f.Touch(0))
 	frame := f.run()
-	assert.Equal(t, gfx.BackBufferID, frame.Passes()[0].Target)
-	assert.Equal(t, gfx.Region{Width: 4, Height: 1, Depth: 1}, frame.Blits()[0].From)
+	assert.Equal(t, driver.BackBufferID, frame.Passes()[0].Target)
+	assert.Equal(t, driver.Region{Width: 4, Height: 1, Depth: 1}, frame.Blits()[0].From)
 	assert.Equal(t, 3, must(f.TextureInfo(tex)).Mips)
 	assert.Len(t, f.Screenshot().Pixels, 16*4)
 }
@@ -203,7 +206,7 @@ func steadyFrame(f *fixture, draws int) func() {
 			f.SetTexture(0, f.sampler, tex, nil), f.SetUniform(f.value, vector), f.Execute(commands), f.Submit(1, f.program, 0, gfx.DiscardAll))
 		for i := range draws {
 			f.ok(errOf(f.SetTransform(&model)), f.SetVertexBuffer(0, f.vertices, 0, gfx.All, nil), f.SetIndexBuffer(indices, 0, gfx.All),
-				f.SetState(gfx.DefaultState, 0), f.Submit(0, f.program, uint32(i%7), gfx.DiscardAll))
+				f.SetState(pipeline.DefaultState, 0), f.Submit(0, f.program, uint32(i%7), gfx.DiscardAll))
 		}
 		must(f.Frame())
 	}

@@ -3,6 +3,7 @@ package gfx
 import (
 	"cmp"
 
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -11,7 +12,7 @@ type Attachment struct {
 	Texture Texture
 	Mip     int
 	// Layer is that of an array, the slice of a 3D texture, or the face of a cube
-	// map, six to a layer. Layers above 1 attaches all of them, for gl_Layer.
+	// map, six to a layer. Layers above 1 attaches all of them, for a shader to choose among.
 	Layer, Layers int
 	// KeepMips leaves the smaller mip levels alone. Otherwise they are generated
 	// from level 0 after each time it is drawn into.
@@ -22,8 +23,8 @@ type Attachment struct {
 type frameBuffer struct {
 	resource // its parts are its textures
 	textures []*textureObject
-	targets  []Target
-	surface  SurfaceDesc
+	targets  []driver.Target
+	surface  driver.SurfaceDesc
 }
 
 func (*frameBuffer) forget(*Renderer) {}
@@ -46,13 +47,13 @@ func (r *Renderer) CreateFrameBuffer(desc TextureDesc) (FrameBuffer, error) {
 	if err != nil {
 		return 0, err
 	}
-	t := &textureObject{TextureInfo: TextureInfo{TextureStorage: s, Ratio: desc.Ratio}, fullMips: desc.Mips}
+	t := &textureObject{TextureInfo: s, fullMips: desc.Mips}
 	target, err := r.targetFor(op, t, Attachment{})
 	if err = firstError(err, r.admit(op, KindTexture, s.footprint()), r.admit(op, KindFrameBuffer, 0)); err != nil {
 		return 0, err
 	}
 	target.Texture = Handle(r.addTexture(t)).ID()
-	return r.addFrameBuffer(&frameBuffer{textures: []*textureObject{t}, targets: []Target{target}}, true), nil
+	return r.addFrameBuffer(&frameBuffer{textures: []*textureObject{t}, targets: []driver.Target{target}}, true), nil
 }
 
 // CreateFrameBufferFrom makes a frame buffer of existing textures, which it keeps
@@ -60,7 +61,7 @@ func (r *Renderer) CreateFrameBuffer(desc TextureDesc) (FrameBuffer, error) {
 // With handOver they need no Destroy, and their handles last as long as its own.
 func (r *Renderer) CreateFrameBufferFrom(attachments []Attachment, handOver bool) (FrameBuffer, error) {
 	const op = "create frame buffer"
-	err := firstError(r.admit(op, KindFrameBuffer, 0), within(op, "the number of attachments", len(attachments), 1, MaxAttachments))
+	err := firstError(r.admit(op, KindFrameBuffer, 0), within(op, "the number of attachments", len(attachments), 1, driver.MaxAttachments))
 	if err != nil {
 		return 0, err
 	}
@@ -88,29 +89,29 @@ func (r *Renderer) CreateFrameBufferFrom(attachments []Attachment, handOver bool
 	return r.addFrameBuffer(fb, handOver), nil
 }
 
-func (r *Renderer) targetFor(op string, t *textureObject, a Attachment) (Target, error) {
+func (r *Renderer) targetFor(op string, t *textureObject, a Attachment) (driver.Target, error) {
 	if !t.Flags.Target {
-		return Target{}, fail(op, ErrArgument, "the %v is not a render target; create it with the flag rt", &t.resource)
+		return driver.Target{}, fail(op, ErrArgument, "the %v is not a render target; create it with the flag rt", &t.resource)
 	}
 	if t.Format.IsDepth() && t.Flags.Samples > 1 && !t.Flags.WriteOnly && !t.Flags.PerSample {
-		return Target{}, fail(op, ErrArgument, "a multisampled depth texture needs the flag rw, or rs")
+		return driver.Target{}, fail(op, ErrArgument, "a multisampled depth texture needs the flag rw, or rs")
 	}
 	if err := within(op, "the mip level", a.Mip, 0, t.Mips-1); err != nil {
-		return Target{}, err
+		return driver.Target{}, err
 	}
-	layers, slices := cmp.Or(a.Layers, 1), t.slices(a.Mip)
+	layers, slices := cmp.Or(a.Layers, 1), t.extent(a.Mip).Depth
 	if err := within(op, "the layer", a.Layer, 0, slices-1); err != nil {
-		return Target{}, err
+		return driver.Target{}, err
 	}
 	if layers != 1 && (layers != slices || a.Layer != 0 || t.Flags.Samples > 1) {
-		return Target{}, fail(op, ErrRange, "the attachment has %d layers from %d on; expected 1, or all %d without multisampling", layers, a.Layer, slices)
+		return driver.Target{}, fail(op, ErrRange, "the attachment has %d layers from %d on; expected 1, or all %d without multisampling", layers, a.Layer, slices)
 	}
-	generate := !a.KeepMips && a.Mip == 0 && r.caps.Formats[t.Format]&FormatMipGeneration != 0
-	return Target{Texture: t.id, Mip: a.Mip, Layer: a.Layer, Layers: layers, GenerateMips: generate}, nil
+	generate := !a.KeepMips && a.Mip == 0 && r.caps.Formats[t.Format]&driver.FormatMipGeneration != 0
+	return driver.Target{Texture: t.id, Mip: a.Mip, Layer: a.Layer, Layers: layers, GenerateMips: generate}, nil
 }
 
 // checkAgrees checks one more attachment against those that fb has.
-func (fb *frameBuffer) checkAgrees(op string, t *textureObject, target Target) error {
+func (fb *frameBuffer) checkAgrees(op string, t *textureObject, target driver.Target) error {
 	for i, other := range fb.textures {
 		width, height, _ := t.Level(target.Mip)
 		otherWidth, otherHeight, _ := other.Level(fb.targets[i].Mip)
@@ -146,21 +147,21 @@ func (r *Renderer) addFrameBuffer(fb *frameBuffer, handOver bool) FrameBuffer {
 }
 
 func (r *Renderer) assemble(fb *frameBuffer) {
-	id, targets := fb.id, make([]Target, len(fb.targets))
+	id, targets := fb.id, make([]driver.Target, len(fb.targets))
 	for i, target := range fb.targets {
 		target.Mip = min(target.Mip, fb.textures[i].Mips-1) // a Reset may have shortened the chain
 		targets[i] = target
 	}
-	r.recording.change(func(d Driver) { d.CreateFrameBuffer(id, targets) })
+	r.recording.Change(func(d driver.Driver) { d.CreateFrameBuffer(id, targets) })
 }
 
 // CreateWindowFrameBuffer makes a frame buffer that is shown in a further window
 // after each frame that draws into it. With a nil window it stays off screen, where
 // screenshots can see it. Unknown formats take the defaults; the depth and stencil
 // buffer is always D24S8, which serves for any other.
-func (r *Renderer) CreateWindowFrameBuffer(window Window, width, height int, format, depthFormat texture.Format) (FrameBuffer, error) {
+func (r *Renderer) CreateWindowFrameBuffer(window driver.Window, width, height int, format, depthFormat texture.Format) (FrameBuffer, error) {
 	const op = "create window frame buffer"
-	desc := SurfaceDesc{Window: window, Width: width, Height: height, Format: cmp.Or(format, texture.RGBA8), Samples: 1}
+	desc := driver.SurfaceDesc{Window: window, Width: width, Height: height, Format: cmp.Or(format, texture.RGBA8), Samples: 1}
 	limit := r.caps.Limits.TextureSize
 	err := firstError(within(op, "the width", width, 1, limit), within(op, "the height", height, 1, limit))
 	if err != nil {
@@ -172,31 +173,31 @@ func (r *Renderer) CreateWindowFrameBuffer(window Window, width, height int, for
 	if err := r.checkSurface(op, desc); err != nil {
 		return 0, err
 	}
-	if err := r.admit(op, KindFrameBuffer, desc.footprint()); err != nil {
+	if err := r.admit(op, KindFrameBuffer, surfaceFootprint(desc)); err != nil {
 		return 0, err
 	}
 	if window != nil {
-		if err := r.thread.call(op, func(d Driver) error { return d.CheckWindow(window) }); err != nil {
+		if err := r.call(op, func(d driver.Driver) error { return d.CheckWindow(window) }); err != nil {
 			return 0, err
 		}
 	}
-	h := r.add(&frameBuffer{surface: desc}, KindFrameBuffer, desc.footprint())
-	r.recording.change(func(d Driver) { d.CreateSurface(h.ID(), desc) })
+	h := r.add(&frameBuffer{surface: desc}, KindFrameBuffer, surfaceFootprint(desc))
+	r.recording.Change(func(d driver.Driver) { d.CreateSurface(h.ID(), desc) })
 	return FrameBuffer(h), nil
 }
 
-func (s SurfaceDesc) footprint() int {
+func surfaceFootprint(s driver.SurfaceDesc) int {
 	const depthBytes = 4
 	return s.Width * s.Height * (s.Format.BitsPerPixel()/8 + depthBytes) * s.Samples
 }
 
-func (r *Renderer) checkSurface(op string, desc SurfaceDesc) error {
-	uses := FormatFrameBuffer
+func (r *Renderer) checkSurface(op string, desc driver.SurfaceDesc) error {
+	uses := driver.FormatFrameBuffer
 	if desc.Samples > 1 {
-		uses |= FormatFrameBufferMSAA
+		uses |= driver.FormatFrameBufferMSAA
 	}
 	if desc.SRGB {
-		uses |= Format2DSRGB
+		uses |= driver.Format2DSRGB
 	}
 	if err := r.requireFormat(op, desc.Format, uses); err != nil {
 		return err
@@ -204,7 +205,7 @@ func (r *Renderer) checkSurface(op string, desc SurfaceDesc) error {
 	if desc.Format.IsDepth() || desc.Format.IsInteger() {
 		return fail(op, ErrArgument, "the format %v cannot be shown; expected a colour format such as RGBA8", desc.Format)
 	}
-	if size := desc.footprint(); int64(size) > r.config.MemoryLimit {
+	if size := surfaceFootprint(desc); int64(size) > r.config.MemoryLimit {
 		return fail(op, ErrLimit, "%dx%d pixels of %d samples take %d bytes, past the limit of %d",
 			desc.Width, desc.Height, desc.Samples, size, r.config.MemoryLimit)
 	}

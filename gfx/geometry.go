@@ -3,6 +3,8 @@ package gfx
 import (
 	"math"
 
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
 	"github.com/luagfx/luagfx/layout"
 )
 
@@ -21,11 +23,11 @@ func checkRange(op string, start, count int) error {
 func (e *Encoder) SetVertexBuffer(index int, vertices VertexBuffer, start, count int, vertex *layout.Vertex) error {
 	const op = "set vertex buffer"
 	f := e.frame
-	if f == nil || uint(index) >= MaxStreams || start|count < 0 {
+	if f == nil || uint(index) >= driver.MaxStreams || start|count < 0 {
 		return e.badStream(op, index, start, count)
 	}
 	if vertices == 0 {
-		*e.stream(index), e.streams[index] = stream{}, unboundStream
+		*e.stream(index), e.streams[index] = frame.Stream{}, unboundStream
 		return nil
 	}
 	b, ok := e.r.find(Handle(vertices)).(*buffer)
@@ -37,24 +39,24 @@ func (e *Encoder) SetVertexBuffer(index int, vertices VertexBuffer, start, count
 			return fail(op, ErrArgument, "the %v is typeless, and needs a layout", &b.resource)
 		}
 		stride := vertex.Stride()
-		return e.bindStream(op, index, stream{b.id, 0, f.layoutIndex(vertex)}, stride, b.size/stride, start, count)
+		return e.bindStream(op, index, frame.Stream{Buffer: b.id, Layout: f.ListLayout(vertex)}, stride, b.size/stride, start, count)
 	}
-	if b.layoutFrame != f.settings.Number {
-		b.layoutFrame, b.layoutIndex = f.settings.Number, f.layoutIndex(b.layout)
+	if b.layoutFrame != f.Settings.Number {
+		b.layoutFrame, b.layoutIndex = f.Settings.Number, f.ListLayout(b.layout)
 	}
-	return e.bindStream(op, index, stream{b.id, 0, b.layoutIndex}, b.stride, b.count, start, count)
+	return e.bindStream(op, index, frame.Stream{Buffer: b.id, Layout: b.layoutIndex}, b.stride, b.count, start, count)
 }
 
 // SetTransientVertices is SetVertexBuffer for transient storage.
 func (e *Encoder) SetTransientVertices(index int, vertices *TransientVertices, start, count int) error {
 	const op = "set vertex buffer"
-	if e.frame == nil || uint(index) >= MaxStreams || start|count < 0 {
+	if e.frame == nil || uint(index) >= driver.MaxStreams || start|count < 0 {
 		return e.badStream(op, index, start, count)
 	}
 	if err := vertices.check(op, e.r); err != nil {
 		return err
 	}
-	s := stream{TransientVertexID, uint32(vertices.offset), e.frame.layoutIndex(vertices.layout)}
+	s := frame.Stream{Buffer: driver.TransientVertexID, Offset: uint32(vertices.offset), Layout: e.frame.ListLayout(vertices.layout)}
 	return e.bindStream(op, index, s, vertices.stride, vertices.count, start, count)
 }
 
@@ -62,15 +64,15 @@ func (e *Encoder) badStream(op string, index, start, count int) error {
 	if e.frame == nil {
 		return e.ended(op)
 	}
-	return firstError(within(op, "the stream", index, 0, MaxStreams-1), checkRange(op, start, count))
+	return firstError(within(op, "the stream", index, 0, driver.MaxStreams-1), checkRange(op, start, count))
 }
 
-func (e *Encoder) bindStream(op string, index int, s stream, stride, total, start, count int) error {
-	if stride > maxStride {
-		return outside(op, "the stride", stride, 1, maxStride)
+func (e *Encoder) bindStream(op string, index int, s frame.Stream, stride, total, start, count int) error {
+	if stride > driver.MaxStride {
+		return outside(op, "the stride", stride, 1, driver.MaxStride)
 	}
 	start = min(start, total)
-	s.offset += uint32(start * stride)
+	s.Offset += uint32(start * stride)
 	*e.stream(index) = s
 	e.streams[index] = boundStream{uint32(min(count, total-start)), uint32(total - start)}
 	if index > 0 {
@@ -89,7 +91,7 @@ func (e *Encoder) SetIndexBuffer(indices IndexBuffer, start, count int) error {
 		return checkRange(op, start, count)
 	}
 	if indices == 0 {
-		e.item.indexBuffer, e.verticesNeeded = 0, 0
+		e.item.IndexBuffer, e.verticesNeeded = 0, 0
 		return nil
 	}
 	b, ok := e.r.find(Handle(indices)).(*buffer)
@@ -112,13 +114,13 @@ func (e *Encoder) SetTransientIndices(indices *TransientIndices, start, count in
 	if err := firstError(indices.check(op, e.r), checkRange(op, start, count)); err != nil {
 		return err
 	}
-	e.bindIndices(TransientIndexID, indices.stride, indices.offset/indices.stride, indices.count, start, count)
+	e.bindIndices(driver.TransientIndexID, indices.stride, indices.offset/indices.stride, indices.count, start, count)
 	return nil
 }
 
-func (e *Encoder) bindIndices(id ID, size, base, total, start, count int) {
+func (e *Encoder) bindIndices(id driver.ID, size, base, total, start, count int) {
 	start = min(start, total)
-	e.item.indexBuffer, e.item.indexSize, e.item.firstIndex = id, uint8(size), uint32(base+start)
+	e.item.IndexBuffer, e.item.IndexSize, e.item.FirstIndex = id, uint8(size), uint32(base+start)
 	e.indexCount, e.verticesNeeded = uint32(min(count, total-start)), 0
 }
 
@@ -131,7 +133,7 @@ func (e *Encoder) SetInstanceData(data *InstanceData, count int) error {
 	if err := data.check(op, e.r); err != nil {
 		return err
 	}
-	return e.bindInstances(op, TransientVertexID, data.offset, data.stride, data.count, count)
+	return e.bindInstances(op, driver.TransientVertexID, data.offset, data.stride, data.count, count)
 }
 
 // SetInstanceBuffer takes count instance records, from start on, from a typed vertex buffer.
@@ -147,20 +149,20 @@ func (e *Encoder) SetInstanceBuffer(records VertexBuffer, start, count int) erro
 	if b.layout == nil {
 		return fail(op, ErrArgument, "the %v is typeless, so its records have no stride", &b.resource)
 	}
-	if err := firstError(within(op, "the stride", b.stride, 1, maxStride), within(op, "the start", start, 0, b.count)); err != nil {
+	if err := firstError(within(op, "the stride", b.stride, 1, driver.MaxStride), within(op, "the start", start, 0, b.count)); err != nil {
 		return err
 	}
 	return e.bindInstances(op, b.id, start*b.stride, b.stride, b.count-start, count)
 }
 
-func (e *Encoder) bindInstances(op string, id ID, offset, stride, available, count int) error {
+func (e *Encoder) bindInstances(op string, id driver.ID, offset, stride, available, count int) error {
 	if count == All {
 		count = available
 	}
 	if err := within(op, "the number of instances", count, 0, available); err != nil {
 		return err
 	}
-	e.extra.instances, e.hasExtra = Instances{id, uint32(offset), uint32(stride), uint32(count)}, true
+	e.extra.Instances, e.hasExtra = driver.Instances{Buffer: id, Offset: uint32(offset), Stride: uint32(stride), Count: uint32(count)}, true
 	return nil
 }
 
@@ -173,6 +175,6 @@ func (e *Encoder) SetInstanceCount(count int) error {
 	if err := within(op, "the number of instances", count, 0, math.MaxInt32); err != nil {
 		return err
 	}
-	e.extra.instances, e.hasExtra = Instances{Count: uint32(count)}, true
+	e.extra.Instances, e.hasExtra = driver.Instances{Count: uint32(count)}, true
 	return nil
 }

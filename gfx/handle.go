@@ -3,6 +3,9 @@ package gfx
 import (
 	"fmt"
 	"sync/atomic"
+
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/internal/names"
 )
 
 // Kind is the sort of resource that a handle names.
@@ -26,12 +29,12 @@ const (
 	KindCount
 )
 
-var kindNames = names{
+var kindNames = names.List{
 	"nothing", "vertex buffer", "index buffer", "dynamic vertex buffer", "dynamic index buffer",
 	"indirect buffer", "texture", "frame buffer", "shader", "program", "uniform", "occlusion query",
 }
 
-func (k Kind) String() string { return kindNames.of(int(k)) }
+func (k Kind) String() string { return kindNames.Of(int(k)) }
 
 // Handle names a resource of any kind: a slot, a kind and a generation. Zero
 // names none. Any number may be converted to a handle, since each use is checked.
@@ -45,7 +48,7 @@ const (
 // generations is shared by all renderers, so that none accepts another's handle.
 var generations atomic.Uint64
 
-func newHandle(kind Kind, id ID) Handle {
+func newHandle(kind Kind, id driver.ID) Handle {
 	return Handle(generations.Add(1)<<(kindBits+slotBits) | uint64(kind)<<slotBits | uint64(id))
 }
 
@@ -53,7 +56,7 @@ func newHandle(kind Kind, id ID) Handle {
 func (h Handle) Kind() Kind { return Kind(h >> slotBits & (1<<kindBits - 1)) }
 
 // ID returns the number by which drivers know the resource.
-func (h Handle) ID() ID { return ID(h & (1<<slotBits - 1)) }
+func (h Handle) ID() driver.ID { return driver.ID(h & (1<<slotBits - 1)) }
 
 func (h Handle) String() string { return fmt.Sprintf("%v %d", h.Kind(), h.ID()) }
 

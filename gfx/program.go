@@ -3,6 +3,7 @@ package gfx
 import (
 	"crypto/sha256"
 
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/shader"
 )
 
@@ -82,7 +83,7 @@ func (r *Renderer) admitDeclared(op string, source *shader.Shader) ([]shader.Uni
 	for _, declared := range source.Uniforms {
 		if typ, seen := types[declared.Name]; seen && typ != declared.Type {
 			return nil, fail(op, ErrShader, "the uniform %s is declared as both a %v and a %v", declared.Name, typ, declared.Type)
-		} else if seen || predefinedByName(declared.Name) != notPredefined {
+		} else if seen || isPredefined(declared.Name) {
 			continue
 		}
 		if err := r.admitUniform(op, declared); err != nil {
@@ -186,7 +187,7 @@ func (r *Renderer) programShaders(op string, first, second Shader) ([]*shaderObj
 		case shader.Fragment:
 			err = fail(op, ErrArgument, "a program of one shader needs a vertex or compute shader, not a fragment shader")
 		case shader.Compute:
-			err = r.require(op, FeatureCompute)
+			err = r.require(op, driver.FeatureCompute)
 		}
 		return []*shaderObject{a}, err
 	}
@@ -208,70 +209,23 @@ func (r *Renderer) link(op string, shaders []*shaderObject) (*program, error) {
 		return nil, err
 	}
 	p := &program{compute: shaders[0].source.Stage == shader.Compute}
-	stages := make([]Stage, len(shaders))
+	stages := make([]driver.Stage, len(shaders))
 	for i, s := range shaders {
-		stages[i] = Stage{s.source, s.name}
+		stages[i] = driver.Stage{Shader: s.source, Name: s.name}
 	}
 	// This runs on the render thread, but while the recording goroutine waits for it.
-	resolve := func(name string) UniformRef {
-		if which := predefinedByName(name); which != notPredefined {
-			return UniformRef{predefined: which}
+	resolve := func(name string) driver.Uniform {
+		if computed := r.thread.Predefined(name); computed != nil {
+			return computed
 		}
 		v := r.variable(name)
 		v.readers++
 		p.reads = append(p.reads, v)
-		return UniformRef{variable: v}
+		return &v.Variable
 	}
-	if err := r.thread.call(op, func(d Driver) error { return d.CreateProgram(r.nextID(), stages, resolve) }); err != nil {
+	if err := r.thread.Call(func(d driver.Driver) error { return d.CreateProgram(r.nextID(), stages, resolve) }); err != nil {
 		r.releaseVariables(p.reads)
-		return nil, err
+		return nil, driverError(op, ErrShader, err)
 	}
 	return p, nil
-}
-
-// programOrder ranks programs by when they were first created, for sorting draws.
-//
-// It never hears of LetGo. A program that is created again thus gets the same rank
-// whether or not a collector freed it in between. To stay small it forgets all but
-// the latest programs; creating one of the others again ranks it as new.
-type programOrder struct {
-	entries map[programKey]rankEntry
-	recent  []programKey // a ring, by rank
-	last    uint32
-}
-
-type rankEntry struct {
-	rank      uint32
-	creations int
-}
-
-const rememberedPrograms = 4096
-
-func (o *programOrder) created(key programKey) uint32 {
-	entry, known := o.entries[key]
-	if !known {
-		if o.entries == nil {
-			o.entries = map[programKey]rankEntry{}
-		}
-		place := int(o.last % rememberedPrograms)
-		o.last++
-		if place == len(o.recent) {
-			o.recent = append(o.recent, key)
-		} else if old := o.recent[place]; o.entries[old].rank == o.last-rememberedPrograms {
-			delete(o.entries, old)
-		}
-		o.recent[place], entry.rank = key, o.last
-	}
-	entry.creations++
-	o.entries[key] = entry
-	return min(entry.rank, 1<<rankBits-1)
-}
-
-func (o *programOrder) destroyed(key programKey) {
-	if entry := o.entries[key]; entry.creations > 1 {
-		entry.creations--
-		o.entries[key] = entry
-	} else {
-		delete(o.entries, key)
-	}
 }

@@ -1,22 +1,16 @@
 package gfx
 
+import "github.com/luagfx/luagfx/gfx/internal/frame"
+
 type query struct {
 	resource
 	lastFrame int // in which it was submitted
-	samples   int
-	known     bool
+	result    frame.QueryResult
 }
 
 func (*query) forget(*Renderer) {}
 
-func (q *query) visible() bool { return !q.known || q.samples != 0 }
-
-// queryResult is filled in by the render thread, which must not look at the query.
-type queryResult struct {
-	query   *query
-	id      ID
-	samples int
-}
+func (q *query) visible() bool { return !q.result.Known || q.result.Samples != 0 }
 
 // CreateOcclusionQuery makes a counter for SubmitQuery.
 func (r *Renderer) CreateOcclusionQuery() (OcclusionQuery, error) {
@@ -33,7 +27,7 @@ func (r *Renderer) QueryResult(h OcclusionQuery) (samples int, known bool, err e
 	if err != nil {
 		return 0, false, err
 	}
-	return q.samples, q.known, nil
+	return q.result.Samples, q.result.Known, nil
 }
 
 // SetCondition makes the next draw happen only if visible says whether the query

@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/membuf"
 )
@@ -114,7 +116,7 @@ func TestRefusedCallsSayWhyAndChangeNothing(t *testing.T) {
 		{f.SetViewOrder([]int{1}), gfx.ErrArgument, "view 1 would run twice"},
 		{f.SetViewClear(0, 0, 0, float32(math.NaN()), 0), gfx.ErrRange, "NaN"},
 		{f.SetViewClearPalette(0, 0, 1, 0, 16), gfx.ErrRange, "palette index is 16"},
-		{f.SetPaletteColor(0, gfx.Color{2}), gfx.ErrRange, "red is 2"},
+		{f.SetPaletteColor(0, pipeline.Color{2}), gfx.ErrRange, "red is 2"},
 		{f.Reset(16384, 16384, gfx.ResetMSAA16, 0), gfx.ErrLimit, "16 samples"},
 		{f.DrawTextImage(0, 0, 2, 2, make([]byte, 7), 4), gfx.ErrRange, "take 8"},
 		{f.Destroy(nil), gfx.ErrHandle, "no handle"},
@@ -129,14 +131,14 @@ func TestRefusedCallsSayWhyAndChangeNothing(t *testing.T) {
 
 func TestAWeakerDeviceRefusesWhatItLacks(t *testing.T) {
 	recorder := noop.NewRecorder()
-	recorder.Capabilities.Features, recorder.Capabilities.Limits.Samples = gfx.BaseFeatures, 4
+	recorder.Capabilities.Features, recorder.Capabilities.Limits.Samples = driver.BaseFeatures, 4
 	f := fixtureOn(t, recorder)
 	assert.EqualValues(t, 4, must(f.TextureInfo(f.texture(texture.RGBA8, 1, "rx"))).Flags.Samples)
 	checkRefusals(t, []refusal{
 		{errOf(f.CreateIndirectBuffer(1)), gfx.ErrUnsupported, "DRAW_INDIRECT"},
 		{errOf(f.CreateProgramFrom([]byte("layout(local_size_x = 1) in; void main() {}"), nil)), gfx.ErrUnsupported, "COMPUTE"},
 		{f.SetBuffer(0, f.vertices.Handle(), gfx.Read), gfx.ErrUnsupported, "COMPUTE"},
-		{f.SetState(gfx.BlendIndependent, 0), gfx.ErrUnsupported, "BLEND_INDEPENDENT"},
+		{f.SetState(pipeline.BlendIndependent, 0), gfx.ErrUnsupported, "BLEND_INDEPENDENT"},
 	})
 }
 

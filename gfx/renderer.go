@@ -5,6 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/console"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -23,6 +27,8 @@ type Config struct {
 	// MemoryLimit bounds all buffers, textures, shader sources and uniform values together,
 	// and the back buffer by itself: 4 GiB. A software device takes them from the process's memory.
 	MemoryLimit int64
+	// FrameEnded, if set, is called once each Frame, and Shutdown, has released its loans. Its error is theirs.
+	FrameEnded func() error
 }
 
 // Renderer owns a driver, its thread, and all resources.
@@ -31,25 +37,27 @@ type Renderer struct {
 	config Config
 	caps   Caps
 	closed bool
-	thread *renderThread
+	thread *frame.Thread
 
-	// The render thread has submitted, if it is not nil, until wait returns.
-	recording, submitted *frame
-	spare                *frame
+	// The render thread has last, the frame before the recording, until Wait returns.
+	recording, last *frame.Frame
+	reservations    []reservation
+	readSize        int // of the recording's read-backs
 
 	encoder  Encoder
 	encoders [maxEncoders - 1]Encoder
 	pinned   []*resource // held for the draw state that outlived the last frame
 	// checkedState is the last state found valid; draws mostly repeat theirs.
-	checkedState State
+	checkedState pipeline.State
 
-	backBuffer        SurfaceDesc
+	backBuffer        driver.SurfaceDesc
 	backBufferChanged bool
-	settings          FrameSettings
+	resetFlags        ResetFlags
+	debug             DebugFlags
+	palette           [pipeline.PaletteSize]pipeline.Color
 	views             [MaxViews]view
 	viewOrder         [MaxViews]uint8
-	text              TextGrid
-	textWritten       bool // some cell may show
+	text              console.Console
 
 	shaders      map[shaderKey]*shaderObject
 	programs     map[programKey]*program
@@ -65,14 +73,14 @@ type Renderer struct {
 }
 
 // New opens the driver on a thread of its own. Call Shutdown to end it.
-func New(driver Driver, config Config) (*Renderer, error) {
+func New(d driver.Driver, config Config) (*Renderer, error) {
 	const op = "start renderer"
 	config.Width, config.Height = cmp.Or(config.Width, 1280), cmp.Or(config.Height, 720)
 	config.TextScale = min(max(config.TextScale, 1), 4)
 	config.TransientVertexBytes = cmp.Or(config.TransientVertexBytes, 6<<20)
 	config.TransientIndexBytes = cmp.Or(config.TransientIndexBytes, 2<<20)
 	config.MemoryLimit = cmp.Or(config.MemoryLimit, 4<<30)
-	if driver == nil {
+	if d == nil {
 		return nil, fail(op, ErrArgument, "the driver is nil")
 	}
 	if err := firstError(
@@ -82,24 +90,23 @@ func New(driver Driver, config Config) (*Renderer, error) {
 		return nil, err
 	}
 	r := &Renderer{
-		table: table{slots: make([]slot, firstResourceID)}, config: config,
-		recording: newFrame(), spare: newFrame(), thread: startRenderThread(driver),
+		table: table{slots: make([]slot, driver.FirstResourceID)}, config: config,
+		recording: frame.New(1), last: frame.New(0), thread: frame.Start(d),
 		shaders: map[shaderKey]*shaderObject{}, programs: map[programKey]*program{}, variables: map[string]*variable{},
 		lastFrameEnd: time.Now(),
 	}
-	if err := r.thread.call(op, func(d Driver) (err error) { r.caps, err = d.Open(); return err }); err != nil {
-		r.thread.stop()
+	if err := r.call(op, func(d driver.Driver) (err error) { r.caps.Caps, err = d.Open(); return err }); err != nil {
+		r.thread.Stop()
 		return nil, err
 	}
-	r.caps.Limits = newLimits(r.caps.Limits.DeviceLimits, config)
-	r.recording.settings.Number = 1
+	r.caps.Limits = newLimits(r.caps.Caps.Limits, config)
 	r.encoder.begin(r)
 	r.initViews()
 	err := r.Reset(config.Width, config.Height, config.Reset, cmp.Or(config.Format, texture.RGBA8))
 	if err == nil {
 		r.backBufferChanged = false
-		r.spare.width, r.spare.height = r.Size()
-		err = r.thread.call(op, func(d Driver) error { d.CreateSurface(BackBufferID, r.backBuffer); return d.Check() })
+		r.last.BackBuffer = r.backBuffer
+		err = r.call(op, func(d driver.Driver) error { d.CreateSurface(driver.BackBufferID, r.backBuffer); return d.Check() })
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.closeDriver())
@@ -114,7 +121,7 @@ func (r *Renderer) Caps() *Caps { return &r.caps }
 func (r *Renderer) Closed() bool { return r.closed }
 
 // FrameNumber returns what the last Frame returned, or 0 before the first.
-func (r *Renderer) FrameNumber() int { return r.recording.settings.Number - 1 }
+func (r *Renderer) FrameNumber() int { return r.recording.Settings.Number - 1 }
 
 // Frame ends the frame being recorded and returns its number, from 1 on.
 //
@@ -133,44 +140,47 @@ func (r *Renderer) Frame() (int, error) {
 		}
 	}
 	err := r.swap(true)
-	return r.FrameNumber(), err
+	return r.FrameNumber(), errors.Join(err, r.frameEnded())
 }
 
 // swap submits the recording, and settles the frame before it.
 func (r *Renderer) swap(present bool) error {
-	current, previous := r.recording, r.submitted
+	current, previous := r.recording, r.last
 	r.seal(current)
-	current.present = present
-	r.thread.wait()
-	r.thread.execute(current)
-	r.submitted = current
-
-	var err error
-	if previous == nil {
-		previous = r.spare
-	} else {
-		err = r.settle(previous)
-	}
-	previous.reset(current.settings.Number + 1)
-	r.recording = previous
+	current.Present = present
+	r.thread.Execute(current)
+	err := r.settle(previous)
+	previous.Reset(current.Settings.Number + 1)
+	r.recording, r.last = previous, current
 	r.encoder.carryOver(previous)
 	return err
 }
 
+func (r *Renderer) frameEnded() error {
+	if r.config.FrameEnded == nil {
+		return nil
+	}
+	return r.config.FrameEnded()
+}
+
 // seal copies into f all that the render thread needs besides the recording.
-func (r *Renderer) seal(f *frame) {
+func (r *Renderer) seal(f *frame.Frame) {
 	now := time.Now()
-	f.stats.CPU, r.lastFrameEnd = now.Sub(r.lastFrameEnd), now
-	r.settings.Number = f.settings.Number
-	f.settings = r.settings
+	f.Stats.CPU, r.lastFrameEnd = now.Sub(r.lastFrameEnd), now
+	f.Settings = driver.FrameSettings{
+		Number: f.Settings.Number, Palette: r.palette, Wireframe: r.debug&DebugWireframe != 0, Profile: r.debug&DebugProfile != 0,
+		VSync: r.resetFlags&ResetVSync != 0, Anisotropy: r.resetFlags&ResetAnisotropy != 0, DepthClamp: r.resetFlags&ResetDepthClamp != 0,
+	}
+	f.BackBuffer, f.SkipViews = r.backBuffer, r.debug&DebugSkipRendering != 0
 	if r.backBufferChanged {
 		r.backBufferChanged = false
 		desc := r.backBuffer
-		f.change(func(d Driver) { d.CreateSurface(BackBufferID, desc) })
+		f.Change(func(d driver.Driver) { d.CreateSurface(driver.BackBufferID, desc) })
 	}
-	for _, reserved := range f.reservations {
-		copy(f.matrices[reserved.first:], reserved.matrices)
+	for _, reserved := range r.reservations {
+		copy(f.Matrices[reserved.first:], reserved.matrices)
 	}
+	r.reservations = frame.Emptied(r.reservations)
 	r.sealViews(f)
 	r.sealTransfers(f)
 	r.sealCaptures(f)
@@ -180,25 +190,23 @@ func (r *Renderer) seal(f *frame) {
 }
 
 // settle takes in the results of an executed frame.
-func (r *Renderer) settle(f *frame) error {
-	for _, loan := range f.loans {
-		loan.Release()
-	}
+func (r *Renderer) settle(f *frame.Frame) error {
+	f.ReleaseLoans()
 	r.takeScreenshots(f)
-	if f.completed {
-		for _, result := range f.queries {
-			result.query.samples, result.query.known = result.samples, true
+	r.takeStats(f)
+	if f.Completed {
+		for _, query := range f.Queries {
+			*query.Result = frame.QueryResult{Samples: query.Samples, Known: true}
 		}
 	}
-	r.lastStats, f.stats = f.stats, r.lastStats // the frame takes the older slice of views to fill
-	for _, read := range f.reads {
-		if f.completed {
-			read.sink.Deliver(f.readBytes[read.offset:][:min(read.size, read.promised)])
+	for _, read := range f.Reads {
+		if f.Completed {
+			read.Sink.Deliver(f.ReadBytes[read.Offset:][:min(read.Size, read.Promised)])
 		} else {
-			read.sink.Cancel()
+			read.Sink.Cancel()
 		}
 	}
-	return f.err
+	return ofKind("frame", ErrDriver, f.Err)
 }
 
 // Wait returns once the previous frame has executed, with its screenshots
@@ -208,15 +216,12 @@ func (r *Renderer) Wait() error {
 	if r.closed {
 		return shutDown("wait")
 	}
-	r.thread.wait()
-	f := r.submitted
-	if f == nil {
-		return nil
-	}
+	r.thread.Wait()
+	f := r.last
 	r.takeScreenshots(f)
-	err := f.err
-	f.err = nil
-	return err
+	err := f.Err
+	f.Err = nil
+	return ofKind("frame", ErrDriver, err)
 }
 
 // Shutdown executes what is recorded, releases every loan, tells every
@@ -227,33 +232,42 @@ func (r *Renderer) Shutdown() error {
 		return shutDown("shutdown")
 	}
 	previousErr := r.swap(false)
-	r.thread.wait()
-	err := errors.Join(previousErr, r.settle(r.submitted), r.closeDriver())
+	r.thread.Wait()
+	err := errors.Join(previousErr, r.settle(r.last), r.closeDriver())
 
 	// Hosts keep the Renderer as long as any handle object, so it must not keep much.
 	r.closed = true
-	r.recording = &frame{settings: r.submitted.settings}
-	r.submitted, r.spare, r.pinned = nil, nil, nil
+	r.recording = &frame.Frame{Settings: r.last.Settings}
+	r.last, r.pinned = nil, nil
 	r.table, r.programOrder = table{}, programOrder{}
 	r.shaders, r.programs, r.variables = nil, nil, nil
-	r.views, r.text, r.bytesInUse = [MaxViews]view{}, TextGrid{}, 0
+	r.views, r.text, r.bytesInUse = [MaxViews]view{}, console.Console{}, 0
 	r.encoder = Encoder{r: r}
 	for i := range r.encoders {
 		r.encoders[i] = Encoder{r: r}
 	}
-	return err
+	return errors.Join(err, r.frameEnded())
+}
+
+// Abandon drops the draws, dispatches and blits recorded since the last Frame, so that a Shutdown
+// need not wait for the work of a script that was cancelled. Creations and updates stay.
+func (r *Renderer) Abandon() { r.recording.DropWork() }
+
+// call runs f on the render thread, and waits for it.
+func (r *Renderer) call(op string, f func(driver.Driver) error) error {
+	return driverError(op, ErrArgument, r.thread.Call(f))
 }
 
 func (r *Renderer) closeDriver() error {
-	defer r.thread.stop()
-	return r.thread.call("shutdown", func(d Driver) error { d.Close(); return nil })
+	defer r.thread.Stop()
+	return r.call("shutdown", func(d driver.Driver) error { d.Close(); return nil })
 }
 
 // Size returns the size of the back buffer.
 func (r *Renderer) Size() (width, height int) { return r.backBuffer.Width, r.backBuffer.Height }
 
 // ResetFlags returns the flags of the last Reset.
-func (r *Renderer) ResetFlags() ResetFlags { return r.settings.Reset }
+func (r *Renderer) ResetFlags() ResetFlags { return r.resetFlags }
 
 // Reset sets the back buffer's size, which is clamped to what the device can do,
 // its flags and, unless that is Unknown, its format. If anything changes, every
@@ -268,26 +282,26 @@ func (r *Renderer) Reset(width, height int, flags ResetFlags, format texture.For
 		return fail(op, ErrRange, "the size is %dx%d, but cannot be negative", width, height)
 	}
 	limits := &r.caps.Limits
-	desc := SurfaceDesc{
+	desc := driver.SurfaceDesc{
 		Width: min(max(width, 1), limits.TextureSize), Height: min(max(height, 1), limits.TextureSize),
 		Format: cmp.Or(format, r.backBuffer.Format), Samples: min(flags.samples(), limits.Samples), SRGB: flags&ResetSRGB != 0,
 	}
-	if desc == r.backBuffer && flags == r.settings.Reset {
+	if desc == r.backBuffer && flags == r.resetFlags {
 		return nil
 	}
 	if err := r.checkSurface(op, desc); err != nil {
 		return err
 	}
-	if err := firstError(r.admitBytes(op, r.growthOfRatioTextures(desc)), r.recording.admitChange(op)); err != nil {
+	if err := firstError(r.admitBytes(op, r.growthOfRatioTextures(desc)), r.admitChange(op)); err != nil {
 		return err
 	}
 	r.backBufferChanged = r.backBufferChanged || desc != r.backBuffer
-	r.backBuffer, r.settings.Reset = desc, flags
+	r.backBuffer, r.resetFlags = desc, flags
 	for i := range r.views {
 		r.views[i].setTarget(r, nil)
 	}
 	r.reallocateRatioTextures()
-	r.fitText()
+	r.fitText(&r.text, cmp.Or(r.text.CellHeight, cellHeight))
 	return nil
 }
 
@@ -296,9 +310,9 @@ func (r *Renderer) SetDebug(flags DebugFlags) error {
 	if r.closed {
 		return shutDown("set debug")
 	}
-	r.settings.Debug = flags
+	r.debug = flags
 	return nil
 }
 
 // Debug returns the debug flags.
-func (r *Renderer) Debug() DebugFlags { return r.settings.Debug }
+func (r *Renderer) Debug() DebugFlags { return r.debug }

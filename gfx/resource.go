@@ -1,5 +1,7 @@
 package gfx
 
+import "github.com/luagfx/luagfx/gfx/driver"
+
 // This file keeps the counts that decide how long a resource lives.
 //
 // A resource has two lives. Its handle is valid until it is destroyed
@@ -9,7 +11,7 @@ package gfx
 
 // resource is the part that all kinds share.
 type resource struct {
-	id   ID
+	id   driver.ID
 	kind Kind
 	name string
 	size int // bytes of device memory
@@ -41,7 +43,7 @@ type slot struct {
 // table holds the resources of all kinds, by ID.
 type table struct {
 	slots     []slot
-	freeIDs   []ID
+	freeIDs   []driver.ID
 	counts    [KindCount]int
 	unsure    []*resource // whose counts fell, to examine when the frame ends
 	abandoned []Handle    // queued by LetGo
@@ -63,6 +65,9 @@ func lookup[T object](r *Renderer, op string, h Handle, want Kind) (T, error) {
 	}
 	return found, nil
 }
+
+// at returns an object that the frame being recorded names, and that therefore still has its ID.
+func at[T object](r *Renderer, id driver.ID) T { return r.slots[id].object.(T) }
 
 func (r *Renderer) badHandle(op string, h Handle, want string) error {
 	switch {
@@ -102,12 +107,19 @@ func (r *Renderer) admitBytes(op string, size int) error {
 	return nil
 }
 
+func (r *Renderer) admitChange(op string) error {
+	if r.recording.Changes() >= maxChanges {
+		return fail(op, ErrLimit, "a frame may have at most %d creations and updates", maxChanges)
+	}
+	return nil
+}
+
 // nextID returns the ID that add will use.
-func (t *table) nextID() ID {
+func (t *table) nextID() driver.ID {
 	if n := len(t.freeIDs); n > 0 {
 		return t.freeIDs[n-1]
 	}
-	return ID(len(t.slots))
+	return driver.ID(len(t.slots))
 }
 
 // add enters an admitted object, and returns the creator's handle.
@@ -214,7 +226,7 @@ func (r *Renderer) sweep() {
 func (r *Renderer) free(res *resource) {
 	r.slots[res.id].object.forget(r)
 	if res.kind != KindShader && res.kind != KindUniform { // drivers never hear of these
-		r.recording.destroyed = append(r.recording.destroyed, res.id)
+		r.recording.Destroyed = append(r.recording.Destroyed, res.id)
 	}
 	r.slots[res.id] = slot{}
 	r.freeIDs = append(r.freeIDs, res.id)
@@ -296,13 +308,13 @@ func (r *Renderer) SetName(h Handle, name string) error {
 	if res.kind == KindUniform {
 		return fail(op, ErrArgument, "%v cannot be renamed", res)
 	}
-	if err := firstError(checkName(op, name), r.recording.admitChange(op)); err != nil {
+	if err := firstError(checkName(op, name), r.admitChange(op)); err != nil {
 		return err
 	}
 	res.name = name
 	if res.kind != KindShader {
 		id := res.id
-		r.recording.change(func(d Driver) { d.Label(id, name) })
+		r.recording.Change(func(d driver.Driver) { d.Label(id, name) })
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -54,7 +55,7 @@ func TestViewsAndPendingStateKeepWhatTheyName(t *testing.T) {
 	assert.True(t, f.exists(fb) && f.exists(tex) && f.exists(f.vertices))
 	f.ok(f.Submit(0, f.program, 0, gfx.DiscardAll), f.SetViewFrameBuffer(0, 0))
 	assert.Len(t, f.run().Draws(), 1)
-	assert.Equal(t, []gfx.ID{f.program.Handle().ID()}, f.recorder.IDs())
+	assert.Equal(t, []driver.ID{f.program.Handle().ID()}, f.recorder.IDs())
 }
 
 func TestFrameBuffersAndTheirTextures(t *testing.T) {
@@ -221,9 +222,9 @@ func TestLifetimesAtRandom(t *testing.T) {
 					}
 				}
 				frame := f.run()
-				had := append(append(f.recorder.IDs(), frame.Destroyed...), gfx.BackBufferID)
+				had := append(append(f.recorder.IDs(), frame.Destroyed...), driver.BackBufferID)
 				for _, draw := range frame.Draws() {
-					require.Subset(rt, had, []gfx.ID{draw.Program, frame.Passes()[0].Target})
+					require.Subset(rt, had, []driver.ID{draw.Program, frame.Passes()[0].Target})
 					for _, binding := range draw.Bindings {
 						require.Contains(rt, had, binding.Resource)
 					}

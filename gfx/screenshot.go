@@ -3,6 +3,9 @@ package gfx
 import (
 	"image"
 	"slices"
+
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
 )
 
 const (
@@ -27,14 +30,8 @@ func (s *Screenshot) Image() *image.NRGBA {
 	return img
 }
 
-func (s *Screenshot) read(d Driver, surface ID) {
-	s.Pixels = make([]byte, 4*s.Width*s.Height)
-	d.ReadSurface(surface, s.Pixels)
-}
-
-type capture struct {
-	id   ID
-	shot *Screenshot
+func screenshotOf(c *frame.Capture) *Screenshot {
+	return &Screenshot{c.Name, c.Width, c.Height, c.Pixels}
 }
 
 // RequestScreenshot captures the back buffer (0) or a window's frame buffer at the
@@ -49,39 +46,38 @@ func (r *Renderer) RequestScreenshot(target FrameBuffer, name string) error {
 	if err := checkName(op, name); err != nil {
 		return err
 	}
-	c := capture{shot: &Screenshot{Name: name}}
+	c := &frame.Capture{Name: name}
 	if target != 0 {
 		fb, err := lookup[*frameBuffer](r, op, Handle(target), KindFrameBuffer)
 		if err != nil || len(fb.textures) > 0 {
 			return err
 		}
-		c.id = fb.id
-		c.shot.Width, c.shot.Height = fb.extent()
+		c.Target = fb.id
+		c.Width, c.Height = fb.extent()
 	}
 	f := r.recording
-	if len(f.captures) < maxCapturesPerFrame && !slices.ContainsFunc(f.captures, func(other capture) bool { return other.id == c.id }) {
-		f.captures = append(f.captures, c)
+	if len(f.Captures) < maxCapturesPerFrame && !slices.ContainsFunc(f.Captures, func(other *frame.Capture) bool { return other.Target == c.Target }) {
+		f.Captures = append(f.Captures, c)
 	}
 	return nil
 }
 
 // sealCaptures gives the back buffer's screenshot the size that the frame ends with.
-func (r *Renderer) sealCaptures(f *frame) {
-	f.width, f.height = r.Size()
-	for _, c := range f.captures {
-		if c.id == BackBufferID {
-			c.shot.Width, c.shot.Height = r.Size()
+func (r *Renderer) sealCaptures(f *frame.Frame) {
+	for _, c := range f.Captures {
+		if c.Target == driver.BackBufferID {
+			c.Width, c.Height = r.Size()
 		}
 	}
 }
 
-func (r *Renderer) takeScreenshots(f *frame) {
-	for _, c := range f.captures {
-		if f.completed && len(r.screenshots) < maxQueuedScreenshots {
-			r.screenshots = append(r.screenshots, c.shot)
+func (r *Renderer) takeScreenshots(f *frame.Frame) {
+	for _, c := range f.Captures {
+		if f.Completed && len(r.screenshots) < maxQueuedScreenshots {
+			r.screenshots = append(r.screenshots, screenshotOf(c))
 		}
 	}
-	f.captures = emptied(f.captures)
+	f.Captures = frame.Emptied(f.Captures)
 }
 
 // Screenshot takes the oldest picture from the queue, or returns nil. At most 16
@@ -101,13 +97,9 @@ func (r *Renderer) Capture() (*Screenshot, error) {
 	if err := r.Wait(); err != nil {
 		return nil, err
 	}
-	last := r.submitted
-	if last == nil {
-		last = r.spare
-	}
-	shot := &Screenshot{Width: last.width, Height: last.height}
-	if err := r.thread.call("capture", func(d Driver) error { shot.read(d, BackBufferID); return d.Check() }); err != nil {
+	c := &frame.Capture{Width: r.last.BackBuffer.Width, Height: r.last.BackBuffer.Height}
+	if err := r.call("capture", func(d driver.Driver) error { c.Take(d); return d.Check() }); err != nil {
 		return nil, err
 	}
-	return shot, nil
+	return screenshotOf(c), nil
 }

@@ -3,6 +3,8 @@ package gfx
 import (
 	"time"
 
+	"github.com/luagfx/luagfx/gfx/internal/frame"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/layout"
 )
 
@@ -11,7 +13,7 @@ type FrameStats struct {
 	// Draws includes touches.
 	Draws, Dispatches, Blits int
 	// Primitives counts every instance, but nothing that is drawn indirectly.
-	Primitives                                [PrimitiveCount]int
+	Primitives                                [pipeline.PrimitiveCount]int
 	TransientVertexBytes, TransientIndexBytes int
 	// CPU is the time since the Frame before, Render that of the render thread,
 	// and GPU that of the device, which may be for a frame shortly before.
@@ -38,6 +40,19 @@ type ViewStats struct {
 // FrameStats describes the frame that the last Frame settled: the one before
 // the one that it ended.
 func (r *Renderer) FrameStats() FrameStats { return r.lastStats }
+
+func (r *Renderer) takeStats(f *frame.Frame) {
+	s := &f.Stats
+	r.lastStats = FrameStats{
+		Draws: s.Draws, Dispatches: s.Dispatches, Blits: s.Blits, Primitives: s.Primitives, CPU: s.CPU, Render: s.Render, GPU: s.GPU,
+		TransientVertexBytes: f.Vertices.Used, TransientIndexBytes: f.Indices.Used, Views: r.lastStats.Views[:0],
+	}
+	for i := range f.Views {
+		if v := &f.Views[i]; v.Timed {
+			r.lastStats.Views = append(r.lastStats.Views, ViewStats{v.ID, v.Name, v.CPU, v.GPU})
+		}
+	}
+}
 
 // ResourceStats describe what exists. Destroyed resources count until their frame ends.
 type ResourceStats struct {
@@ -76,14 +91,8 @@ func (r *Renderer) ResourceStats() ResourceStats {
 
 // HostMemory returns roughly how many bytes the recordings of two frames hold.
 func (r *Renderer) HostMemory() int {
-	const itemBytes, keyBytes, matrixBytes, extraBytes, recordBytes = 64, 16, 64, 128, 32
-	total := 0
-	for _, f := range [...]*frame{r.recording, r.submitted} {
-		if f != nil {
-			total += cap(f.items)*itemBytes + cap(f.keys)*keyBytes + cap(f.matrices)*matrixBytes + cap(f.extras)*extraBytes +
-				(cap(f.changes)+cap(f.loans)+cap(f.bindings)+cap(f.writes))*recordBytes + 4*cap(f.uniformWords) +
-				cap(f.vertexPool.bytes) + cap(f.indexPool.bytes) + cap(f.readBytes)
-		}
+	if r.closed {
+		return 0
 	}
-	return total + len(r.slots)*recordBytes + cap(r.text.Cells)
+	return r.recording.Size() + r.last.Size()
 }

@@ -1,5 +1,10 @@
 package gfx
 
+import (
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
+)
+
 // Submit records a draw of the pending state in a view. Depth is only a value to
 // sort by. Without a vertex stream nothing is drawn, but the view runs and the
 // uniforms apply.
@@ -24,11 +29,11 @@ func (e *Encoder) MultiSubmit(view int, prog Program, slot, count, stride int, d
 	if err != nil {
 		return err
 	}
-	if err := e.frame.checkSlots(op, slot, count*stride); err != nil {
+	if err := e.checkSlots(op, slot, count*stride); err != nil {
 		return err
 	}
 	for k := range count {
-		e.item.matrix, e.item.matrixCount = uint32(slot+k*stride), uint32(stride)
+		e.item.Matrix, e.item.MatrixCount = uint32(slot+k*stride), uint32(stride)
 		e.recordDraw(view, p, depth)
 	}
 	e.finishDraw(DiscardAll)
@@ -48,14 +53,14 @@ func (e *Encoder) SubmitQuery(view int, prog Program, counter OcclusionQuery, de
 		return err
 	}
 	f := e.frame
-	if q.lastFrame == f.settings.Number {
+	if q.lastFrame == f.Settings.Number {
 		return fail(op, ErrOrder, "the %v was already submitted in this frame", &q.resource)
 	}
-	q.lastFrame = f.settings.Number
+	q.lastFrame = f.Settings.Number
 	if e.conditionHolds() {
-		f.queries = append(f.queries, queryResult{query: q, id: q.id})
+		f.Queries = append(f.Queries, frame.Query{ID: q.id, Result: &q.result})
 	}
-	e.extra.query, e.hasExtra = q.id, true
+	e.extra.Query, e.hasExtra = q.id, true
 	e.recordDraw(view, p, depth)
 	e.finishDraw(discard)
 	return nil
@@ -94,7 +99,7 @@ func (e *Encoder) SubmitIndirectCount(view int, prog Program, commands IndirectB
 	if !ok || !b.kind.holdsIndices() {
 		return e.r.badHandle(op, Handle(counts), "index buffer")
 	}
-	if err := firstError(e.r.require(op, FeatureDrawIndirectCount), within(op, "the word with the count", word, 0, b.size/4-1)); err != nil {
+	if err := firstError(e.r.require(op, driver.FeatureDrawIndirectCount), within(op, "the word with the count", word, 0, b.size/4-1)); err != nil {
 		return err
 	}
 	indirect.CountBuffer, indirect.CountOffset = b.id, uint32(4*word)
@@ -102,24 +107,24 @@ func (e *Encoder) SubmitIndirectCount(view int, prog Program, commands IndirectB
 	return nil
 }
 
-func (e *Encoder) submitIndirect(view int, p *program, indirect Indirect, depth uint32, discard Discard) {
-	e.extra.indirect, e.hasExtra = indirect, true
+func (e *Encoder) submitIndirect(view int, p *program, indirect driver.Indirect, depth uint32, discard Discard) {
+	e.extra.Indirect, e.hasExtra = indirect, true
 	e.recordDraw(view, p, depth)
 	e.finishDraw(discard)
 }
 
-func (r *Renderer) indirectRange(op string, commands IndirectBuffer, start, count int, clip bool) (Indirect, error) {
+func (r *Renderer) indirectRange(op string, commands IndirectBuffer, start, count int, clip bool) (driver.Indirect, error) {
 	b, ok := r.find(Handle(commands)).(*buffer)
 	if !ok || b.kind != KindIndirectBuffer {
-		return Indirect{}, r.badHandle(op, Handle(commands), "indirect buffer")
+		return driver.Indirect{}, r.badHandle(op, Handle(commands), "indirect buffer")
 	}
 	if err := within(op, "the first command", start, 0, b.count); err != nil {
-		return Indirect{}, err
+		return driver.Indirect{}, err
 	}
 	if clip || count == All {
 		count = min(count, b.count-start)
 	}
-	return Indirect{Buffer: b.id, First: uint32(start), Count: uint32(count)}, within(op, "the number of commands", count, 0, b.count-start)
+	return driver.Indirect{Buffer: b.id, First: uint32(start), Count: uint32(count)}, within(op, "the number of commands", count, 0, b.count-start)
 }
 
 // Touch makes a view run, and so clear, even if nothing is drawn in it. It resets
@@ -130,7 +135,7 @@ func (e *Encoder) Touch(view int) error {
 	}
 	e.reset(DiscardAll)
 	e.listWrites()
-	e.frame.record(view, drawKey(e.r.views[view].mode, 0, 0, 0), &e.item).kind = itemEmpty
+	e.frame.Record(view, drawKey(e.r.views[view].mode, 0, 0, 0), &e.item).Kind = frame.Empty
 	e.dropWrites()
 	return nil
 }
@@ -144,12 +149,12 @@ func (e *Encoder) Dispatch(view int, prog Program, x, y, z int, discard Discard)
 	if err != nil {
 		return err
 	}
-	more := defaultExtra
+	more := frame.DefaultExtra
 	for axis, count := range [3]int{x, y, z} {
 		if err := within(op, "the number of groups", count, 0, e.r.caps.Limits.DispatchGroups); err != nil {
 			return err
 		}
-		more.groups[axis] = uint32(max(count, 1))
+		more.Groups[axis] = uint32(max(count, 1))
 	}
 	e.recordDispatch(view, p, &more, discard)
 	return nil
@@ -162,8 +167,8 @@ func (e *Encoder) DispatchIndirect(view int, prog Program, commands IndirectBuff
 	if err != nil {
 		return err
 	}
-	more := defaultExtra
-	if more.indirect, err = e.r.indirectRange(op, commands, start, count, false); err != nil {
+	more := frame.DefaultExtra
+	if more.Indirect, err = e.r.indirectRange(op, commands, start, count, false); err != nil {
 		return err
 	}
 	e.recordDispatch(view, p, &more, discard)
@@ -176,9 +181,9 @@ func (e *Encoder) admitItems(op string, view, count int) error {
 		return e.ended(op)
 	case uint(view) >= MaxViews:
 		return outside(op, "the view", view, 0, MaxViews-1)
-	case len(f.items)+count > maxDraws:
+	case len(f.Items)+count > maxDraws:
 		return fail(op, ErrLimit, "a frame may have at most %d draws and dispatches", maxDraws)
-	case len(f.writes)+len(f.bindings)+len(e.writes)+len(e.bindings) > maxListed:
+	case len(f.Writes)+len(f.Bindings)+len(e.writes)+len(e.bindings) > maxListed:
 		return fail(op, ErrLimit, "a frame's draws may carry at most %d uniform writes and bindings", maxListed)
 	}
 	return nil
@@ -195,7 +200,7 @@ func (e *Encoder) admitDraws(op string, view int, prog Program, count int, direc
 	if p.compute {
 		return nil, fail(op, ErrArgument, "the %v is a compute program, which is dispatched", &p.resource)
 	}
-	if !direct && e.item.indexBuffer == TransientIndexID {
+	if !direct && e.item.IndexBuffer == driver.TransientIndexID {
 		return nil, fail(op, ErrArgument, "indirect commands count from the start of an index buffer, so the indices cannot be transient")
 	}
 	if available := e.boundVertices().available; direct && e.verticesNeeded > int64(available) && available != unboundStream.available {
@@ -238,25 +243,25 @@ func (e *Encoder) recordDraw(view int, p *program, depth uint32) {
 	if !e.bindingsListed {
 		e.listBindings()
 	}
-	it := f.record(view, drawKey(e.r.views[view].mode, e.item.state, p.rank, depth), &e.item)
+	it := f.Record(view, drawKey(e.r.views[view].mode, e.item.State, p.rank, depth), &e.item)
 	vertices := e.boundVertices()
-	it.program, it.count = p.id, vertices.count
-	if it.indexBuffer != 0 {
-		it.count = e.indexCount
+	it.Program, it.Count = p.id, vertices.count
+	if it.IndexBuffer != 0 {
+		it.Count = e.indexCount
 	}
-	empty := it.state.Primitive().count(int(it.count)) == 0
+	empty := it.State.Primitive().Count(int(it.Count)) == 0
 	if e.hasExtra {
-		it.extra = f.listExtra(&e.extra)
-		empty = empty || e.extra.instances.Count == 0
-		if indirect := &e.extra.indirect; indirect.Buffer != 0 {
-			empty = indirect.Count == 0 || it.indexBuffer != 0 && it.count == 0
+		it.Extra = f.ListExtra(&e.extra)
+		empty = empty || e.extra.Instances.Count == 0
+		if indirect := &e.extra.Indirect; indirect.Buffer != 0 {
+			empty = indirect.Count == 0 || it.IndexBuffer != 0 && it.Count == 0
 		}
 	}
 	switch {
 	case !e.conditionHolds():
-		it.kind = itemSkipped
+		it.Kind = frame.Skipped
 	case empty || vertices.available == 0 || vertices == unboundStream:
-		it.kind = itemEmpty
+		it.Kind = frame.Empty
 	}
 }
 
@@ -269,33 +274,15 @@ func (e *Encoder) finishDraw(discard Discard) {
 	e.reset(discard)
 }
 
-func (e *Encoder) recordDispatch(view int, p *program, more *extra, discard Discard) {
+func (e *Encoder) recordDispatch(view int, p *program, more *frame.Extra, discard Discard) {
 	e.listWrites()
 	if !e.bindingsListed {
 		e.listBindings()
 	}
-	it := e.frame.record(view, 0, &e.item)
-	it.kind, it.program, it.extra = itemDispatch, p.id, e.frame.listExtra(more)
+	it := e.frame.Record(view, 0, &e.item)
+	it.Kind, it.Program, it.Extra = frame.Dispatch, p.id, e.frame.ListExtra(more)
 	e.dropWrites()
 	condition := e.condition
 	e.reset(discard & DiscardBindings)
 	e.condition = condition
-}
-
-func (f *frame) record(view int, key uint64, it *item) *item {
-	index := len(f.items)
-	f.used[uint8(view)] = true
-	f.keys = append(f.keys, sortKey{key, uint32(index), uint8(view)})
-	f.items = append(f.items, *it)
-	return &f.items[index]
-}
-
-func (f *frame) listExtra(more *extra) uint32 {
-	if *more == defaultExtra {
-		return 0
-	}
-	if *more != f.extras[len(f.extras)-1] {
-		f.extras = append(f.extras, *more)
-	}
-	return uint32(len(f.extras) - 1)
 }

@@ -3,6 +3,7 @@ package gfx
 import (
 	"cmp"
 
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/membuf"
 )
@@ -26,8 +27,14 @@ type TextureDesc struct {
 
 // TextureInfo describes a texture that exists.
 type TextureInfo struct {
-	TextureStorage
-	Ratio Ratio
+	texture.Shape
+	// Flags has Samples from 1 to the device's limit.
+	Flags TextureFlags
+	// Volume marks a 3D texture, which may have just one slice.
+	Volume bool
+	// Signed marks BC4, BC5 or BC6H blocks that hold signed values.
+	Signed bool
+	Ratio  Ratio
 	// Immutable says that it was created from data, and cannot be updated.
 	Immutable bool
 }
@@ -40,20 +47,11 @@ type textureObject struct {
 
 func (*textureObject) forget(*Renderer) {}
 
-// slices returns the extent of a mip level along Region.Z.
-func (s *TextureStorage) slices(mip int) int {
-	_, _, depth := s.Level(mip)
-	return depth * s.Layers * s.Faces()
-}
-
-// Extent returns the region that is a whole mip level.
-func (s *TextureStorage) Extent(mip int) Region {
-	width, height, _ := s.Level(mip)
-	return Region{Mip: mip, Width: width, Height: height, Depth: s.slices(mip)}
-}
+// extent returns the region that is a whole mip level.
+func (s *TextureInfo) extent(mip int) driver.Region { return driver.LevelRegion(&s.Shape, mip) }
 
 // footprint returns the device memory that the texture takes.
-func (s *TextureStorage) footprint() int {
+func (s *TextureInfo) footprint() int {
 	switch samples := int(s.Flags.Samples); {
 	case s.Flags.PerSample:
 		return s.Size() * samples
@@ -63,20 +61,20 @@ func (s *TextureStorage) footprint() int {
 	return s.Size()
 }
 
-func (r *Renderer) requireFormat(op string, format texture.Format, uses FormatCaps) error {
+func (r *Renderer) requireFormat(op string, format texture.Format, uses driver.FormatCaps) error {
 	if !format.Valid() {
 		return fail(op, ErrArgument, "no texture can have the format %v", format)
 	}
 	if has := r.caps.Formats[format]; has&uses != uses {
 		return fail(op, ErrUnsupported, "the device (%s) cannot use the format %v as %s",
-			r.caps.Device, format, formatCapNames.missing(uint32(has), uint32(uses)))
+			r.caps.Device, format, uses&^has)
 	}
 	return nil
 }
 
 // storageFor fills in the defaults of desc, and checks it.
-func (r *Renderer) storageFor(op string, desc TextureDesc) (TextureStorage, error) {
-	s := TextureStorage{Flags: desc.Flags, Volume: desc.Volume || desc.Depth > 1, Shape: texture.Shape{
+func (r *Renderer) storageFor(op string, desc TextureDesc) (TextureInfo, error) {
+	s := TextureInfo{Flags: desc.Flags, Ratio: desc.Ratio, Volume: desc.Volume || desc.Depth > 1, Shape: texture.Shape{
 		Format: desc.Format, Width: desc.Width, Height: desc.Height,
 		Depth: cmp.Or(desc.Depth, 1), Layers: cmp.Or(desc.Layers, 1), Mips: 1, Cube: desc.Cube,
 	}}
@@ -96,35 +94,35 @@ func (r *Renderer) storageFor(op string, desc TextureDesc) (TextureStorage, erro
 }
 
 // checkStorage checks s against the device, and brings its flags into the form that drivers expect.
-func (r *Renderer) checkStorage(op string, s *TextureStorage) error {
+func (r *Renderer) checkStorage(op string, s *TextureInfo) error {
 	if r.closed {
 		return shutDown(op)
 	}
 	limits, flags := &r.caps.Limits, &s.Flags
-	uses, size := Format2D, limits.TextureSize
+	uses, size := driver.Format2D, limits.TextureSize
 	if s.Volume {
-		uses, size = Format3D, limits.Texture3DSize
+		uses, size = driver.Format3D, limits.Texture3DSize
 	} else if s.Cube {
-		uses = FormatCube
+		uses = driver.FormatCube
 	}
 	if flags.SRGB {
 		uses |= uses << 1
 	}
 	if flags.Target = flags.IsTarget(); flags.Target {
-		uses |= FormatFrameBuffer
+		uses |= driver.FormatFrameBuffer
 	}
 	if flags.Samples > 1 {
-		uses |= FormatFrameBufferMSAA
+		uses |= driver.FormatFrameBufferMSAA
 	}
 	if flags.PerSample {
-		uses |= FormatMSAA
+		uses |= driver.FormatMSAA
 	}
 	err := firstError(
 		within(op, "the width", s.Width, 1, size), within(op, "the height", s.Height, 1, size), within(op, "the depth", s.Depth, 1, size),
 		within(op, "the number of layers", s.Layers, 1, limits.TextureLayers/s.Faces()),
-		flags.Sampler.check(op), checkTextureUse(op, s), r.requireFormat(op, s.Format, uses))
+		invalid(op, flags.Sampler.Check()), checkTextureUse(op, s), r.requireFormat(op, s.Format, uses))
 	if err == nil && s.Cube && s.Layers > 1 {
-		err = r.require(op, FeatureTextureCubeArray)
+		err = r.require(op, driver.FeatureTextureCubeArray)
 	}
 	if err != nil {
 		return err
@@ -137,7 +135,7 @@ func (r *Renderer) checkStorage(op string, s *TextureStorage) error {
 	return nil
 }
 
-func checkTextureUse(op string, s *TextureStorage) error {
+func checkTextureUse(op string, s *TextureInfo) error {
 	problem := ""
 	switch flags := s.Flags; {
 	case s.Volume && (s.Cube || s.Layers > 1):
@@ -172,7 +170,10 @@ func (r *Renderer) CreateTexture(desc TextureDesc, data membuf.Source) (Texture,
 		return 0, err
 	}
 	if data != nil {
-		switch size := len(data.Bytes()); {
+		bytes, err := sourceBytes(op, data)
+		switch size := len(bytes); {
+		case err != nil:
+			return 0, err
 		case desc.Ratio != 0 || s.Flags.Samples > 1:
 			return 0, fail(op, ErrArgument, "a texture that is multisampled or sized by a ratio cannot be given data")
 		case size != s.Size():
@@ -182,10 +183,11 @@ func (r *Renderer) CreateTexture(desc TextureDesc, data membuf.Source) (Texture,
 	if err := r.admit(op, KindTexture, s.footprint()); err != nil {
 		return 0, err
 	}
-	t := &textureObject{TextureInfo: TextureInfo{s, desc.Ratio, data != nil}, fullMips: desc.Mips}
+	s.Immutable = data != nil
+	t := &textureObject{TextureInfo: s, fullMips: desc.Mips}
 	h := r.addTexture(t)
 	if data != nil {
-		bytes := r.recording.borrow(data)
+		bytes := r.recording.Borrow(data)
 		for surface := range s.Packed() {
 			r.uploadSurface(t, surface, bytes)
 		}
@@ -223,18 +225,18 @@ func (r *Renderer) LoadTexture(file membuf.Source, options LoadOptions) (Texture
 		return 0, texture.Shape{}, &Error{Op: op, Kind: ErrArgument, Detail: err}
 	}
 	img := whole.Skip(options.Skip)
-	s := TextureStorage{Shape: img.Shape, Flags: options.Flags, Signed: img.Signed, Volume: whole.Depth > 1}
-	s.Flags.SRGB = s.Flags.SRGB || img.SRGB
+	s := TextureInfo{Shape: img.Shape, Flags: options.Flags, Signed: img.Signed, Volume: whole.Depth > 1, Immutable: true}
+	s.Flags.SRGB = img.SRGB
 	if err := r.checkStorage(op, &s); err != nil {
 		return 0, texture.Shape{}, err
 	}
 	if err := r.admit(op, KindTexture, s.footprint()); err != nil {
 		return 0, texture.Shape{}, err
 	}
-	t := &textureObject{TextureInfo: TextureInfo{TextureStorage: s, Immutable: true}}
+	t := &textureObject{TextureInfo: s}
 	h := r.addTexture(t)
 	// The loan is taken even of a file that was decoded, so that all formats count alike.
-	if bytes = r.recording.borrow(file); !img.Borrowed {
+	if bytes = r.recording.Borrow(file); !img.Borrowed {
 		bytes = img.Data
 	}
 	for _, surface := range img.Surfaces {
@@ -250,18 +252,17 @@ func (r *Renderer) addTexture(t *textureObject) Texture {
 }
 
 func (r *Renderer) allocate(t *textureObject) {
-	id, storage, filled := t.id, t.TextureStorage, t.Immutable
-	r.recording.change(func(d Driver) { d.CreateTexture(id, &storage, filled) })
+	id, filled, flags := t.id, t.Immutable, &t.Flags
+	storage := driver.TextureStorage{
+		Shape: t.Shape, Target: flags.Target, WriteOnly: flags.WriteOnly, Samples: int(flags.Samples), PerSample: flags.PerSample,
+		SRGB: flags.SRGB, Volume: t.Volume, Signed: t.Signed,
+	}
+	r.recording.Change(func(d driver.Driver) { d.CreateTexture(id, &storage, filled) })
 }
 
 func (r *Renderer) uploadSurface(t *textureObject, s texture.Surface, data []byte) {
-	region := Region{Mip: s.Mip, Z: s.Layer*t.Faces() + s.Face, Width: s.Width, Height: s.Height, Depth: s.Depth}
-	r.recording.updateTexture(t.id, region, data[s.Offset:][:s.Size], t.Format.RowSize(s.Width))
-}
-
-func (f *frame) updateTexture(id ID, region Region, data []byte, pitch int) {
-	f.changes = append(f.changes, change{offset: uint32(len(f.textureUpdates)), data: data})
-	f.textureUpdates = append(f.textureUpdates, textureUpdate{id, region, pitch})
+	region := driver.Region{Mip: s.Mip, Z: s.Layer*t.Faces() + s.Face, Width: s.Width, Height: s.Height, Depth: s.Depth}
+	r.recording.UpdateTexture(t.id, region, data[s.Offset:][:s.Size], t.Format.RowSize(s.Width))
 }
 
 // TextureInfo describes a texture.

@@ -3,6 +3,7 @@ package gfx
 import (
 	"cmp"
 
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/membuf"
 )
 
@@ -44,7 +45,7 @@ func (r *Renderer) updateTexture(h Texture, cube bool, side CubeSide, rect Textu
 		return err
 	}
 	bytes, err := sourceBytes(op, data)
-	if err = firstError(err, r.recording.admitChange(op)); err != nil || rect.Width == 0 || rect.Height == 0 {
+	if err = firstError(err, r.admitChange(op)); err != nil || rect.Width == 0 || rect.Height == 0 {
 		return err
 	}
 	row, rows := t.Format.RowSize(rect.Width), t.Format.Rows(rect.Height)
@@ -56,16 +57,16 @@ func (r *Renderer) updateTexture(h Texture, cube bool, side CubeSide, rect Textu
 		return fail(op, ErrRange, "the data has %d bytes, but %dx%d pixels of %v at a pitch of %d take %d",
 			len(bytes), rect.Width, rect.Height, t.Format, pitch, needed)
 	}
-	r.recording.updateTexture(t.id, region, r.recording.borrow(data), pitch)
+	r.recording.UpdateTexture(t.id, region, r.recording.Borrow(data), pitch)
 	return nil
 }
 
-func (t *textureObject) regionOf(op string, side CubeSide, rect TextureRect) (Region, error) {
+func (t *textureObject) regionOf(op string, side CubeSide, rect TextureRect) (driver.Region, error) {
 	if err := within(op, "the mip level", rect.Mip, 0, t.Mips-1); err != nil {
-		return Region{}, err
+		return driver.Region{}, err
 	}
-	level := t.Extent(rect.Mip)
-	region := Region{rect.Mip, rect.X, rect.Y, rect.Layer*t.Faces() + int(side), rect.Width, rect.Height, 1}
+	level := t.extent(rect.Mip)
+	region := driver.Region{Mip: rect.Mip, X: rect.X, Y: rect.Y, Z: rect.Layer*t.Faces() + int(side), Width: rect.Width, Height: rect.Height, Depth: 1}
 	return region, firstError(
 		within(op, "the side", int(side), 0, int(NegativeZ)), within(op, "the layer", rect.Layer, 0, level.Depth/t.Faces()-1),
 		within(op, "x", rect.X, 0, level.Width), within(op, "y", rect.Y, 0, level.Height),
@@ -74,9 +75,9 @@ func (t *textureObject) regionOf(op string, side CubeSide, rect TextureRect) (Re
 }
 
 // checkBlocks refuses a region that cuts through the blocks of a compressed format.
-func (t *textureObject) checkBlocks(op string, region Region) error {
+func (t *textureObject) checkBlocks(op string, region driver.Region) error {
 	width, height, _ := t.Format.Block()
-	level := t.Extent(region.Mip)
+	level := t.extent(region.Mip)
 	if region.X%width != 0 || region.Y%height != 0 ||
 		region.Width%width != 0 && region.X+region.Width != level.Width ||
 		region.Height%height != 0 && region.Y+region.Height != level.Height {

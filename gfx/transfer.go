@@ -1,13 +1,15 @@
 package gfx
 
 import (
-	"cmp"
 	"slices"
+
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
 )
 
 // This file copies between textures, and from textures to the host.
 
-// Texel is a place in a texture. Z counts as Region.Z does.
+// Texel is a place in a texture. Z counts slices, layers, or the faces of a cube map, six to a layer.
 type Texel struct{ Mip, X, Y, Z int }
 
 // BlitDesc is a raw copy between textures of one format.
@@ -18,12 +20,6 @@ type BlitDesc struct {
 	Width, Height, Depth int
 }
 
-type blit struct {
-	Copy
-	destination, source *textureObject // for the recording goroutine only
-	pass                uint8          // the view's id until the frame is sealed
-}
-
 // Blit copies texels when a view's turn comes: after its clear, before its draws.
 func (e *Encoder) Blit(view int, desc BlitDesc) error {
 	const op = "blit"
@@ -31,7 +27,7 @@ func (e *Encoder) Blit(view int, desc BlitDesc) error {
 	if f == nil {
 		return e.ended(op)
 	}
-	if len(f.blits) >= maxBlits {
+	if len(f.Blits) >= maxBlits {
 		return fail(op, ErrLimit, "a frame may have at most %d blits", maxBlits)
 	}
 	to, toErr := lookup[*textureObject](e.r, op, Handle(desc.Destination), KindTexture)
@@ -52,39 +48,40 @@ func (e *Encoder) Blit(view int, desc BlitDesc) error {
 	if err := firstError(to.checkTexel(op, desc.To), from.checkTexel(op, desc.From)); err != nil {
 		return err
 	}
-	b := blit{Copy{to.id, from.id, desc.region(desc.To), desc.region(desc.From)}, to, from, uint8(view)}
-	b.clip()
+	b := driver.Copy{Destination: to.id, Source: from.id, To: desc.region(desc.To), From: desc.region(desc.From)}
+	e.r.clip(&b)
 	if err := firstError(to.checkBlocks(op, b.To), from.checkBlocks(op, b.From)); err != nil {
 		return err
 	}
-	if to == from && b.To.overlaps(b.From) {
+	if to == from && overlap(b.To, b.From) {
 		return fail(op, ErrArgument, "the source and the destination overlap")
 	}
-	f.blits, f.used[view] = append(f.blits, b), true
+	f.Blits, f.Used[view] = append(f.Blits, frame.Blit{Copy: b, View: uint8(view)}), true
 	return nil
 }
 
-func (d *BlitDesc) region(at Texel) Region {
-	return Region{at.Mip, at.X, at.Y, at.Z, d.Width, d.Height, d.Depth}
+func (d *BlitDesc) region(at Texel) driver.Region {
+	return driver.Region{Mip: at.Mip, X: at.X, Y: at.Y, Z: at.Z, Width: d.Width, Height: d.Height, Depth: d.Depth}
 }
 
 func (t *textureObject) checkTexel(op string, at Texel) error {
 	if err := within(op, "the mip level", at.Mip, 0, t.Mips-1); err != nil {
 		return err
 	}
-	level := t.Extent(at.Mip)
+	level := t.extent(at.Mip)
 	return firstError(within(op, "x", at.X, 0, level.Width), within(op, "y", at.Y, 0, level.Height), within(op, "z", at.Z, 0, level.Depth-1))
 }
 
-func (a Region) overlaps(b Region) bool {
+func overlap(a, b driver.Region) bool {
 	return a.Mip == b.Mip && a.X < b.X+b.Width && b.X < a.X+a.Width &&
 		a.Y < b.Y+b.Height && b.Y < a.Y+a.Height && a.Z < b.Z+b.Depth && b.Z < a.Z+a.Depth
 }
 
-func (b *blit) clip() {
-	var to, from Region
-	if b.To.Mip < b.destination.Mips && b.From.Mip < b.source.Mips {
-		to, from = b.destination.Extent(b.To.Mip), b.source.Extent(b.From.Mip)
+func (r *Renderer) clip(b *driver.Copy) {
+	destination, source := at[*textureObject](r, b.Destination), at[*textureObject](r, b.Source)
+	var to, from driver.Region
+	if b.To.Mip < destination.Mips && b.From.Mip < source.Mips {
+		to, from = destination.extent(b.To.Mip), source.extent(b.From.Mip)
 	}
 	b.To.Width = max(min(b.To.Width, to.Width-b.To.X, from.Width-b.From.X), 0)
 	b.To.Height = max(min(b.To.Height, to.Height-b.To.Y, from.Height-b.From.Y), 0)
@@ -115,15 +112,6 @@ func (b ReadInto) Deliver(data []byte) { copy(b, data) }
 // Cancel leaves b as it is.
 func (ReadInto) Cancel() {}
 
-type readBack struct {
-	texture      *textureObject // for the recording goroutine only
-	id           ID
-	mip          int
-	sink         ReadSink
-	promised     int // the size when it was asked for
-	offset, size int // in frame.readBytes
-}
-
 // ReadTexture copies a whole mip level, tightly packed and as it is after all of
 // this frame's draws and blits. It returns the number of the Frame that delivers
 // it, which is the second from now. A sink that is refused is not called.
@@ -145,35 +133,32 @@ func (r *Renderer) ReadTexture(h Texture, mip int, sink ReadSink) (int, error) {
 	if sink.Len() < size {
 		return 0, fail(op, ErrRange, "mip level %d of a %v takes %d bytes, but there is room for %d", mip, t.Shape, size, sink.Len())
 	}
-	if f.readSize+size > MaxBufferSize || len(f.reads) >= maxBlits {
+	if r.readSize+size > MaxBufferSize || len(f.Reads) >= maxBlits {
 		return 0, fail(op, ErrLimit, "a frame may read back at most %d bytes, in %d calls", MaxBufferSize, maxBlits)
 	}
-	f.readSize += size
-	f.reads = append(f.reads, readBack{texture: t, id: t.id, mip: mip, sink: sink, promised: size})
+	r.readSize += size
+	f.Reads = append(f.Reads, frame.Read{Texture: t.id, Mip: mip, Sink: sink, Promised: size})
 	return r.FrameNumber() + 2, nil
 }
 
 func (t *textureObject) levelSize(mip int) int {
-	level := t.Extent(mip)
+	level := t.extent(mip)
 	return t.Format.LevelSize(level.Width, level.Height, level.Depth)
 }
 
-// sealTransfers fits blits and read-backs to their textures, which a Reset may
-// have resized since the call, and puts the blits in order.
-func (r *Renderer) sealTransfers(f *frame) {
-	for i := range f.blits {
-		f.blits[i].clip()
-		f.blits[i].pass = f.passIndex[f.blits[i].pass]
+// sealTransfers fits blits and read-backs to their textures, which a Reset may have resized since the call.
+func (r *Renderer) sealTransfers(f *frame.Frame) {
+	for i := range f.Blits {
+		r.clip(&f.Blits[i].Copy)
 	}
-	slices.SortStableFunc(f.blits, func(a, b blit) int { return cmp.Compare(a.pass, b.pass) })
 	total := 0
-	for i := range f.reads {
-		read := &f.reads[i]
-		read.offset = total
-		if read.mip < read.texture.Mips && total+read.texture.levelSize(read.mip) <= MaxBufferSize {
-			read.size = read.texture.levelSize(read.mip)
+	for i := range f.Reads {
+		read := &f.Reads[i]
+		read.Offset = total
+		if t := at[*textureObject](r, read.Texture); read.Mip < t.Mips && total+t.levelSize(read.Mip) <= MaxBufferSize {
+			read.Size = t.levelSize(read.Mip)
 		}
-		total += read.size
+		total += read.Size
 	}
-	f.readBytes = slices.Grow(f.readBytes[:0], total)[:total]
+	f.ReadBytes, r.readSize = slices.Grow(f.ReadBytes[:0], total)[:total], 0
 }

@@ -1,6 +1,10 @@
 package gfx
 
-import "github.com/luagfx/luagfx/layout"
+import (
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
+	"github.com/luagfx/luagfx/layout"
+)
 
 const (
 	maxTransientBytes = 256 << 20
@@ -11,39 +15,41 @@ const (
 // transientPool is a frame's storage for data that lasts one frame. It is
 // allocated whole, at first use, so that it never moves under the caller.
 type transientPool struct {
-	bytes []byte
-	used  int
+	*frame.Pool
+	size int
 }
 
-func (p *transientPool) start(size int) int { return min(alignUp(p.used, transientAlignment), size) }
+func (r *Renderer) vertexPool() transientPool {
+	return transientPool{&r.recording.Vertices, r.config.TransientVertexBytes}
+}
+
+func (r *Renderer) indexPool() transientPool {
+	return transientPool{&r.recording.Indices, r.config.TransientIndexBytes}
+}
+
+func (p transientPool) start() int { return min(alignUp(p.Used, transientAlignment), p.size) }
 
 func alignUp(n, alignment int) int { return (n + alignment - 1) / alignment * alignment }
 
-func (p *transientPool) admit(op, what string, size, count, stride int) error {
+func (p transientPool) admit(op, what string, count, stride int) error {
 	if count < 0 {
 		return fail(op, ErrRange, "the number of %s is %d, but cannot be negative", what, count)
 	}
-	if left := size - p.start(size); count > left/stride {
-		return fail(op, ErrLimit, "%d %s of %d bytes do not fit in the %d bytes left of this frame's pool of %d", count, what, stride, left, size)
+	if left := p.size - p.start(); count > left/stride {
+		return fail(op, ErrLimit, "%d %s of %d bytes do not fit in the %d bytes left of this frame's pool of %d", count, what, stride, left, p.size)
 	}
 	return nil
 }
 
-func (p *transientPool) take(r *Renderer, size, count, stride int) transient {
-	if p.bytes == nil {
-		p.bytes = make([]byte, size)
+func (p transientPool) take(r *Renderer, count, stride int) transient {
+	if p.Bytes == nil {
+		p.Bytes = make([]byte, p.size)
 	}
-	offset := p.start(size)
-	p.used = offset + count*stride
-	bytes := p.bytes[offset:p.used:p.used]
+	offset := p.start()
+	p.Used = offset + count*stride
+	bytes := p.Bytes[offset:p.Used:p.Used]
 	clear(bytes)
-	return transient{r: r, frame: r.recording.settings.Number, bytes: bytes, offset: offset, count: count, stride: stride}
-}
-
-func (p *transientPool) upload(d Driver, id ID) {
-	if p.used > 0 {
-		d.CreateBuffer(id, p.used, p.bytes[:p.used])
-	}
+	return transient{r: r, frame: r.recording.Settings.Number, bytes: bytes, offset: offset, count: count, stride: stride}
 }
 
 // transient is zeroed storage that lasts until the next Frame.
@@ -56,7 +62,7 @@ type transient struct {
 
 // Live reports whether the storage was allocated, and its frame has not ended.
 func (t *transient) Live() bool {
-	return t.r != nil && !t.r.closed && t.r.recording.settings.Number == t.frame
+	return t.r != nil && !t.r.closed && t.r.recording.Settings.Number == t.frame
 }
 
 // Bytes returns the storage, or nil if it is not Live. The render thread reads
@@ -101,7 +107,7 @@ type InstanceData struct{ transient }
 // neither. The layout may be nil when there are no vertices.
 func (r *Renderer) AllocTransient(vertices int, vertex *layout.Vertex, indices int, index32 bool) (TransientVertices, TransientIndices, error) {
 	const op = "allocate transient buffer"
-	f, stride, indexSize := r.recording, 1, 2
+	stride, indexSize := 1, 2
 	if index32 {
 		indexSize = 4
 	}
@@ -114,18 +120,18 @@ func (r *Renderer) AllocTransient(vertices int, vertex *layout.Vertex, indices i
 	case vertices > 0:
 		err = fail(op, ErrArgument, "%d vertices need a layout", vertices)
 	}
-	err = firstError(err, f.vertexPool.admit(op, "vertices", r.config.TransientVertexBytes, vertices, stride),
-		f.indexPool.admit(op, "indices", r.config.TransientIndexBytes, indices, indexSize))
+	err = firstError(err, r.vertexPool().admit(op, "vertices", vertices, stride),
+		r.indexPool().admit(op, "indices", indices, indexSize))
 	var v TransientVertices
 	var i TransientIndices
 	if err != nil {
 		return v, i, err
 	}
 	if vertex != nil {
-		v = TransientVertices{f.vertexPool.take(r, r.config.TransientVertexBytes, vertices, stride), vertex}
+		v = TransientVertices{r.vertexPool().take(r, vertices, stride), vertex}
 	}
 	if indices > 0 {
-		i = TransientIndices{f.indexPool.take(r, r.config.TransientIndexBytes, indices, indexSize)}
+		i = TransientIndices{r.indexPool().take(r, indices, indexSize)}
 	}
 	return v, i, nil
 }
@@ -137,12 +143,12 @@ func (r *Renderer) AllocInstanceData(count, stride int) (InstanceData, error) {
 	if r.closed {
 		return InstanceData{}, shutDown(op)
 	}
-	if stride < 16 || stride > maxStride || stride%16 != 0 {
-		return InstanceData{}, fail(op, ErrArgument, "the stride is %d, expected a multiple of 16 up to %d", stride, maxStride)
+	if stride < 16 || stride > driver.MaxStride || stride%16 != 0 {
+		return InstanceData{}, fail(op, ErrArgument, "the stride is %d, expected a multiple of 16 up to %d", stride, driver.MaxStride)
 	}
-	pool := &r.recording.vertexPool
-	if err := pool.admit(op, "instances", r.config.TransientVertexBytes, count, stride); err != nil {
+	pool := r.vertexPool()
+	if err := pool.admit(op, "instances", count, stride); err != nil {
 		return InstanceData{}, err
 	}
-	return InstanceData{pool.take(r, r.config.TransientVertexBytes, count, stride)}, nil
+	return InstanceData{pool.take(r, count, stride)}, nil
 }

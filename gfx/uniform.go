@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/luagfx/luagfx/gfx/internal/frame"
 	"github.com/luagfx/luagfx/gfx/shader"
 )
 
@@ -20,23 +21,16 @@ const (
 )
 
 var (
-	uniformTypeNames = names{UniformSampler: "s", UniformVec4: "v4", UniformMat3: "m3", UniformMat4: "m4"}
-	uniformWords     = [...]int{UniformSampler: 1, UniformVec4: 4, UniformMat3: 9, UniformMat4: 16}
-	// Members of structs and of their arrays count, since OpenGL names them so.
+	uniformWords = [...]int{UniformSampler: 1, UniformVec4: 4, UniformMat3: 9, UniformMat4: 16}
+	// Members of structs and of their arrays count, since GLSL names them so.
 	uniformName = regexp.MustCompile(`^[A-Za-z_]\w*((\[\d+\])?\.[A-Za-z_]\w*)*$`)
 )
 
 const maxUniformName = 255
 
-// ParseUniformType goes by how the text begins: "s", "v4", "m3" or "m4".
-func ParseUniformType(text string) (UniformType, error) {
-	for typ, name := range uniformTypeNames {
-		if strings.HasPrefix(text, name) {
-			return UniformType(typ), nil
-		}
-	}
-	_, err := uniformTypeNames.parse("uniform type", "the name", text)
-	return 0, err
+func isPredefined(name string) bool {
+	_, is := frame.PredefinedType(name)
+	return is
 }
 
 // UniformInfo describes a uniform.
@@ -46,37 +40,28 @@ type UniformInfo struct {
 	Count int
 }
 
-// TypeName returns the name that ParseUniformType reads.
-func (i UniformInfo) TypeName() string { return uniformTypeNames.of(int(i.Type)) }
-
 // variable is the one value of a uniform name. Once written it lasts as long as
 // the renderer: if it went with its handle, a collector could change a picture.
 type variable struct {
-	name string
-
-	// These belong to the recording goroutine.
+	frame.Variable
 	uniform *uniform // nil while no handle has this name
 	readers int      // programs
 	written bool
 	charged int // its share of Renderer.bytesKept
-
-	// These belong to the render thread.
-	words   []float32
-	version uint64
 }
 
 func (r *Renderer) variable(name string) *variable {
 	v := r.variables[name]
 	if v == nil {
-		v = &variable{name: strings.Clone(name)}
-		r.variables[v.name] = v
+		v = &variable{Variable: frame.Variable{Name: strings.Clone(name)}}
+		r.variables[v.Name] = v
 	}
 	return v
 }
 
 func (r *Renderer) tidy(v *variable) {
 	if v.uniform == nil && v.readers == 0 && !v.written {
-		delete(r.variables, v.name)
+		delete(r.variables, v.Name)
 		r.bytesKept, v.charged = r.bytesKept-int64(v.charged), 0
 	}
 }
@@ -105,12 +90,6 @@ func (u *uniform) forget(r *Renderer) {
 	}
 }
 
-// uniformWrite gives a variable its first count words, from frame.uniformWords.
-type uniformWrite struct {
-	variable     *variable
-	first, count uint32
-}
-
 // CreateUniform returns the uniform of a name, which all programs share. If it
 // exists its type must agree, and its count becomes the larger one.
 func (r *Renderer) CreateUniform(name string, typ UniformType, count int) (Uniform, error) {
@@ -120,7 +99,7 @@ func (r *Renderer) CreateUniform(name string, typ UniformType, count int) (Unifo
 		return 0, fail(op, ErrArgument, "the name has %d bytes, at most %d are allowed", len(name), maxUniformName)
 	case !uniformName.MatchString(name):
 		return 0, fail(op, ErrArgument, "the name %q is not an identifier", name)
-	case predefinedByName(name) != notPredefined:
+	case isPredefined(name):
 		return 0, fail(op, ErrArgument, "%s is predefined: the renderer sets it", name)
 	}
 	declared := shader.Uniform{Name: name, Type: typ, Count: count}
@@ -161,7 +140,7 @@ func (r *Renderer) declare(declared shader.Uniform) *uniform {
 	u := r.existingUniform(declared)
 	if u == nil {
 		v := r.variable(declared.Name)
-		u = &uniform{resource: resource{name: v.name}, variable: v, typ: declared.Type}
+		u = &uniform{resource: resource{name: v.Name}, variable: v, typ: declared.Type}
 		v.uniform = u
 		r.add(u, KindUniform, 0)
 		u.claims = 0
@@ -219,7 +198,7 @@ func (e *Encoder) admitWrite(op string, words int) error {
 	if e.frame == nil {
 		return e.ended(op)
 	}
-	if len(e.frame.uniformWords)+words > maxUniformWords {
+	if len(e.frame.UniformWords)+words > maxUniformWords {
 		return fail(op, ErrLimit, "a frame may write at most %d bytes of uniforms", 4*maxUniformWords)
 	}
 	if len(e.writes) >= maxListed {
@@ -230,12 +209,12 @@ func (e *Encoder) admitWrite(op string, words int) error {
 
 func (e *Encoder) write(v *variable, words []float32) {
 	f := e.frame
-	write := uniformWrite{v, uint32(len(f.uniformWords)), uint32(len(words))}
-	f.uniformWords = append(f.uniformWords, words...)
+	write := frame.Write{Variable: &v.Variable, First: uint32(len(f.UniformWords)), Count: uint32(len(words))}
+	f.UniformWords = append(f.UniformWords, words...)
 	if e.writesCarried {
 		// Each draw repeats the writes that it inherits: drop those that this one hides,
 		// or a run of draws that keep their state would take quadratic time.
-		e.writes = slices.DeleteFunc(e.writes, func(old uniformWrite) bool { return old.variable == v && old.count <= write.count })
+		e.writes = slices.DeleteFunc(e.writes, func(old frame.Write) bool { return old.Variable == write.Variable && old.Count <= write.Count })
 	}
 	e.writes, e.writesListed = append(e.writes, write), false
 	v.written = true
@@ -243,12 +222,12 @@ func (e *Encoder) write(v *variable, words []float32) {
 
 func (e *Encoder) listWrites() {
 	f := e.frame
-	e.item.firstWrite, e.item.writeCount = uint32(len(f.writes)), uint32(len(e.writes))
-	f.writes = append(f.writes, e.writes...)
+	e.item.FirstWrite, e.item.WriteCount = uint32(len(f.Writes)), uint32(len(e.writes))
+	f.Writes = append(f.Writes, e.writes...)
 	e.writesListed = true
 }
 
 func (e *Encoder) dropWrites() {
 	e.writes, e.writesListed, e.writesCarried = e.writes[:0], true, false
-	e.item.firstWrite, e.item.writeCount = 0, 0
+	e.item.FirstWrite, e.item.WriteCount = 0, 0
 }

@@ -1,36 +1,36 @@
 package gfx
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
+	"github.com/luagfx/luagfx/gfx/pipeline"
+)
 
 // view holds the settings of a view. They persist, and the last of a frame
 // count for all of it; only the mode is read at each submit.
 type view struct {
 	name             string
-	rect             Rect
+	rect             driver.Rect
 	target           *frameBuffer // nil for the back buffer
 	mode             ViewMode
 	clear            ClearFlags
-	color            Color
+	color            pipeline.Color
 	usePalette       bool
-	palette          [MaxAttachments]uint8
+	palette          [driver.MaxAttachments]uint8
 	depth            float32
 	stencil          uint8
 	view, projection Matrix
 }
 
-// pass is a view as one frame runs it.
-type pass struct {
-	Pass
-	view, projection Matrix
-}
-
 func (r *Renderer) initViews() {
 	for i := range r.views {
-		r.views[i] = view{rect: Rect{0, 0, 1, 1}, view: mgl32.Ident4(), projection: mgl32.Ident4()}
+		r.views[i] = view{rect: rectOf(0, 0, 1, 1), view: mgl32.Ident4(), projection: mgl32.Ident4()}
 		r.viewOrder[i] = uint8(i)
 	}
-	for i := range r.settings.Palette {
-		r.settings.Palette[i] = Color{0, 0, 0, 1}
+	for i := range r.palette {
+		r.palette[i] = pipeline.Color{0, 0, 0, 1}
 	}
 }
 
@@ -44,29 +44,40 @@ func (r *Renderer) view(op string, id int) (*view, error) {
 	return &r.views[id], nil
 }
 
-func (r *Renderer) sealViews(f *frame) {
-	f.passes = f.passes[:0]
+func (r *Renderer) sealViews(f *frame.Frame) {
+	f.Views = f.Views[:0]
 	for _, id := range r.viewOrder {
-		if !f.used[id] {
+		if !f.Used[id] {
 			continue
 		}
 		v := &r.views[id]
-		p := pass{Pass{View: int(id), Name: v.name, Clear: v.clear, Depth: v.depth, Stencil: v.stencil}, v.view, v.projection}
-		width, height := r.Size()
+		p := driver.Pass{
+			Rect: v.rect.Intersect(r.wholeTarget(v)), Depth: v.depth, Stencil: v.stencil,
+			ClearColor: v.clear&ClearColor != 0, ClearDepth: v.clear&ClearDepth != 0, ClearStencil: v.clear&ClearStencil != 0,
+		}
 		if v.target != nil {
 			p.Target = v.target.id
-			width, height = v.target.extent()
 		}
-		p.Rect = v.rect.intersect(Rect{0, 0, int32(width), int32(height)})
 		for i := range p.Colors {
 			p.Colors[i] = v.color
 			if v.usePalette {
-				p.Colors[i] = r.settings.Palette[min(v.palette[i], PaletteSize-1)]
+				p.Colors[i] = r.palette[min(v.palette[i], pipeline.PaletteSize-1)]
 			}
 		}
-		f.passIndex[id] = uint8(len(f.passes))
-		f.passes = append(f.passes, p)
+		f.Views = append(f.Views, frame.View{ID: int(id), Name: v.name, Pass: p, Camera: v.view, Projection: v.projection})
 	}
+}
+
+func (r *Renderer) wholeTarget(v *view) driver.Rect {
+	width, height := r.Size()
+	if v.target != nil {
+		width, height = v.target.extent()
+	}
+	return rectOf(0, 0, width, height)
+}
+
+func rectOf(x, y, width, height int) driver.Rect {
+	return driver.Rect{X: int32(x), Y: int32(y), Width: int32(width), Height: int32(height)}
 }
 
 func checkRect(op string, x, y, width, height int) error {
@@ -83,7 +94,7 @@ func (r *Renderer) SetViewRect(id, x, y, width, height int) error {
 	if err = firstError(err, checkRect(op, x, y, width, height)); err != nil {
 		return err
 	}
-	v.rect = Rect{int32(max(x, 0)), int32(max(y, 0)), int32(max(width, 1)), int32(max(height, 1))}
+	v.rect = rectOf(max(x, 0), max(y, 0), max(width, 1), max(height, 1))
 	return nil
 }
 
@@ -103,7 +114,7 @@ func (r *Renderer) SetViewClear(id int, flags ClearFlags, rgba uint32, depth flo
 	if err = firstError(err, checkUnit(op, "the depth", depth)); err != nil {
 		return err
 	}
-	v.clear, v.color, v.usePalette, v.depth, v.stencil = flags&clearAll, RGBA(rgba), false, depth, stencil
+	v.clear, v.color, v.usePalette, v.depth, v.stencil = flags&clearAll, pipeline.RGBA(rgba), false, depth, stencil
 	return nil
 }
 
@@ -116,16 +127,16 @@ const NoPaletteIndex = 255
 func (r *Renderer) SetViewClearPalette(id int, flags ClearFlags, depth float32, stencil uint8, indices ...int) error {
 	const op = "set view clear"
 	v, err := r.view(op, id)
-	err = firstError(err, checkUnit(op, "the depth", depth), within(op, "the number of palette indices", len(indices), 0, MaxAttachments))
+	err = firstError(err, checkUnit(op, "the depth", depth), within(op, "the number of palette indices", len(indices), 0, driver.MaxAttachments))
 	if err != nil {
 		return err
 	}
 	flags &= clearAll &^ ClearColor
-	var palette [MaxAttachments]uint8
+	var palette [driver.MaxAttachments]uint8
 	for i := range palette {
 		palette[i] = NoPaletteIndex
 		if i < len(indices) && indices[i] != NoPaletteIndex {
-			if err := within(op, "a palette index", indices[i], 0, PaletteSize-1); err != nil {
+			if err := within(op, "a palette index", indices[i], 0, pipeline.PaletteSize-1); err != nil {
 				return err
 			}
 			palette[i], flags = uint8(indices[i]), flags|ClearColor
@@ -143,15 +154,15 @@ func checkUnit(op, what string, value float32) error {
 }
 
 // SetPaletteColor sets a colour for clears and texture borders.
-func (r *Renderer) SetPaletteColor(index int, color Color) error {
+func (r *Renderer) SetPaletteColor(index int, color pipeline.Color) error {
 	const op = "set palette color"
 	if r.closed {
 		return shutDown(op)
 	}
-	err := firstError(within(op, "the index", index, 0, PaletteSize-1), checkUnit(op, "red", color[0]),
+	err := firstError(within(op, "the index", index, 0, pipeline.PaletteSize-1), checkUnit(op, "red", color[0]),
 		checkUnit(op, "green", color[1]), checkUnit(op, "blue", color[2]), checkUnit(op, "alpha", color[3]))
 	if err == nil {
-		r.settings.Palette[index] = color
+		r.palette[index] = color
 	}
 	return err
 }

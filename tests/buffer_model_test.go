@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
@@ -53,11 +53,11 @@ type (
 
 // uploadLog is a driver that keeps the bytes of each update, as the render thread saw them.
 type uploadLog struct {
-	gfx.Driver
+	driver.Driver
 	seen chan []byte
 }
 
-func (d *uploadLog) UpdateBuffer(_ gfx.ID, _ int, data []byte) { d.seen <- bytes.Clone(data) }
+func (d *uploadLog) UpdateBuffer(_ driver.ID, _ int, data []byte) { d.seen <- bytes.Clone(data) }
 
 // TestBuffersAgainstAModel is seeded. For a longer run, pass -rapid.checks, and
 // -rapid.seed=0 for fresh cases.
@@ -90,7 +90,7 @@ func newBufferModel(t *rapid.T) *bufferModel {
 	m := &bufferModel{L: lua.New(), driver: &uploadLog{noop.New(), make(chan []byte, 1<<12)}}
 	stdlib.Open(m.L, stdlib.Options{})
 	buffer.Configure(m.L, membuf.Options{Poison: true})
-	m.host = bgfx.Install(m.L, bgfx.Config{NewDriver: func(bool, gfx.Window) (gfx.Driver, error) { return m.driver, nil }})
+	m.host = bgfx.Install(m.L, bgfx.Config{NewDriver: func(bool, driver.Window) (driver.Driver, error) { return m.driver, nil }})
 	m.run(t, `bgfx = require "bgfx" `+startRenderer)
 	m.L.SetTracerStress(rapid.Bool().Draw(t, "stress"))
 	return m

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx"
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua"
@@ -116,7 +116,7 @@ func TestEveryEndingReleasesEverythingOnce(t *testing.T) {
 
 // lostDevice fails from its first frame on.
 type lostDevice struct {
-	gfx.Driver
+	driver.Driver
 	lost bool
 }
 
@@ -133,8 +133,8 @@ func TestAScriptCanRestartAfterALostDevice(t *testing.T) {
 	L := lua.New()
 	defer L.Close()
 	stdlib.Open(L, stdlib.Options{})
-	drivers := []gfx.Driver{&lostDevice{Driver: noop.New()}, noop.New()}
-	bgfx.Install(L, bgfx.Config{NewDriver: func(bool, gfx.Window) (driver gfx.Driver, _ error) {
+	drivers := []driver.Driver{&lostDevice{Driver: noop.New()}, noop.New()}
+	bgfx.Install(L, bgfx.Config{NewDriver: func(bool, driver.Window) (driver driver.Driver, _ error) {
 		driver, drivers = drivers[0], drivers[1:]
 		return driver, nil
 	}})

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/gfx/opengl"
 	"github.com/luagfx/luagfx/lua"
@@ -24,7 +24,7 @@ var long = flag.Bool("long", false, "run the soak and the forced collections at 
 
 // counting is a driver that can be asked to count the device's objects at the end of a frame.
 type counting struct {
-	gfx.Driver
+	driver.Driver
 	count   func() int // if not nil
 	objects int
 }
@@ -66,14 +66,14 @@ func TestSoak(t *testing.T) {
 	})
 }
 
-func soak(t *testing.T, device gfx.Driver, frames int, countObjects func() int) {
+func soak(t *testing.T, device driver.Driver, frames int, countObjects func() int) {
 	L, driver := lua.New(), &counting{Driver: device}
 	defer L.Close()
 	stdlib.Open(L, stdlib.Options{})
 	math3d.Install(L)
 	// Under these limits the run ends early unless the collector keeps up by itself between the readings.
 	L.SetMemoryLimit(32 << 20)
-	host := bgfx.Install(L, bgfx.Config{MemoryLimit: 32 << 20, NewDriver: func(bool, gfx.Window) (gfx.Driver, error) { return driver, nil }})
+	host := bgfx.Install(L, bgfx.Config{MemoryLimit: 32 << 20, NewDriver: func(bool, driver.Window) (driver.Driver, error) { return driver, nil }})
 	_, err := L.Run(`draw, settle = dofile "soak.lua"`, "=soak")
 	requireRan(t, err)
 

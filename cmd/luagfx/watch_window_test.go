@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx"
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/lua"
 )
 
@@ -111,7 +111,7 @@ func TestClosingTheErrorScreenEndsTheWatch(t *testing.T) {
 }
 
 // countGLObjects must not be called while a renderer has the context.
-func countGLObjects(t *testing.T, context gfx.Window, prepare func()) (count int) {
+func countGLObjects(t *testing.T, context driver.Window, prepare func()) (count int) {
 	t.Helper()
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -4,45 +4,45 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
 // Frame is what a Recorder was told to do in one frame.
 type Frame struct {
-	Settings gfx.FrameSettings
+	Settings driver.FrameSettings
 	Uploads  []Upload
 	// Steps are in the order of execution. Touches, and draws of nothing, never reach a driver.
 	Steps     []Step
-	Text      *gfx.TextGrid
-	Destroyed []gfx.ID
+	Text      *driver.TextGrid
+	Destroyed []driver.ID
 }
 
 // Upload is bytes as the driver saw them: for a buffer at Offset, or for a texture in Region.
 type Upload struct {
-	ID     gfx.ID
+	ID     driver.ID
 	Offset int
-	Region gfx.Region
+	Region driver.Region
 	Pitch  int
 	Bytes  []byte
 }
 
 // Step has exactly one field set.
 type Step struct {
-	Pass           *gfx.Pass
-	Blit           *gfx.Copy
+	Pass           *Pass
+	Blit           *driver.Copy
 	Draw, Dispatch *Draw
 }
 
-func (s Step) item() *Draw {
-	if s.Draw != nil {
-		return s.Draw
-	}
-	return s.Dispatch
+// Pass is a pass of a view. Blits and dispatches split a view into two, of which the first clears.
+type Pass struct {
+	driver.Pass
+	View int
+	Name string
 }
 
 // Draw is a draw or dispatch, with the values that its program would see.
 type Draw struct {
-	gfx.Draw
+	driver.Draw
 	View int
 	// Values has the predefined uniforms, and every other that was ever written.
 	// That of a sampler is one float with the bits of its stage.
@@ -59,13 +59,15 @@ func collect[T any](steps []Step, field func(Step) *T) []*T {
 	return found
 }
 
-// Passes returns the views that ran.
-func (f Frame) Passes() []*gfx.Pass {
-	return collect(f.Steps, func(s Step) *gfx.Pass { return s.Pass })
+// Passes returns the passes that ran.
+func (f Frame) Passes() []*Pass {
+	return collect(f.Steps, func(s Step) *Pass { return s.Pass })
 }
 
 // Blits returns the copies between textures.
-func (f Frame) Blits() []*gfx.Copy { return collect(f.Steps, func(s Step) *gfx.Copy { return s.Blit }) }
+func (f Frame) Blits() []*driver.Copy {
+	return collect(f.Steps, func(s Step) *driver.Copy { return s.Blit })
+}
 
 // Draws returns the draws.
 func (f Frame) Draws() []*Draw { return collect(f.Steps, func(s Step) *Draw { return s.Draw }) }
@@ -98,7 +100,7 @@ func (s Step) String() string {
 	switch {
 	case s.Pass != nil:
 		p := s.Pass
-		return fmt.Sprintf("view %d target #%d rect %v clear %03b", p.View, p.Target, p.Rect, p.Clear)
+		return fmt.Sprintf("view %d target #%d rect %v clear %q", p.View, p.Target, p.Rect, p.cleared())
 	case s.Blit != nil:
 		return fmt.Sprintf("  blit #%d %v to #%d %v", s.Blit.Source, s.Blit.From, s.Blit.Destination, s.Blit.To)
 	case s.Dispatch != nil:
@@ -115,6 +117,15 @@ func (s Step) String() string {
 		return text + fmt.Sprintf(" indices #%d[%d:%d]", d.Indices.Buffer, d.Indices.First, d.Indices.First+d.Indices.Count) + d.options()
 	}
 	return text + fmt.Sprintf(" vertices %d", d.Vertices) + d.options()
+}
+
+func (p *Pass) cleared() (letters string) {
+	for i, clears := range [...]bool{p.ClearColor, p.ClearDepth, p.ClearStencil} {
+		if clears {
+			letters += "CDS"[i : i+1]
+		}
+	}
+	return letters
 }
 
 func (d *Draw) options() string {

@@ -8,54 +8,57 @@ package noop
 import (
 	"time"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
 // New returns a driver that does nothing.
-func New() gfx.Driver { return silent{} }
+func New() driver.Driver { return silent{} }
 
-// Caps returns the fixed and generous capabilities that the drivers report.
-func Caps() gfx.Caps {
-	caps := gfx.Caps{
-		Renderer: "OPENGL", Device: "no device",
-		Features: gfx.BaseFeatures | gfx.FeatureBlendIndependent | gfx.FeatureCompute | gfx.FeatureDrawIndirect |
-			gfx.FeatureDrawIndirectCount | gfx.FeatureImageReadWrite | gfx.FeatureTextureCubeArray,
-		Limits: gfx.Limits{DeviceLimits: gfx.DeviceLimits{
-			TextureSize: 16384, Texture3DSize: 2048, TextureLayers: 2048, Attachments: gfx.MaxAttachments, Samples: 16,
-			StorageBindings: gfx.MaxStages, ImageBindings: gfx.MaxStages, DispatchGroups: 65535,
-		}},
+// Caps returns the fixed and generous capabilities that the drivers report. The name and the
+// conventions are OpenGL's, so that scripts choose the same shaders and matrices for both.
+func Caps() driver.Caps {
+	caps := driver.Caps{
+		Renderer: "OPENGL", Device: "no device", HomogeneousDepth: true, OriginBottomLeft: true, Blank: true,
+		Features: driver.BaseFeatures | driver.FeatureBlendIndependent | driver.FeatureCompute | driver.FeatureDrawIndirect |
+			driver.FeatureDrawIndirectCount | driver.FeatureImageReadWrite | driver.FeatureTextureCubeArray,
+		Limits: driver.Limits{
+			TextureSize: 16384, Texture3DSize: 2048, TextureLayers: 2048, Attachments: driver.MaxAttachments, Samples: 16,
+			StorageBindings: driver.MaxStages, ImageBindings: driver.MaxStages, DispatchGroups: 65535,
+		},
 	}
 	for format := range texture.Formats() {
-		caps.Formats[format] = gfx.PossibleUses(format)
+		caps.Formats[format] = driver.PossibleUses(format)
 	}
 	return caps
 }
 
 type silent struct{}
 
-func (silent) Open() (gfx.Caps, error)                         { return Caps(), nil }
-func (silent) Close()                                          {}
-func (silent) Check() error                                    { return nil }
-func (silent) CreateBuffer(gfx.ID, int, []byte)                {}
-func (silent) UpdateBuffer(gfx.ID, int, []byte)                {}
-func (silent) CreateTexture(gfx.ID, *gfx.TextureStorage, bool) {}
-func (silent) UpdateTexture(gfx.ID, gfx.Region, []byte, int)   {}
-func (silent) CreateFrameBuffer(gfx.ID, []gfx.Target)          {}
-func (silent) CreateSurface(gfx.ID, gfx.SurfaceDesc)           {}
-func (silent) CheckWindow(gfx.Window) error                    { return nil }
-func (silent) Label(gfx.ID, string)                            {}
-func (silent) Destroy(gfx.ID)                                  {}
-func (silent) BeginFrame(*gfx.FrameSettings)                   {}
-func (silent) BeginPass(*gfx.Pass)                             {}
-func (silent) Blit(*gfx.Copy)                                  {}
-func (silent) Draw(*gfx.Draw)                                  {}
-func (silent) Dispatch(*gfx.Draw)                              {}
-func (silent) EndFrame(*gfx.TextGrid)                          {}
-func (silent) ReadSurface(_ gfx.ID, pixels []byte)             { clear(pixels) }
-func (silent) ReadTexture(_ gfx.ID, _ int, data []byte)        { clear(data) }
-func (silent) QueryResult(gfx.ID) int                          { return 1 }
-func (silent) Time([]time.Duration) time.Duration              { return 0 }
-func (silent) Present()                                        {}
+func (silent) Open() (driver.Caps, error)                            { return Caps(), nil }
+func (silent) Close()                                                {}
+func (silent) Check() error                                          { return nil }
+func (silent) CreateBuffer(driver.ID, int, []byte)                   {}
+func (silent) UpdateBuffer(driver.ID, int, []byte)                   {}
+func (silent) CreateTexture(driver.ID, *driver.TextureStorage, bool) {}
+func (silent) UpdateTexture(driver.ID, driver.Region, []byte, int)   {}
+func (silent) CreateFrameBuffer(driver.ID, []driver.Target)          {}
+func (silent) CreateSurface(driver.ID, driver.SurfaceDesc)           {}
+func (silent) CheckWindow(driver.Window) error                       { return nil }
+func (silent) Label(driver.ID, string)                               {}
+func (silent) Destroy(driver.ID)                                     {}
+func (silent) BeginFrame(*driver.FrameSettings)                      {}
+func (silent) BeginView(int, string)                                 {}
+func (silent) EndPass()                                              {}
+func (silent) BeginPass(*driver.Pass)                                {}
+func (silent) Blit(*driver.Copy)                                     {}
+func (silent) Draw(*driver.Draw)                                     {}
+func (silent) Dispatch(*driver.Draw)                                 {}
+func (silent) EndFrame(*driver.TextGrid)                             {}
+func (silent) ReadSurface(_ driver.ID, pixels []byte)                { clear(pixels) }
+func (silent) ReadTexture(_ driver.ID, _ int, data []byte)           { clear(data) }
+func (silent) QueryResult(driver.ID) int                             { return 1 }
+func (silent) Time([]time.Duration) time.Duration                    { return 0 }
+func (silent) Present()                                              {}
 
-func (silent) CreateProgram(gfx.ID, []gfx.Stage, func(string) gfx.UniformRef) error { return nil }
+func (silent) CreateProgram(driver.ID, []driver.Stage, func(string) driver.Uniform) error { return nil }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
 // Recorder is a driver that keeps copies of all that it is told. Its own methods
@@ -14,14 +14,16 @@ import (
 type Recorder struct {
 	silent
 	// Capabilities are reported to the renderer. Change them before gfx.New to test a weaker device.
-	Capabilities gfx.Caps
+	Capabilities driver.Caps
 
-	current Frame // the render thread's
+	// These two are the render thread's.
+	current Frame
+	view    Pass
 
 	mutex   sync.Mutex
-	frames  []Frame
-	objects map[gfx.ID]Object
-	samples map[gfx.ID]int
+	last    Frame
+	objects map[driver.ID]Object
+	samples map[driver.ID]int
 	failure error
 }
 
@@ -29,38 +31,26 @@ type Recorder struct {
 type Object struct {
 	Label   string
 	Bytes   []byte // a buffer's contents
-	Texture *gfx.TextureStorage
-	Targets []gfx.Target
-	Surface *gfx.SurfaceDesc
-	Stages  []gfx.Stage
+	Texture *driver.TextureStorage
+	Targets []driver.Target
+	Surface *driver.SurfaceDesc
+	Stages  []driver.Stage
 }
 
 // NewRecorder returns a Recorder for one renderer.
 func NewRecorder() *Recorder {
-	return &Recorder{Capabilities: Caps(), objects: map[gfx.ID]Object{}, samples: map[gfx.ID]int{}}
-}
-
-// TakeFrames returns the frames executed since the last call, and forgets them.
-func (r *Recorder) TakeFrames() []Frame {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	frames := r.frames
-	r.frames = nil
-	return frames
+	return &Recorder{Capabilities: Caps(), objects: map[driver.ID]Object{}, samples: map[driver.ID]int{}}
 }
 
 // LastFrame returns the frame executed last, or an empty one.
 func (r *Recorder) LastFrame() Frame {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if len(r.frames) == 0 {
-		return Frame{}
-	}
-	return r.frames[len(r.frames)-1]
+	return r.last
 }
 
 // Object returns a resource that the driver has.
-func (r *Recorder) Object(id gfx.ID) (Object, bool) {
+func (r *Recorder) Object(id driver.ID) (Object, bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	object, exists := r.objects[id]
@@ -69,14 +59,14 @@ func (r *Recorder) Object(id gfx.ID) (Object, bool) {
 }
 
 // IDs returns the resources that the driver has, in order, without those that exist from the start.
-func (r *Recorder) IDs() []gfx.ID {
+func (r *Recorder) IDs() []driver.ID {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.objects)), func(id gfx.ID) bool { return id <= gfx.TransientIndexID })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.objects)), func(id driver.ID) bool { return id <= driver.TransientIndexID })
 }
 
 // SetSamples sets what an occlusion query counts from now on.
-func (r *Recorder) SetSamples(query gfx.ID, samples int) {
+func (r *Recorder) SetSamples(query driver.ID, samples int) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.samples[query] = samples
@@ -89,24 +79,24 @@ func (r *Recorder) Fail(err error) {
 	r.failure = err
 }
 
-func (r *Recorder) put(id gfx.ID, object Object) {
+func (r *Recorder) put(id driver.ID, object Object) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	object.Label = r.objects[id].Label
 	r.objects[id] = object
 }
 
-// Open implements gfx.Driver.
-func (r *Recorder) Open() (gfx.Caps, error) { return r.Capabilities, nil }
+// Open implements driver.Driver.
+func (r *Recorder) Open() (driver.Caps, error) { return r.Capabilities, nil }
 
-// Close implements gfx.Driver.
+// Close implements driver.Driver.
 func (r *Recorder) Close() {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	clear(r.objects)
 }
 
-// Check implements gfx.Driver. It is the last call of a frame.
+// Check implements driver.Driver. It is the last call of a frame.
 func (r *Recorder) Check() error {
 	if r.current.Settings.Number == 0 {
 		return nil
@@ -114,53 +104,55 @@ func (r *Recorder) Check() error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	err := r.failure
-	r.frames = append(r.frames, r.current)
+	r.last = r.current
 	r.current, r.failure = Frame{}, nil
 	return err
 }
 
-// CreateBuffer implements gfx.Driver.
-func (r *Recorder) CreateBuffer(id gfx.ID, size int, data []byte) {
+// CreateBuffer implements driver.Driver.
+func (r *Recorder) CreateBuffer(id driver.ID, size int, data []byte) {
 	r.put(id, Object{Bytes: make([]byte, size)})
 	if data != nil {
 		r.UpdateBuffer(id, 0, data)
 	}
 }
 
-// UpdateBuffer implements gfx.Driver.
-func (r *Recorder) UpdateBuffer(id gfx.ID, offset int, data []byte) {
+// UpdateBuffer implements driver.Driver.
+func (r *Recorder) UpdateBuffer(id driver.ID, offset int, data []byte) {
 	r.current.Uploads = append(r.current.Uploads, Upload{ID: id, Offset: offset, Bytes: slices.Clone(data)})
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	copy(r.objects[id].Bytes[offset:offset+len(data)], data)
 }
 
-// CreateTexture implements gfx.Driver.
-func (r *Recorder) CreateTexture(id gfx.ID, desc *gfx.TextureStorage, _ bool) {
+// CreateTexture implements driver.Driver.
+func (r *Recorder) CreateTexture(id driver.ID, desc *driver.TextureStorage, _ bool) {
 	r.put(id, Object{Texture: new(*desc)})
 }
 
-// UpdateTexture implements gfx.Driver.
-func (r *Recorder) UpdateTexture(id gfx.ID, region gfx.Region, data []byte, pitch int) {
+// UpdateTexture implements driver.Driver.
+func (r *Recorder) UpdateTexture(id driver.ID, region driver.Region, data []byte, pitch int) {
 	r.current.Uploads = append(r.current.Uploads, Upload{ID: id, Region: region, Pitch: pitch, Bytes: slices.Clone(data)})
 }
 
-// CreateFrameBuffer implements gfx.Driver.
-func (r *Recorder) CreateFrameBuffer(id gfx.ID, targets []gfx.Target) {
+// CreateFrameBuffer implements driver.Driver.
+func (r *Recorder) CreateFrameBuffer(id driver.ID, targets []driver.Target) {
 	r.put(id, Object{Targets: slices.Clone(targets)})
 }
 
-// CreateSurface implements gfx.Driver.
-func (r *Recorder) CreateSurface(id gfx.ID, desc gfx.SurfaceDesc) { r.put(id, Object{Surface: &desc}) }
+// CreateSurface implements driver.Driver.
+func (r *Recorder) CreateSurface(id driver.ID, desc driver.SurfaceDesc) {
+	r.put(id, Object{Surface: &desc})
+}
 
-// CreateProgram implements gfx.Driver.
-func (r *Recorder) CreateProgram(id gfx.ID, stages []gfx.Stage, _ func(string) gfx.UniformRef) error {
+// CreateProgram implements driver.Driver.
+func (r *Recorder) CreateProgram(id driver.ID, stages []driver.Stage, _ func(string) driver.Uniform) error {
 	r.put(id, Object{Stages: slices.Clone(stages)})
 	return nil
 }
 
-// Label implements gfx.Driver.
-func (r *Recorder) Label(id gfx.ID, name string) {
+// Label implements driver.Driver.
+func (r *Recorder) Label(id driver.ID, name string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	object := r.objects[id]
@@ -168,8 +160,8 @@ func (r *Recorder) Label(id gfx.ID, name string) {
 	r.objects[id] = object
 }
 
-// Destroy implements gfx.Driver.
-func (r *Recorder) Destroy(id gfx.ID) {
+// Destroy implements driver.Driver.
+func (r *Recorder) Destroy(id driver.ID) {
 	r.current.Destroyed = append(r.current.Destroyed, id)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -177,57 +169,51 @@ func (r *Recorder) Destroy(id gfx.ID) {
 	delete(r.samples, id)
 }
 
-// BeginFrame implements gfx.Driver.
-func (r *Recorder) BeginFrame(settings *gfx.FrameSettings) { r.current.Settings = *settings }
+// BeginFrame implements driver.Driver.
+func (r *Recorder) BeginFrame(settings *driver.FrameSettings) { r.current.Settings = *settings }
 
-// BeginPass implements gfx.Driver.
-func (r *Recorder) BeginPass(pass *gfx.Pass) {
-	r.current.Steps = append(r.current.Steps, Step{Pass: new(*pass)})
+// BeginView implements driver.Driver.
+func (r *Recorder) BeginView(id int, name string) { r.view = Pass{View: id, Name: name} }
+
+// BeginPass implements driver.Driver.
+func (r *Recorder) BeginPass(pass *driver.Pass) {
+	r.current.Steps = append(r.current.Steps, Step{Pass: &Pass{*pass, r.view.View, r.view.Name}})
 }
 
-// Blit implements gfx.Driver.
-func (r *Recorder) Blit(blit *gfx.Copy) {
+// Blit implements driver.Driver.
+func (r *Recorder) Blit(blit *driver.Copy) {
 	r.current.Steps = append(r.current.Steps, Step{Blit: new(*blit)})
 }
 
-// Draw implements gfx.Driver.
-func (r *Recorder) Draw(draw *gfx.Draw) {
+// Draw implements driver.Driver.
+func (r *Recorder) Draw(draw *driver.Draw) {
 	r.current.Steps = append(r.current.Steps, Step{Draw: r.copyOf(draw)})
 }
 
-// Dispatch implements gfx.Driver.
-func (r *Recorder) Dispatch(draw *gfx.Draw) {
+// Dispatch implements driver.Driver.
+func (r *Recorder) Dispatch(draw *driver.Draw) {
 	r.current.Steps = append(r.current.Steps, Step{Dispatch: r.copyOf(draw)})
 }
 
-func (r *Recorder) copyOf(draw *gfx.Draw) *Draw {
-	kept := &Draw{Draw: *draw, Values: map[string][]float32{}}
+func (r *Recorder) copyOf(draw *driver.Draw) *Draw {
+	kept := &Draw{Draw: *draw, View: r.view.View, Values: map[string][]float32{}}
 	kept.Uniforms, kept.Bindings = nil, slices.Clone(draw.Bindings)
-	for name, value := range draw.Uniforms.All() {
+	for name, value := range draw.Uniforms {
 		kept.Values[name] = slices.Clone(value)
-	}
-	for _, step := range slices.Backward(r.current.Steps) {
-		if step.Pass != nil {
-			kept.View = step.Pass.View
-			break
-		} else if earlier := step.item(); earlier != nil {
-			kept.View = earlier.View
-			break
-		}
 	}
 	return kept
 }
 
-// EndFrame implements gfx.Driver.
-func (r *Recorder) EndFrame(text *gfx.TextGrid) {
+// EndFrame implements driver.Driver.
+func (r *Recorder) EndFrame(text *driver.TextGrid) {
 	if text != nil {
 		r.current.Text = new(*text)
 		r.current.Text.Cells = slices.Clone(text.Cells)
 	}
 }
 
-// QueryResult implements gfx.Driver.
-func (r *Recorder) QueryResult(id gfx.ID) int {
+// QueryResult implements driver.Driver.
+func (r *Recorder) QueryResult(id driver.ID) int {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if samples, isSet := r.samples[id]; isSet {

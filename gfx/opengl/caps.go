@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -64,11 +64,12 @@ func queryDevice() (device, error) {
 	return dev, nil
 }
 
-func (d *driver) probeCaps() gfx.Caps {
+func (d *backend) probeCaps() driver.Caps {
 	dev := &d.device
-	caps := gfx.Caps{
+	caps := driver.Caps{
 		Renderer: "OPENGL", Device: fmt.Sprintf("%s, OpenGL %d.%d", description(gl.RENDERER), dev.version/10, dev.version%10),
-		VendorID: vendorID(description(gl.RENDERER) + " " + description(gl.VENDOR)), Features: gfx.BaseFeatures,
+		VendorID: vendorID(description(gl.RENDERER) + " " + description(gl.VENDOR)), Features: driver.BaseFeatures,
+		HomogeneousDepth: true, OriginBottomLeft: true,
 	}
 	limits := &caps.Limits
 	limits.TextureSize = min(integer(gl.MAX_TEXTURE_SIZE), integer(gl.MAX_CUBE_MAP_TEXTURE_SIZE), integer(gl.MAX_RENDERBUFFER_SIZE))
@@ -76,15 +77,15 @@ func (d *driver) probeCaps() gfx.Caps {
 	limits.Attachments = min(integer(gl.MAX_COLOR_ATTACHMENTS), integer(gl.MAX_DRAW_BUFFERS))
 	limits.Samples = min(max(integer(gl.MAX_SAMPLES), 1), 16)
 	if dev.version >= computeVersion {
-		caps.Features |= gfx.FeatureCompute | gfx.FeatureImageReadWrite | gfx.FeatureDrawIndirect
+		caps.Features |= driver.FeatureCompute | driver.FeatureImageReadWrite | driver.FeatureDrawIndirect
 		limits.StorageBindings, limits.ImageBindings = integer(gl.MAX_SHADER_STORAGE_BUFFER_BINDINGS), integer(gl.MAX_IMAGE_UNITS)
 		limits.DispatchGroups = 65535 // what OpenGL promises on every axis
 	}
-	for feature, present := range map[gfx.Features]bool{
-		gfx.FeatureDrawIndirectCount:  dev.version >= computeVersion,
-		gfx.FeatureBlendIndependent:   dev.has(0, "ARB_draw_buffers_blend"),
-		gfx.FeatureTextureCubeArray:   dev.has(40, "ARB_texture_cube_map_array"),
-		gfx.FeatureViewportLayerArray: dev.has(0, "ARB_shader_viewport_layer_array"),
+	for feature, present := range map[driver.Features]bool{
+		driver.FeatureDrawIndirectCount:  dev.version >= computeVersion,
+		driver.FeatureBlendIndependent:   dev.has(0, "ARB_draw_buffers_blend"),
+		driver.FeatureTextureCubeArray:   dev.has(40, "ARB_texture_cube_map_array"),
+		driver.FeatureViewportLayerArray: dev.has(0, "ARB_shader_viewport_layer_array"),
 	} {
 		if present {
 			caps.Features |= feature
@@ -102,9 +103,9 @@ func vendorID(description string) int {
 		word string
 		id   int
 	}{
-		{"llvmpipe", gfx.VendorSoftware}, {"softpipe", gfx.VendorSoftware}, {"swiftshader", gfx.VendorSoftware},
-		{"nvidia", gfx.VendorNVIDIA}, {"nouveau", gfx.VendorNVIDIA}, {"amd", gfx.VendorAMD}, {"radeon", gfx.VendorAMD},
-		{"intel", gfx.VendorIntel}, {"apple", gfx.VendorApple},
+		{"llvmpipe", driver.VendorSoftware}, {"softpipe", driver.VendorSoftware}, {"swiftshader", driver.VendorSoftware},
+		{"nvidia", driver.VendorNVIDIA}, {"nouveau", driver.VendorNVIDIA}, {"amd", driver.VendorAMD}, {"radeon", driver.VendorAMD},
+		{"intel", driver.VendorIntel}, {"apple", driver.VendorApple},
 	} {
 		if strings.Contains(description, vendor.word) {
 			return vendor.id
@@ -114,28 +115,28 @@ func vendorID(description string) int {
 }
 
 // probeFormat finds out what can be drawn into by trying it, which works on every version.
-func (d *driver) probeFormat(format texture.Format, samples int) gfx.FormatCaps {
-	const multisampled = gfx.FormatFrameBufferMSAA | gfx.FormatMSAA
-	info, uses := &formats[format], gfx.PossibleUses(format)
+func (d *backend) probeFormat(format texture.Format, samples int) driver.FormatCaps {
+	const multisampled = driver.FormatFrameBufferMSAA | driver.FormatMSAA
+	info, uses := &formats[format], driver.PossibleUses(format)
 	if info.internal == 0 || info.extension != "" && !d.device.has(info.core, info.extension) {
 		return 0
 	}
 	if d.device.version < computeVersion {
-		uses &^= gfx.FormatImageRead | gfx.FormatImageWrite
+		uses &^= driver.FormatImageRead | driver.FormatImageWrite
 	}
-	if uses&gfx.FormatFrameBuffer != 0 && !d.canDrawInto(format, 0) {
-		uses &^= gfx.FormatFrameBuffer | multisampled | gfx.FormatMipGeneration
+	if uses&driver.FormatFrameBuffer != 0 && !d.canDrawInto(format, 0) {
+		uses &^= driver.FormatFrameBuffer | multisampled | driver.FormatMipGeneration
 	}
 	if uses&multisampled != 0 && (format.IsInteger() && integer(gl.MAX_INTEGER_SAMPLES) < samples || !d.canDrawInto(format, min(samples, 4))) {
 		uses &^= multisampled
 	}
-	if uses&gfx.FormatMSAA != 0 && d.device.textureSamples < samples {
-		uses &^= gfx.FormatMSAA
+	if uses&driver.FormatMSAA != 0 && d.device.textureSamples < samples {
+		uses &^= driver.FormatMSAA
 	}
 	return uses
 }
 
-func (d *driver) canDrawInto(format texture.Format, samples int) bool {
+func (d *backend) canDrawInto(format texture.Format, samples int) bool {
 	storage, probe := d.generate(gl.GenRenderbuffers), d.generate(gl.GenFramebuffers)
 	defer d.remove(gl.DeleteRenderbuffers, storage)
 	defer d.remove(gl.DeleteFramebuffers, probe)

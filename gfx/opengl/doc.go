@@ -11,12 +11,14 @@
 // The package needs cgo. Built without it, New returns an error that says so.
 package opengl
 
-import "github.com/luagfx/luagfx/gfx"
+import (
+	"github.com/luagfx/luagfx/gfx/driver"
+)
 
 // Options set the driver up.
 type Options struct {
 	// Window shows the back buffer. With none, the driver draws off screen.
-	Window gfx.Window
+	Window driver.Window
 	// Debug also treats as errors the device's reports of undefined behaviour.
 	Debug bool
 }

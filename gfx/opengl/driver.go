@@ -11,14 +11,15 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
 // New returns a driver for one renderer. The context is opened by gfx.New.
-func New(options Options) (gfx.Driver, error) { return &driver{options: options}, nil }
+func New(options Options) (driver.Driver, error) { return &backend{options: options}, nil }
 
-type driver struct {
+type backend struct {
 	options Options
+	window  Window // nil off screen
 	context context
 	calls   directCalls
 	device  device
@@ -26,7 +27,7 @@ type driver struct {
 	lost    bool  // the context never comes back, whatever later calls report
 
 	objects  []object // by ID
-	settings gfx.FrameSettings
+	settings driver.FrameSettings
 	samplers map[samplerKey]uint32
 	text     textPainter
 	timer    timer
@@ -38,7 +39,6 @@ type driver struct {
 	packed        []float32
 
 	target   *frameBuffer // bound, and drawn to since it was last resolved
-	passRect gfx.Rect
 	state    fixedState
 	program  *program
 	vertices vertexState
@@ -81,12 +81,14 @@ func loadFunctions(c context) error {
 	return nil
 }
 
-func (d *driver) Open() (caps gfx.Caps, err error) {
+func (d *backend) Open() (caps driver.Caps, err error) {
 	if d.context != nil {
 		return caps, errors.New("this driver already served a renderer; make a new one")
 	}
-	if window := d.options.Window; window != nil {
-		d.context, err = window, window.MakeCurrent()
+	if window, ok := d.options.Window.(Window); ok {
+		d.window, d.context, err = window, window, window.MakeCurrent()
+	} else if d.options.Window != nil {
+		err = errNoContext
 	} else {
 		d.context, err = openOffScreen(d.options.Debug)
 	}
@@ -115,9 +117,9 @@ func (d *driver) Open() (caps gfx.Caps, err error) {
 }
 
 // Close deletes every object, since a window's context outlives the driver.
-func (d *driver) Close() {
+func (d *backend) Close() {
 	for id := range d.objects {
-		d.Destroy(gfx.ID(id))
+		d.Destroy(driver.ID(id))
 	}
 	d.dropSamplers()
 	d.text.destroy()
@@ -131,7 +133,7 @@ func (d *driver) Close() {
 	d.context.DetachCurrent()
 }
 
-func (d *driver) startLog() {
+func (d *backend) startLog() {
 	if !d.device.debugLog {
 		return
 	}
@@ -146,7 +148,7 @@ func (d *driver) startLog() {
 }
 
 // drainLog empties OpenGL's message log, and returns its first entry.
-func (d *driver) drainLog() (first string) {
+func (d *backend) drainLog() (first string) {
 	const longestMessage = 1 << 14
 	text := d.scratchBytes(longestMessage)
 	for gl.GetDebugMessageLog(1, longestMessage, nil, nil, nil, nil, &d.integers[0], &text[0]) > 0 {
@@ -161,14 +163,14 @@ var errorMeanings = map[uint32]string{
 	gl.INVALID_FRAMEBUFFER_OPERATION: "the device cannot draw into a frame buffer",
 }
 
-func (d *driver) Check() error {
+func (d *backend) Check() error {
 	d.noteError()
 	err := d.failure
 	d.failure = nil
 	return err
 }
 
-func (d *driver) noteError() {
+func (d *backend) noteError() {
 	code := takeErrors()
 	if d.lost = d.lost || code == gl.CONTEXT_LOST; d.lost {
 		code = gl.CONTEXT_LOST
@@ -202,14 +204,14 @@ func takeErrors() (gravest uint32) {
 	return gravest
 }
 
-func (d *driver) fail(err error) {
+func (d *backend) fail(err error) {
 	if d.failure == nil {
 		d.failure = err
 	}
 }
 
 // scratchBytes returns space that is valid until the next call. Only small sizes are kept.
-func (d *driver) scratchBytes(size int) []byte {
+func (d *backend) scratchBytes(size int) []byte {
 	const largestKept = 16 << 20
 	if size > largestKept {
 		return make([]byte, size)
@@ -220,7 +222,7 @@ func (d *driver) scratchBytes(size int) []byte {
 	return d.scratch[:size]
 }
 
-func (d *driver) object(id gfx.ID) *object {
+func (d *backend) object(id driver.ID) *object {
 	for int(id) >= len(d.objects) {
 		d.objects = append(d.objects, object{})
 	}
@@ -228,19 +230,19 @@ func (d *driver) object(id gfx.ID) *object {
 }
 
 // generate returns the name of a new object.
-func (d *driver) generate(gen func(int32, *uint32)) uint32 {
+func (d *backend) generate(gen func(int32, *uint32)) uint32 {
 	gen(1, &d.unsigned[0])
 	return d.unsigned[0]
 }
 
-func (d *driver) remove(del func(int32, *uint32), name uint32) {
+func (d *backend) remove(del func(int32, *uint32), name uint32) {
 	if name != 0 {
 		d.unsigned[0] = name
 		del(1, &d.unsigned[0])
 	}
 }
 
-func (d *driver) Destroy(id gfx.ID) {
+func (d *backend) Destroy(id driver.ID) {
 	obj := d.object(id)
 	d.remove(gl.DeleteBuffers, obj.buffer)
 	d.remove(gl.DeleteQueries, obj.query)
@@ -257,7 +259,7 @@ func (d *driver) Destroy(id gfx.ID) {
 	*obj = object{}
 }
 
-func (d *driver) Label(id gfx.ID, name string) {
+func (d *backend) Label(id driver.ID, name string) {
 	const longestLabel = 255
 	if !d.device.debugLog {
 		return
@@ -278,14 +280,14 @@ func (d *driver) Label(id gfx.ID, name string) {
 // zeros is a source of zero bytes for any upload. It is never written.
 var zeros [1 << 20]byte
 
-func (d *driver) CreateBuffer(id gfx.ID, size int, data []byte) {
+func (d *backend) CreateBuffer(id driver.ID, size int, data []byte) {
 	obj, usage := d.object(id), uint32(gl.STATIC_DRAW)
 	if obj.buffer == 0 {
 		obj.buffer = d.generate(gl.GenBuffers)
 	}
 	if data == nil {
 		usage = gl.DYNAMIC_DRAW
-	} else if id == gfx.TransientVertexID || id == gfx.TransientIndexID {
+	} else if id == driver.TransientVertexID || id == driver.TransientIndexID {
 		usage = gl.STREAM_DRAW
 	}
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, obj.buffer)
@@ -299,12 +301,12 @@ func (d *driver) CreateBuffer(id gfx.ID, size int, data []byte) {
 	}
 }
 
-func (d *driver) UpdateBuffer(id gfx.ID, offset int, data []byte) {
+func (d *backend) UpdateBuffer(id driver.ID, offset int, data []byte) {
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, d.objects[id].buffer)
 	d.calls.updateBuffer(gl.COPY_WRITE_BUFFER, offset, data)
 }
 
-func (d *driver) QueryResult(id gfx.ID) int {
+func (d *backend) QueryResult(id driver.ID) int {
 	gl.GetQueryObjectuiv(d.objects[id].query, gl.QUERY_RESULT, &d.unsigned[0])
 	return int(d.unsigned[0])
 }

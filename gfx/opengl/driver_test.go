@@ -3,6 +3,7 @@
 package opengl
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
@@ -10,24 +11,65 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/driver/drivertest"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
-	"github.com/luagfx/luagfx/membuf"
+	"github.com/luagfx/luagfx/layout"
 )
+
+func TestDriver(t *testing.T) {
+	drivertest.Run(t, func() driver.Driver { return &backend{options: Options{Debug: true}} })
+}
+
+// plainDevice does without the functions that the driver has a way around.
+type plainDevice struct{ *backend }
+
+func (d plainDevice) Open() (driver.Caps, error) {
+	caps, err := d.backend.Open()
+	d.device.copyImage, d.device.clearTexture, d.device.indirectCount = false, false, false
+	return caps, err
+}
+
+func TestDriverWithoutOptionalFunctions(t *testing.T) {
+	drivertest.Run(t, func() driver.Driver { return plainDevice{&backend{options: Options{Debug: true}}} })
+}
+
+const (
+	plainVS = "in vec3 a_position; void main() { gl_Position = vec4(a_position, 1); }"
+	tintFS  = "uniform vec4 u_tint; out vec4 color; void main() { color = u_tint; }"
+)
+
+var positions = new(layout.Builder).Add(layout.Position, 3, layout.Float).MustBuild()
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func start(t *testing.T) (*gfx.Renderer, *backend) {
+	d := &backend{options: Options{Debug: true}}
+	r := must(gfx.New(d, gfx.Config{Width: 4, Height: 4}))
+	t.Cleanup(func() { assert.NoError(t, r.Shutdown()) })
+	return r, d
+}
 
 // hooked runs a function on the render thread in each frame.
 type hooked struct {
-	*driver
+	*backend
 	inFrame func()
 }
 
 func (h *hooked) Present() {
 	h.inFrame()
-	h.driver.Present()
+	h.backend.Present()
 }
 
 func TestGLErrorsComeBackInWords(t *testing.T) {
 	mistakes := 1
-	r := must(gfx.New(&hooked{&driver{}, func() {
+	r := must(gfx.New(&hooked{&backend{}, func() {
 		if mistakes--; mistakes == 0 {
 			gl.Viewport(0, 0, -1, -1)
 		}
@@ -41,7 +83,7 @@ func TestGLErrorsComeBackInWords(t *testing.T) {
 }
 
 func TestALostContextStaysLostAndOutranksItsSymptoms(t *testing.T) {
-	s := newScene(t)
+	r, d := start(t)
 	flags := []uint32{gl.INVALID_OPERATION, gl.CONTEXT_LOST}
 	getError = func() (code uint32) {
 		if len(flags) > 0 {
@@ -49,45 +91,33 @@ func TestALostContextStaysLostAndOutranksItsSymptoms(t *testing.T) {
 		}
 		return code
 	}
-	defer func() { getError, s.driver.lost = gl.GetError, false }()
+	defer func() { getError, d.lost = gl.GetError, false }()
 	for range 2 {
-		must(s.Frame())
-		require.ErrorContains(t, s.Wait(), "the OpenGL context is lost")
+		must(r.Frame())
+		require.ErrorContains(t, r.Wait(), "the OpenGL context is lost")
 	}
-	_, err := s.CreateProgramFrom([]byte(plainVS), []byte("void main() { nothing compiles now }"))
+	_, err := r.CreateProgramFrom([]byte(plainVS), []byte("void main() { nothing compiles now }"))
 	require.ErrorIs(t, err, gfx.ErrDriver)
 	assert.ErrorContains(t, err, "the OpenGL context is lost")
 }
 
 func TestOpenGL41CompilesCubeArraysAndRefusesToSampleStencil(t *testing.T) {
-	s := newScene(t)
-	s.driver.device.version, s.driver.device.stencilSampling = 41, false
-	_, err := s.CreateProgramFrom([]byte(plainVS), []byte("uniform samplerCubeArray s; out vec4 c; void main() { c = texture(s, vec4(1)); }"))
+	r, d := start(t)
+	d.device.version, d.device.stencilSampling = 41, false
+	program, err := r.CreateProgramFrom([]byte(plainVS), []byte("uniform samplerCubeArray s; out vec4 c; void main() { c = texture(s, vec4(1)); }"))
 	require.NoError(t, err)
 
-	s.sample(s.texture(texture.D24S8, 4, "rt"), &gfx.Sampler{Stencil: true}, "usampler2D", "vec4(texture(s_tex, uv))")
-	must(s.Frame())
-	assert.ErrorContains(t, s.Wait(), "cannot sample the stencil")
-}
-
-func TestBytesMayBeUnalignedAndBesidePointers(t *testing.T) {
-	s := newScene(t)
-	owner := &struct {
-		scene *scene
-		bytes [17]byte
-	}{scene: s}
-	bytes := owner.bytes[1:]
-	copy(bytes, bytesOf(green))
-	buffer := must(s.CreateDynamicIndexBufferFrom(membuf.Static(bytes), 0))
-	tiny, tex := s.texture(texture.R8, 1, "br"), s.texture(texture.RGBA32F, 1, "br")
-	s.ok(s.Update(buffer.Handle(), 0, membuf.Static(bytes)), s.UpdateTexture(tex, gfx.TextureRect{Width: 1, Height: 1}, membuf.Static(bytes), 0))
-	must(s.ReadTexture(tiny, 0, gfx.ReadInto{0})) // so that the next starts at an odd place
-	assert.Equal(t, bytes, s.readBack(tex, 0, 16))
+	depth := must(r.CreateTexture(gfx.TextureDesc{Format: texture.D24S8, Width: 4, Height: 4}, nil))
+	e := r.Encoder()
+	require.NoError(t, errors.Join(e.SetTexture(0, must(r.CreateUniform("s", gfx.UniformSampler, 1)), depth, &pipeline.Sampler{Stencil: true}),
+		e.SetVertexBuffer(0, must(r.CreateDynamicVertexBuffer(3, positions, 0)), 0, gfx.All, nil), e.Submit(0, program, 0, gfx.DiscardAll)))
+	must(r.Frame())
+	assert.ErrorContains(t, r.Wait(), "cannot sample the stencil")
 }
 
 func TestDroppedResourcesLeaveNoGLObjects(t *testing.T) {
 	var live int
-	r := must(gfx.New(&hooked{&driver{options: Options{Debug: true}}, func() {
+	r := must(gfx.New(&hooked{&backend{options: Options{Debug: true}}, func() {
 		live = 0
 		for name := range uint32(500) {
 			for _, exists := range []func(uint32) bool{gl.IsBuffer, gl.IsTexture, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsProgram, gl.IsShader} {
@@ -117,34 +147,4 @@ func TestDroppedResourcesLeaveNoGLObjects(t *testing.T) {
 	}
 	assert.Equal(t, before, count())
 	assert.NoError(t, r.Shutdown())
-}
-
-func TestCapsAndTiming(t *testing.T) {
-	s := newScene(t)
-	assert.Equal(t, "OPENGL", s.Caps().Renderer)
-	assert.GreaterOrEqual(t, s.Caps().Limits.TextureSize, 4096)
-	s.ok(s.SetDebug(gfx.DebugProfile), s.SetViewName(0, "main"), s.Touch(3))
-	s.fill(0, red, gfx.DefaultState)
-	s.frame()
-	s.frame()
-	stats := s.FrameStats()
-	require.Len(t, stats.Views, 2)
-	assert.Equal(t, "main", stats.Views[0].Name)
-	assert.Positive(t, stats.GPU)
-	assert.Equal(t, 2, stats.Primitives[gfx.Triangles])
-}
-
-func TestSteadyFramesAllocateNothing(t *testing.T) {
-	s := newScene(t)
-	tex, p := s.checker(), s.shade("uniform sampler2D s_tex; uniform vec4 u_tint;", "texture(s_tex, uv) * u_tint")
-	frame := func() {
-		for _, color := range [][]float32{red, green} {
-			s.ok(s.SetTexture(0, s.sampler, tex, nil), s.SetUniform(s.tint, color))
-			s.cover(0, p, gfx.DefaultState)
-		}
-		s.frame()
-	}
-	frame()
-	frame()
-	assert.Zero(t, testing.AllocsPerRun(20, frame))
 }

@@ -8,7 +8,8 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -20,11 +21,11 @@ type frameBuffer struct {
 	depth         attachment // its texture may be nil
 
 	isSurface bool
-	window    gfx.Window
+	window    Window
 }
 
 type attachment struct {
-	gfx.Target
+	driver.Target
 	texture *textureObject
 	// resolved is a frame buffer around the texture itself, when draws go elsewhere.
 	resolved uint32
@@ -46,7 +47,7 @@ func attachmentPoint(format texture.Format, color int) uint32 {
 	return gl.COLOR_ATTACHMENT0 + uint32(color)
 }
 
-var colorPoints = [gfx.MaxAttachments]uint32{
+var colorPoints = [driver.MaxAttachments]uint32{
 	gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1, gl.COLOR_ATTACHMENT2, gl.COLOR_ATTACHMENT3,
 	gl.COLOR_ATTACHMENT4, gl.COLOR_ATTACHMENT5, gl.COLOR_ATTACHMENT6, gl.COLOR_ATTACHMENT7,
 }
@@ -62,7 +63,7 @@ func selectColors(count int) {
 	gl.ReadBuffer(gl.COLOR_ATTACHMENT0)
 }
 
-func (d *driver) CreateFrameBuffer(id gfx.ID, targets []gfx.Target) {
+func (d *backend) CreateFrameBuffer(id driver.ID, targets []driver.Target) {
 	attachments := make([]attachment, len(targets))
 	for i, target := range targets {
 		attachments[i] = attachment{Target: target, texture: d.objects[target.Texture].texture}
@@ -71,21 +72,22 @@ func (d *driver) CreateFrameBuffer(id gfx.ID, targets []gfx.Target) {
 	d.object(id).frameBuffer = d.newFrameBuffer(attachments)
 }
 
-func (d *driver) CreateSurface(id gfx.ID, desc gfx.SurfaceDesc) {
+func (d *backend) CreateSurface(id driver.ID, desc driver.SurfaceDesc) {
 	d.Destroy(id)
-	color := gfx.TextureStorage{
-		Shape: texture.Shape{Format: desc.Format, Width: desc.Width, Height: desc.Height, Depth: 1, Layers: 1, Mips: 1},
-		Flags: gfx.TextureFlags{Target: true, Samples: uint8(desc.Samples), SRGB: desc.SRGB},
+	color := driver.TextureStorage{
+		Shape:  texture.Shape{Format: desc.Format, Width: desc.Width, Height: desc.Height, Depth: 1, Layers: 1, Mips: 1},
+		Target: true, Samples: desc.Samples, SRGB: desc.SRGB,
 	}
 	depth := color
-	depth.Format, depth.Flags.SRGB, depth.Flags.WriteOnly = texture.D24S8, false, true
+	depth.Format, depth.SRGB, depth.WriteOnly = texture.D24S8, false, true
 	fb := d.newFrameBuffer([]attachment{{texture: d.newTexture(&color, false)}, {texture: d.newTexture(&depth, false)}})
-	fb.isSurface, fb.window = true, desc.Window
+	fb.isSurface = true
+	fb.window, _ = desc.Window.(Window) // CheckWindow has passed it, unless it is nil
 	d.object(id).frameBuffer = fb
 }
 
-func (d *driver) newFrameBuffer(attachments []attachment) *frameBuffer {
-	level := attachments[0].texture.Extent(attachments[0].Mip)
+func (d *backend) newFrameBuffer(attachments []attachment) *frameBuffer {
+	level := attachments[0].texture.extent(attachments[0].Mip)
 	fb := &frameBuffer{name: d.generate(gl.GenFramebuffers), width: int32(level.Width), height: int32(level.Height)}
 	for _, a := range attachments {
 		t := a.texture
@@ -130,14 +132,14 @@ func (a *attachment) attach(point uint32) {
 }
 
 // multisampledStorage belongs to the texture, so that frame buffers that share a surface share its samples.
-func (d *driver) multisampledStorage(t *textureObject, mip, layer int) uint32 {
+func (d *backend) multisampledStorage(t *textureObject, mip, layer int) uint32 {
 	key := [2]int{mip, layer}
 	if storage, exists := t.multisampled[key]; exists {
 		return storage
 	}
-	storage, level := d.generate(gl.GenRenderbuffers), t.Extent(mip)
+	storage, level := d.generate(gl.GenRenderbuffers), t.extent(mip)
 	gl.BindRenderbuffer(gl.RENDERBUFFER, storage)
-	gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, int32(t.Flags.Samples), t.internal, int32(level.Width), int32(level.Height))
+	gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, int32(t.Samples), t.internal, int32(level.Width), int32(level.Height))
 	d.zeroAttachment(t.Format, func(point uint32) { gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, storage) })
 	if t.multisampled == nil {
 		t.multisampled = map[[2]int]uint32{}
@@ -147,23 +149,23 @@ func (d *driver) multisampledStorage(t *textureObject, mip, layer int) uint32 {
 }
 
 // zeroAttachment clears storage that only drawing can reach.
-func (d *driver) zeroAttachment(format texture.Format, attach func(point uint32)) {
+func (d *backend) zeroAttachment(format texture.Format, attach func(point uint32)) {
 	point := attachmentPoint(format, 0)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, d.scratchBuffer)
 	attach(point)
 	d.resetFixedState()
-	d.setWriteMask(gfx.WriteRGBA | gfx.WriteDepth)
+	d.setWriteMask(pipeline.WriteRGBA | pipeline.WriteDepth)
 	if format.IsDepth() {
 		selectColors(0)
 		gl.ClearBufferfi(gl.DEPTH_STENCIL, 0, 0, 0)
 	} else {
 		selectColors(1)
-		d.clearColor(0, format, gfx.Color{})
+		d.clearColor(0, format, pipeline.Color{})
 	}
 	gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, 0)
 }
 
-func (d *driver) destroyFrameBuffer(fb *frameBuffer) {
+func (d *backend) destroyFrameBuffer(fb *frameBuffer) {
 	d.remove(gl.DeleteFramebuffers, fb.name)
 	for _, a := range fb.colors {
 		d.remove(gl.DeleteFramebuffers, a.resolved)
@@ -175,11 +177,11 @@ func (d *driver) destroyFrameBuffer(fb *frameBuffer) {
 }
 
 // resolve makes what was drawn into fb readable. It leaves other frame buffers bound.
-func (d *driver) resolve(fb *frameBuffer) {
+func (d *backend) resolve(fb *frameBuffer) {
 	for i := range fb.colors {
 		a := &fb.colors[i]
 		if a.resolved != 0 {
-			d.setScissor(gfx.Rect{})
+			d.setScissor(driver.Rect{})
 			gl.BindFramebuffer(gl.READ_FRAMEBUFFER, fb.name)
 			gl.ReadBuffer(colorPoints[i])
 			gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, a.resolved)
@@ -200,7 +202,7 @@ func (fb *frameBuffer) readable() uint32 {
 	return fb.name
 }
 
-func (d *driver) ReadSurface(id gfx.ID, pixels []byte) {
+func (d *backend) ReadSurface(id driver.ID, pixels []byte) {
 	fb := d.objects[id].frameBuffer
 	row := 4 * int(fb.width)
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, fb.readable())

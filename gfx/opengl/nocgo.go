@@ -4,12 +4,12 @@ package opengl
 
 import (
 	"errors"
+	"fmt"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
 // New fails, since this program was built without cgo.
-func New(Options) (gfx.Driver, error) {
-	return nil, &gfx.Error{Op: "start OpenGL", Kind: gfx.ErrUnsupported,
-		Detail: errors.New("this program was built without cgo; rebuild it with CGO_ENABLED=1, or use the noop renderer")}
+func New(Options) (driver.Driver, error) {
+	return nil, fmt.Errorf("start OpenGL: %w: this program was built without cgo; rebuild it with CGO_ENABLED=1, or use the noop renderer", errors.ErrUnsupported)
 }

@@ -8,14 +8,15 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
 // BeginFrame forgets all that the driver believed about OpenGL's state, so that
 // nothing done between frames has to keep those beliefs true.
-func (d *driver) BeginFrame(settings *gfx.FrameSettings) {
-	if settings.Palette != d.settings.Palette || (settings.Reset^d.settings.Reset)&gfx.ResetAnisotropy != 0 {
+func (d *backend) BeginFrame(settings *driver.FrameSettings) {
+	if settings.Palette != d.settings.Palette || settings.Anisotropy != d.settings.Anisotropy {
 		d.dropSamplers()
 	}
 	d.settings = *settings
@@ -24,14 +25,16 @@ func (d *driver) BeginFrame(settings *gfx.FrameSettings) {
 	d.resetVertices()
 	d.resetStages()
 	gl.Enable(gl.FRAMEBUFFER_SRGB) // which affects only attachments of an sRGB format
-	enable(gl.DEPTH_CLAMP, settings.Reset&gfx.ResetDepthClamp != 0)
-	if settings.Debug&gfx.DebugWireframe != 0 {
+	enable(gl.DEPTH_CLAMP, settings.DepthClamp)
+	if settings.Wireframe {
 		gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
 	}
-	d.timer.beginFrame(settings.Debug&gfx.DebugProfile != 0)
+	d.timer.beginFrame(settings.Profile)
 }
 
-func (d *driver) BeginPass(pass *gfx.Pass) {
+func (d *backend) BeginView(int, string) { d.timer.mark() }
+
+func (d *backend) BeginPass(pass *driver.Pass) {
 	fb := d.objects[pass.Target].frameBuffer
 	if d.target != nil && d.target != fb {
 		d.resolve(d.target)
@@ -39,50 +42,48 @@ func (d *driver) BeginPass(pass *gfx.Pass) {
 	if fb.window != nil && !slices.Contains(d.drawnWindows, fb) {
 		d.drawnWindows = append(d.drawnWindows, fb)
 	}
-	d.timer.mark()
-	d.target, d.passRect = fb, pass.Rect
-	d.bindPass()
-	if pass.Clear != 0 && !pass.Rect.Empty() {
+	d.target = fb
+	gl.BindFramebuffer(gl.FRAMEBUFFER, fb.name)
+	r := d.flipped(pass.Rect)
+	gl.Viewport(r.X, r.Y, r.Width, r.Height)
+	if (pass.ClearColor || pass.ClearDepth || pass.ClearStencil) && !pass.Rect.Empty() {
 		d.clear(pass)
 	}
 }
 
-func (d *driver) bindPass() {
-	gl.BindFramebuffer(gl.FRAMEBUFFER, d.target.name)
-	r := d.flipped(d.passRect)
-	gl.Viewport(r.X, r.Y, r.Width, r.Height)
-}
+// EndPass leaves the target unresolved until it is read or another is bound, since the next pass often has the same.
+func (d *backend) EndPass() {}
 
 // flipped measures a rectangle of the target from the bottom, as OpenGL does.
-func (d *driver) flipped(r gfx.Rect) gfx.Rect {
+func (d *backend) flipped(r driver.Rect) driver.Rect {
 	r.Y = d.target.height - r.Y - r.Height
 	return r
 }
 
-func (d *driver) clear(pass *gfx.Pass) {
+func (d *backend) clear(pass *driver.Pass) {
 	fb := d.target
-	if pass.Rect == (gfx.Rect{Width: fb.width, Height: fb.height}) {
-		d.setScissor(gfx.Rect{})
+	if pass.Rect == (driver.Rect{Width: fb.width, Height: fb.height}) {
+		d.setScissor(driver.Rect{})
 	} else {
 		d.setScissor(d.flipped(pass.Rect))
 	}
-	d.setWriteMask(gfx.WriteRGBA | gfx.WriteDepth)
-	for i := 0; i < len(fb.colors) && pass.Clear&gfx.ClearColor != 0; i++ {
+	d.setWriteMask(pipeline.WriteRGBA | pipeline.WriteDepth)
+	for i := 0; i < len(fb.colors) && pass.ClearColor; i++ {
 		d.clearColor(i, fb.colors[i].texture.Format, pass.Colors[i])
 	}
 	d.floats[0], d.integers[0] = pass.Depth, int32(pass.Stencil)
-	switch pass.Clear &^ gfx.ClearColor {
-	case gfx.ClearDepth | gfx.ClearStencil:
+	switch {
+	case pass.ClearDepth && pass.ClearStencil:
 		gl.ClearBufferfi(gl.DEPTH_STENCIL, 0, pass.Depth, int32(pass.Stencil))
-	case gfx.ClearDepth:
+	case pass.ClearDepth:
 		gl.ClearBufferfv(gl.DEPTH, 0, &d.floats[0])
-	case gfx.ClearStencil:
+	case pass.ClearStencil:
 		gl.ClearBufferiv(gl.STENCIL, 0, &d.integers[0])
 	}
 }
 
 // clearColor gives an integer attachment the colour's bytes.
-func (d *driver) clearColor(index int, format texture.Format, color gfx.Color) {
+func (d *backend) clearColor(index int, format texture.Format, color pipeline.Color) {
 	d.floats = color
 	for i, channel := range color {
 		d.integers[i] = int32(channel*255 + 0.5)
@@ -99,13 +100,13 @@ func (d *driver) clearColor(index int, format texture.Format, color gfx.Color) {
 }
 
 // EndFrame leaves the state fit for plain copies: no scissor, no sRGB conversion.
-func (d *driver) EndFrame(text *gfx.TextGrid) {
+func (d *backend) EndFrame(text *driver.TextGrid) {
 	if d.target != nil {
 		d.resolve(d.target)
 		d.target = nil
 	}
 	d.timer.endFrame()
-	d.setScissor(gfx.Rect{})
+	d.setScissor(driver.Rect{})
 	gl.Disable(gl.FRAMEBUFFER_SRGB)
 	gl.PolygonMode(gl.FRONT_AND_BACK, gl.FILL)
 	if text != nil {
@@ -113,9 +114,9 @@ func (d *driver) EndFrame(text *gfx.TextGrid) {
 	}
 }
 
-var primitiveModes = [gfx.PrimitiveCount]uint32{gl.TRIANGLES, gl.TRIANGLE_STRIP, gl.LINES, gl.LINE_STRIP, gl.POINTS}
+var primitiveModes = [pipeline.PrimitiveCount]uint32{gl.TRIANGLES, gl.TRIANGLE_STRIP, gl.LINES, gl.LINE_STRIP, gl.POINTS}
 
-func (d *driver) Draw(draw *gfx.Draw) {
+func (d *backend) Draw(draw *driver.Draw) {
 	p := d.objects[draw.Program].program
 	writes := d.prepare(p, draw)
 	d.setFixedState(draw, p.depthOnly)
@@ -137,7 +138,7 @@ func (d *driver) Draw(draw *gfx.Draw) {
 }
 
 // prepare gives a program its uniforms and resources, and reports whether it may write any.
-func (d *driver) prepare(p *program, draw *gfx.Draw) (writes bool) {
+func (d *backend) prepare(p *program, draw *driver.Draw) (writes bool) {
 	if p != d.program {
 		d.program = p
 		gl.UseProgram(p.name)
@@ -145,14 +146,14 @@ func (d *driver) prepare(p *program, draw *gfx.Draw) (writes bool) {
 	for i := range draw.Bindings {
 		writes = d.bind(&draw.Bindings[i]) || writes
 	}
-	d.uploadUniforms(p, draw.Uniforms)
+	d.uploadUniforms(p)
 	for i := range p.samplers {
-		d.feedSampler(i, &p.samplers[i], draw.Uniforms)
+		d.feedSampler(i, &p.samplers[i])
 	}
 	return writes
 }
 
-func (d *driver) issue(draw *gfx.Draw) {
+func (d *backend) issue(draw *driver.Draw) {
 	mode, indices, instances := primitiveModes[draw.State.Primitive()], &draw.Indices, draw.Instances.Count
 	var indexType uint32
 	if indices.Buffer != 0 {
@@ -170,7 +171,7 @@ func (d *driver) issue(draw *gfx.Draw) {
 	}
 }
 
-func (d *driver) issueIndirect(mode, indexType uint32, commands gfx.Indirect) {
+func (d *backend) issueIndirect(mode, indexType uint32, commands driver.Indirect) {
 	gl.BindBuffer(gl.DRAW_INDIRECT_BUFFER, d.objects[commands.Buffer].buffer)
 	switch counts := d.objects[commands.CountBuffer].buffer; {
 	case commands.CountBuffer == 0:
@@ -185,7 +186,7 @@ func (d *driver) issueIndirect(mode, indexType uint32, commands gfx.Indirect) {
 	d.calls.drawIndirect(mode, indexType, commands)
 }
 
-func (d *driver) Dispatch(draw *gfx.Draw) {
+func (d *backend) Dispatch(draw *driver.Draw) {
 	d.prepare(d.objects[draw.Program].program, draw)
 	commands := draw.Indirect
 	if commands.Buffer == 0 {
@@ -195,7 +196,7 @@ func (d *driver) Dispatch(draw *gfx.Draw) {
 	}
 	gl.BindBuffer(gl.DISPATCH_INDIRECT_BUFFER, d.objects[commands.Buffer].buffer)
 	for i := range commands.Count {
-		gl.DispatchComputeIndirect(int(commands.First+i) * gfx.IndirectStride)
+		gl.DispatchComputeIndirect(int(commands.First+i) * driver.IndirectStride)
 		gl.MemoryBarrier(gl.ALL_BARRIER_BITS)
 	}
 }

@@ -56,7 +56,7 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -91,17 +91,17 @@ func (c *directCalls) drawElementsInstanced(mode, count, indexType uint32, offse
 }
 
 // drawIndirect draws without indices if indexType is 0.
-func (c *directCalls) drawIndirect(mode, indexType uint32, commands gfx.Indirect) {
-	offset, count := C.uintptr_t(commands.First)*gfx.IndirectStride, C.int(commands.Count)
+func (c *directCalls) drawIndirect(mode, indexType uint32, commands driver.Indirect) {
+	offset, count := C.uintptr_t(commands.First)*driver.IndirectStride, C.int(commands.Count)
 	switch at := C.intptr_t(commands.CountOffset); {
 	case commands.CountBuffer == 0 && indexType == 0:
-		C.arrays_indirect(c.arraysIndirect, C.uint(mode), offset, count, gfx.IndirectStride)
+		C.arrays_indirect(c.arraysIndirect, C.uint(mode), offset, count, driver.IndirectStride)
 	case commands.CountBuffer == 0:
-		C.elements_indirect(c.elementsIndirect, C.uint(mode), C.uint(indexType), offset, count, gfx.IndirectStride)
+		C.elements_indirect(c.elementsIndirect, C.uint(mode), C.uint(indexType), offset, count, driver.IndirectStride)
 	case indexType == 0:
-		C.arrays_indirect_count(c.arraysIndirectCount, C.uint(mode), offset, at, count, gfx.IndirectStride)
+		C.arrays_indirect_count(c.arraysIndirectCount, C.uint(mode), offset, at, count, driver.IndirectStride)
 	default:
-		C.elements_indirect_count(c.elementsIndirectCount, C.uint(mode), C.uint(indexType), offset, at, count, gfx.IndirectStride)
+		C.elements_indirect_count(c.elementsIndirectCount, C.uint(mode), C.uint(indexType), offset, at, count, driver.IndirectStride)
 	}
 }
 
@@ -115,7 +115,7 @@ func (c *directCalls) updateBuffer(target uint32, offset int, data []byte) {
 }
 
 // upload writes tightly packed data into the bound texture: of a plain cube map, one face.
-func (c *directCalls) upload(t *textureObject, r gfx.Region, data []byte) {
+func (c *directCalls) upload(t *textureObject, r driver.Region, data []byte) {
 	info, size := &formats[t.Format], t.Format.LevelSize(r.Width, r.Height, r.Depth)
 	flat, boxed, format, typeOrSize := c.image2D, c.image3D, C.uint(info.layout), C.uint(info.component)
 	if t.Format.IsCompressed() {

@@ -8,14 +8,17 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
-func (d *driver) CheckWindow(window gfx.Window) error {
+func (d *backend) CheckWindow(further driver.Window) error {
+	window, hasContext := further.(Window)
 	problem := ""
-	switch main := d.options.Window; {
+	switch main := d.window; {
 	case main == nil:
 		problem = "the renderer draws off screen, so it can have no further window"
+	case !hasContext:
+		return driver.Refusal{Reason: errNoContext}
 	case window == main:
 		problem = "this is the renderer's own window, which the back buffer fills"
 	case !window.SharesWith(main):
@@ -23,11 +26,11 @@ func (d *driver) CheckWindow(window gfx.Window) error {
 	default:
 		return nil
 	}
-	return &gfx.Error{Kind: gfx.ErrArgument, Detail: errors.New(problem)}
+	return driver.Refusal{Reason: errors.New(problem)}
 }
 
-func (d *driver) Present() {
-	window := d.options.Window
+func (d *backend) Present() {
+	window := d.window
 	if window == nil {
 		d.throttle()
 		return
@@ -36,20 +39,20 @@ func (d *driver) Present() {
 		d.presentFurtherWindows()
 	}
 	interval := 0
-	if d.settings.Reset&gfx.ResetVSync != 0 {
+	if d.settings.VSync {
 		interval = 1
 	}
 	if interval != d.swapInterval {
 		d.swapInterval = interval
 		window.SetSwapInterval(interval)
 	}
-	back := d.objects[gfx.BackBufferID].frameBuffer
+	back := d.objects[driver.BackBufferID].frameBuffer
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, back.readable())
 	show(back, window)
 }
 
 // throttle keeps the device at most a frame behind, as swapping a window's buffers does.
-func (d *driver) throttle() {
+func (d *backend) throttle() {
 	const patience = 60e9 // nanoseconds
 	fence := gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
 	gl.Flush()
@@ -61,7 +64,7 @@ func (d *driver) throttle() {
 }
 
 // show stretches the frame buffer bound for reading over a window whose context is current.
-func show(fb *frameBuffer, window gfx.Window) {
+func show(fb *frameBuffer, window Window) {
 	width, height := window.FramebufferSize()
 	filter := uint32(gl.LINEAR)
 	if int32(width) == fb.width && int32(height) == fb.height {
@@ -74,7 +77,7 @@ func show(fb *frameBuffer, window gfx.Window) {
 
 // presentFurtherWindows shows each through its own context. Contexts share
 // textures but not frame buffers, and see each other's drawing only once it is finished.
-func (d *driver) presentFurtherWindows() {
+func (d *backend) presentFurtherWindows() {
 	gl.Finish()
 	for _, fb := range d.drawnWindows {
 		if fb.window.MakeCurrent() != nil {
@@ -92,7 +95,7 @@ func (d *driver) presentFurtherWindows() {
 		}
 		fb.window.DetachCurrent()
 	}
-	if err := d.options.Window.MakeCurrent(); err != nil {
+	if err := d.window.MakeCurrent(); err != nil {
 		d.fail(fmt.Errorf("the context of the main window is lost: %w", err))
 	}
 }

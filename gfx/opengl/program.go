@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/shader"
 	"github.com/luagfx/luagfx/layout"
 )
@@ -40,25 +40,25 @@ var (
 		a_indices a_weight a_texcoord0 a_texcoord1 a_texcoord2 a_texcoord3 a_texcoord4 a_texcoord5 a_texcoord6 a_texcoord7`)
 )
 
-func (d *driver) CreateProgram(id gfx.ID, stages []gfx.Stage, resolve func(string) gfx.UniformRef) error {
+func (d *backend) CreateProgram(id driver.ID, stages []driver.Stage, resolve func(string) driver.Uniform) error {
 	name, err := d.link(stages)
 	if err != nil {
 		if failure := d.Check(); failure != nil { // a device that is lost or full compiles nothing
 			return failure
 		}
-		return &gfx.Error{Kind: gfx.ErrShader, Detail: err}
+		return driver.Refusal{Reason: err}
 	}
 	p := &program{name: name, depthOnly: len(stages) == 1}
 	p.findInputs()
 	if err := p.findUniforms(resolve); err != nil {
 		gl.DeleteProgram(name)
-		return &gfx.Error{Kind: gfx.ErrShader, Detail: err}
+		return driver.Refusal{Reason: err}
 	}
 	d.object(id).program = p
 	return nil
 }
 
-func (d *driver) link(stages []gfx.Stage) (uint32, error) {
+func (d *backend) link(stages []driver.Stage) (uint32, error) {
 	name := gl.CreateProgram()
 	for _, stage := range stages {
 		compiled, err := compile(stage, d.device.glslVersion())
@@ -81,7 +81,7 @@ func (d *driver) link(stages []gfx.Stage) (uint32, error) {
 	return name, nil
 }
 
-func compile(stage gfx.Stage, version int) (uint32, error) {
+func compile(stage driver.Stage, version int) (uint32, error) {
 	name := gl.CreateShader(stageTypes[stage.Stage])
 	text, free := gl.Strs(stage.GLSL(version) + "\x00")
 	defer free()
@@ -95,7 +95,7 @@ func compile(stage gfx.Stage, version int) (uint32, error) {
 	return name, nil
 }
 
-func title(stage gfx.Stage) string {
+func title(stage driver.Stage) string {
 	if stage.Name == "" {
 		return stage.Stage.String() + " shader"
 	}
@@ -184,7 +184,7 @@ func (p *program) findInputs() {
 	}
 }
 
-func (p *program) findUniforms(resolve func(string) gfx.UniformRef) error {
+func (p *program) findUniforms(resolve func(string) driver.Uniform) error {
 	gl.UseProgram(p.name)
 	for _, v := range p.variables(gl.ACTIVE_UNIFORMS, gl.ACTIVE_UNIFORM_MAX_LENGTH, gl.GetActiveUniform, gl.GetUniformLocation) {
 		if typ, isValue := valueTypes[v.typ]; isValue {

@@ -9,7 +9,8 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -22,7 +23,7 @@ const maxUnits = 48
 
 // stageState is what the stages and units hold. A stage keeps its texture until the frame ends.
 type stageState struct {
-	textures [gfx.MaxStages]stageTexture
+	textures [driver.MaxStages]stageTexture
 	units    [maxUnits]unit
 	// images and buffers have a bit for each stage that was given one.
 	images, buffers uint16
@@ -30,19 +31,19 @@ type stageState struct {
 
 type stageTexture struct {
 	texture *textureObject
-	sampler gfx.Sampler
+	sampler pipeline.Sampler
 	name    uint32 // of the sampler object
 }
 
 type unit struct{ target, texture, sampler uint32 }
 
 type samplerKey struct {
-	gfx.Sampler
+	pipeline.Sampler
 	mips bool
 }
 
 // resetStages unbinds all that a program could reach, so that no picture depends on when a resource was freed.
-func (d *driver) resetStages() {
+func (d *backend) resetStages() {
 	for set := d.stages.images; set != 0; set &= set - 1 {
 		gl.BindImageTexture(uint32(bits.TrailingZeros16(set)), 0, 0, false, 0, gl.READ_ONLY, gl.R8)
 	}
@@ -52,39 +53,47 @@ func (d *driver) resetStages() {
 	d.stages = stageState{}
 }
 
-var imageAccess = [...]uint32{gfx.Read: gl.READ_ONLY, gfx.Write: gl.WRITE_ONLY, gfx.ReadWrite: gl.READ_WRITE}
+func imageAccess(b *driver.Binding) uint32 {
+	switch {
+	case !b.Write:
+		return gl.READ_ONLY
+	case !b.Read:
+		return gl.WRITE_ONLY
+	}
+	return gl.READ_WRITE
+}
 
 // bind reports whether the binding may be written.
-func (d *driver) bind(b *gfx.Binding) bool {
+func (d *backend) bind(b *driver.Binding) bool {
 	obj := &d.objects[b.Resource]
 	switch b.Kind {
-	case gfx.BindTexture:
+	case driver.BindTexture:
 		if stage := &d.stages.textures[b.Stage]; stage.texture != obj.texture || stage.sampler != b.Sampler {
 			*stage = stageTexture{obj.texture, b.Sampler, d.samplerFor(obj.texture, b.Sampler)}
 		}
 		return false
-	case gfx.BindImage:
+	case driver.BindImage:
 		t, mip := obj.texture, min(int(b.Mip), obj.texture.Mips-1)
 		if t.Format.IsDepth() {
 			t = d.depthAsFloat(t, mip)
 		}
 		d.stages.images |= 1 << b.Stage
-		gl.BindImageTexture(uint32(b.Stage), t.name, int32(mip), t.boxed() || t.Cube, 0, imageAccess[b.Access], formats[b.Format].internal)
+		gl.BindImageTexture(uint32(b.Stage), t.name, int32(mip), t.boxed() || t.Cube, 0, imageAccess(b), formats[b.Format].internal)
 	default:
 		d.stages.buffers |= 1 << b.Stage
 		gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(b.Stage), obj.buffer)
 	}
-	return b.Access&gfx.Write != 0
+	return b.Write
 }
 
 // feedSampler binds to a unit the texture that a sampler should see: none, if that is of another type.
-func (d *driver) feedSampler(index int, s *samplerInput, uniforms *gfx.Uniforms) {
+func (d *backend) feedSampler(index int, s *samplerInput) {
 	stage := s.firstStage
-	if value := uniforms.Value(s.ref); len(value) > 0 {
+	if value := s.ref.Value(); len(value) > 0 {
 		stage = math.Float32bits(value[0])
 	}
 	wanted, source := unit{target: s.target}, stageTexture{}
-	if stage < gfx.MaxStages && stage+s.element < gfx.MaxStages {
+	if stage < driver.MaxStages && stage+s.element < driver.MaxStages {
 		source = d.stages.textures[stage+s.element]
 	}
 	t := source.texture
@@ -108,13 +117,13 @@ func (d *driver) feedSampler(index int, s *samplerInput, uniforms *gfx.Uniforms)
 	}
 }
 
-func (d *driver) samplerFor(t *textureObject, sampler gfx.Sampler) uint32 {
+func (d *backend) samplerFor(t *textureObject, sampler pipeline.Sampler) uint32 {
 	if sampler.Stencil && t.Format == texture.D24S8 && !d.device.stencilSampling {
 		d.fail(errors.New("the device cannot sample the stencil of a depth texture, which needs OpenGL 4.3 or ARB_stencil_texturing"))
 	}
 	if t.Format.IsInteger() || t.Format.HasStencil() && (sampler.Stencil || !t.Format.HasDepth()) {
 		// Filtering integers would make the texture incomplete, and read as zero.
-		sampler.Min, sampler.Mag, sampler.Mip = gfx.Point, gfx.Point, gfx.Point
+		sampler.Min, sampler.Mag, sampler.Mip = pipeline.Point, pipeline.Point, pipeline.Point
 	}
 	key := samplerKey{sampler, t.Mips > 1}
 	name, exists := d.samplers[key]
@@ -136,7 +145,7 @@ var (
 	}
 )
 
-func (d *driver) newSampler(key samplerKey) uint32 {
+func (d *backend) newSampler(key samplerKey) uint32 {
 	name, minify := d.generate(gl.GenSamplers), filters[key.Min]
 	if key.mips {
 		minify = mipFilters[key.Min][key.Mip]
@@ -148,17 +157,17 @@ func (d *driver) newSampler(key samplerKey) uint32 {
 	gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, filters[key.Mag])
 	d.floats = d.settings.Palette[key.BorderColor]
 	gl.SamplerParameterfv(name, gl.TEXTURE_BORDER_COLOR, &d.floats[0])
-	if key.Compare != gfx.NoCompare {
+	if key.Compare != pipeline.NoCompare {
 		gl.SamplerParameteri(name, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
 		gl.SamplerParameteri(name, gl.TEXTURE_COMPARE_FUNC, int32(comparisons[key.Compare]))
 	}
-	if max(key.Min, key.Mag) == gfx.Anisotropic && d.settings.Reset&gfx.ResetAnisotropy != 0 && d.device.anisotropy > 1 {
+	if max(key.Min, key.Mag) == pipeline.Anisotropic && d.settings.Anisotropy && d.device.anisotropy > 1 {
 		gl.SamplerParameterf(name, textureMaxAnisotropy, d.device.anisotropy)
 	}
 	return name
 }
 
-func (d *driver) dropSamplers() {
+func (d *backend) dropSamplers() {
 	for _, name := range d.samplers {
 		d.remove(gl.DeleteSamplers, name)
 	}

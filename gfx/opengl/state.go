@@ -5,19 +5,20 @@ package opengl
 import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 )
 
 // fixedState is what OpenGL's fixed-function state is now, so that a draw sets only what differs.
 type fixedState struct {
-	state       gfx.State
-	writeMask   gfx.State // clears change it, but not state
+	state       pipeline.State
+	writeMask   pipeline.State // clears change it, but not state
 	factor      uint32
-	front, back gfx.Stencil
-	scissor     gfx.Rect // from the bottom; empty when off
+	front, back pipeline.Stencil
+	scissor     driver.Rect // from the bottom; empty when off
 }
 
-const writeBits = gfx.WriteRGBA | gfx.WriteDepth
+const writeBits = pipeline.WriteRGBA | pipeline.WriteDepth
 
 var (
 	comparisons = [...]uint32{gl.ALWAYS, gl.LESS, gl.LEQUAL, gl.EQUAL, gl.GEQUAL, gl.GREATER, gl.NOTEQUAL, gl.NEVER, gl.ALWAYS}
@@ -31,7 +32,7 @@ var (
 )
 
 // resetFixedState puts OpenGL into the state that the zero fixedState describes.
-func (d *driver) resetFixedState() {
+func (d *backend) resetFixedState() {
 	d.state = fixedState{}
 	gl.ColorMask(false, false, false, false)
 	gl.DepthMask(false)
@@ -43,22 +44,22 @@ func (d *driver) resetFixedState() {
 	setBlending(0, 0)
 }
 
-func (d *driver) setFixedState(draw *gfx.Draw, depthOnly bool) {
+func (d *backend) setFixedState(draw *driver.Draw, depthOnly bool) {
 	now, state := &d.state, draw.State
 	if depthOnly {
-		state &^= gfx.WriteRGBA // without a fragment shader the colour is undefined
+		state &^= pipeline.WriteRGBA // without a fragment shader the colour is undefined
 	}
 	d.setWriteMask(state & writeBits)
 	if state != now.state || draw.Factor != now.factor {
-		const rasterBits = gfx.CullCW | gfx.CullCCW | gfx.FrontCCW | gfx.MSAA | gfx.LineAA | gfx.AlphaToCoverage
+		const rasterBits = pipeline.CullCW | pipeline.CullCCW | pipeline.FrontCCW | pipeline.MSAA | pipeline.LineAA | pipeline.AlphaToCoverage
 		changed := state ^ now.state
-		if state.DepthTest() != now.state.DepthTest() || changed&gfx.WriteDepth != 0 {
+		if state.DepthTest() != now.state.DepthTest() || changed&pipeline.WriteDepth != 0 {
 			setDepthTest(state)
 		}
 		if changed&rasterBits != 0 || state.PointSize() != now.state.PointSize() {
 			setRasterization(state)
 		}
-		if state.Blend() != now.state.Blend() || changed&gfx.BlendIndependent != 0 || draw.Factor != now.factor {
+		if state.Blend() != now.state.Blend() || changed&pipeline.BlendIndependent != 0 || draw.Factor != now.factor {
 			setBlending(state, draw.Factor)
 		}
 		now.state, now.factor = state, draw.Factor
@@ -70,21 +71,21 @@ func (d *driver) setFixedState(draw *gfx.Draw, depthOnly bool) {
 		setStencil(gl.BACK, draw.Back.Face())
 	}
 	if draw.Scissor.Empty() {
-		d.setScissor(gfx.Rect{})
+		d.setScissor(driver.Rect{})
 	} else {
 		d.setScissor(d.flipped(draw.Scissor))
 	}
 }
 
-func (d *driver) setWriteMask(mask gfx.State) {
+func (d *backend) setWriteMask(mask pipeline.State) {
 	if mask != d.state.writeMask {
 		d.state.writeMask = mask
-		gl.ColorMask(mask&gfx.WriteR != 0, mask&gfx.WriteG != 0, mask&gfx.WriteB != 0, mask&gfx.WriteA != 0)
-		gl.DepthMask(mask&gfx.WriteDepth != 0)
+		gl.ColorMask(mask&pipeline.WriteR != 0, mask&pipeline.WriteG != 0, mask&pipeline.WriteB != 0, mask&pipeline.WriteA != 0)
+		gl.DepthMask(mask&pipeline.WriteDepth != 0)
 	}
 }
 
-func (d *driver) setScissor(r gfx.Rect) {
+func (d *backend) setScissor(r driver.Rect) {
 	if r != d.state.scissor {
 		d.state.scissor = r
 		enable(gl.SCISSOR_TEST, !r.Empty())
@@ -93,35 +94,35 @@ func (d *driver) setScissor(r gfx.Rect) {
 }
 
 // setDepthTest keeps the test on for a draw that writes depth, since OpenGL otherwise writes none.
-func setDepthTest(state gfx.State) {
-	enable(gl.DEPTH_TEST, state.DepthTest() != gfx.NoCompare || state&gfx.WriteDepth != 0)
+func setDepthTest(state pipeline.State) {
+	enable(gl.DEPTH_TEST, state.DepthTest() != pipeline.NoCompare || state&pipeline.WriteDepth != 0)
 	gl.DepthFunc(comparisons[state.DepthTest()])
 }
 
-func setRasterization(state gfx.State) {
+func setRasterization(state pipeline.State) {
 	front, culled := uint32(gl.CW), uint32(gl.BACK)
-	if state&gfx.FrontCCW != 0 {
+	if state&pipeline.FrontCCW != 0 {
 		front = gl.CCW
 	}
-	if state&gfx.CullCW != 0 {
+	if state&pipeline.CullCW != 0 {
 		culled = gl.FRONT
 	}
 	gl.FrontFace(front)
 	gl.CullFace(culled)
-	enable(gl.CULL_FACE, state&(gfx.CullCW|gfx.CullCCW) != 0)
-	enable(gl.MULTISAMPLE, state&gfx.MSAA != 0)
-	enable(gl.LINE_SMOOTH, state&gfx.LineAA != 0)
-	enable(gl.SAMPLE_ALPHA_TO_COVERAGE, state&gfx.AlphaToCoverage != 0)
+	enable(gl.CULL_FACE, state&(pipeline.CullCW|pipeline.CullCCW) != 0)
+	enable(gl.MULTISAMPLE, state&pipeline.MSAA != 0)
+	enable(gl.LINE_SMOOTH, state&pipeline.LineAA != 0)
+	enable(gl.SAMPLE_ALPHA_TO_COVERAGE, state&pipeline.AlphaToCoverage != 0)
 	gl.PointSize(float32(max(state.PointSize(), 1)))
 }
 
-func setBlending(state gfx.State, factor uint32) {
-	b, color := state.Blend(), gfx.RGBA(factor)
+func setBlending(state pipeline.State, factor uint32) {
+	b, color := state.Blend(), pipeline.RGBA(factor)
 	enable(gl.BLEND, b.Enabled())
 	gl.BlendColor(color[0], color[1], color[2], color[3])
 	gl.BlendFuncSeparate(factors[b.Source], destination(b.Destination), factors[b.SourceAlpha], destination(b.DestinationAlpha))
 	gl.BlendEquationSeparate(equations[b.Equation], equations[b.AlphaEquation])
-	for i := uint32(1); i < gfx.MaxAttachments && state&gfx.BlendIndependent != 0; i++ {
+	for i := uint32(1); i < driver.MaxAttachments && state&pipeline.BlendIndependent != 0; i++ {
 		if b = state.BlendFor(int(i), factor); !b.Enabled() {
 			gl.Disablei(gl.BLEND, i)
 			continue
@@ -132,14 +133,14 @@ func setBlending(state gfx.State, factor uint32) {
 	}
 }
 
-func destination(factor gfx.Factor) uint32 {
-	if factor == gfx.SourceAlphaSaturate {
+func destination(factor pipeline.Factor) uint32 {
+	if factor == pipeline.SourceAlphaSaturate {
 		return gl.ONE
 	}
 	return factors[factor]
 }
 
-func setStencil(face uint32, s gfx.StencilFace) {
+func setStencil(face uint32, s pipeline.StencilFace) {
 	gl.StencilFuncSeparate(face, comparisons[s.Test], int32(s.Reference), uint32(s.ReadMask))
 	gl.StencilOpSeparate(face, stencilOps[s.Fail], stencilOps[s.DepthFail], stencilOps[s.Pass])
 }

@@ -5,8 +5,9 @@ package opengl
 import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/internal/font"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/shader"
 )
 
@@ -37,9 +38,9 @@ type textPainter struct {
 	cellHeight int       // of the glyphs that are loaded
 }
 
-func (d *driver) openText() error {
+func (d *backend) openText() error {
 	t := &d.text
-	name, err := d.link([]gfx.Stage{
+	name, err := d.link([]driver.Stage{
 		{Shader: &shader.Shader{Stage: shader.Vertex, Source: textVertexShader}, Name: "debug text"},
 		{Shader: &shader.Shader{Stage: shader.Fragment, Source: textFragmentShader}, Name: "debug text"},
 	})
@@ -48,7 +49,7 @@ func (d *driver) openText() error {
 	}
 	locate := func(uniform string) int32 { return gl.GetUniformLocation(name, gl.Str(uniform+"\x00")) }
 	t.program, t.shape = name, locate("shape")
-	colors := gfx.TextColors
+	colors := driver.TextColors
 	gl.UseProgram(name)
 	gl.Uniform1i(locate("glyphs"), 1)
 	gl.Uniform1uiv(locate("colors"), int32(len(colors)), &colors[0])
@@ -61,8 +62,8 @@ func (d *driver) openText() error {
 	return nil
 }
 
-func (d *driver) paintText(grid *gfx.TextGrid) {
-	t, back := &d.text, d.objects[gfx.BackBufferID].frameBuffer
+func (d *backend) paintText(grid *driver.TextGrid) {
+	t, back := &d.text, d.objects[driver.BackBufferID].frameBuffer
 	first, last := visibleRows(grid)
 	if first > last {
 		return
@@ -82,16 +83,16 @@ func (d *driver) paintText(grid *gfx.TextGrid) {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, back.readable())
 	gl.Viewport(0, 0, back.width, back.height)
 	d.resetFixedState()
-	d.setWriteMask(gfx.WriteRGBA)
+	d.setWriteMask(pipeline.WriteRGBA)
 	rowHeight := int32(grid.CellHeight * grid.Scale)
-	d.setScissor(gfx.Rect{
-		Y: back.height - int32(last+1)*rowHeight, Width: int32(grid.Columns * gfx.CellWidth * grid.Scale), Height: int32(last+1-first) * rowHeight,
+	d.setScissor(driver.Rect{
+		Y: back.height - int32(last+1)*rowHeight, Width: int32(grid.Columns * driver.CellWidth * grid.Scale), Height: int32(last+1-first) * rowHeight,
 	})
 	d.enableInputs(0)
 	gl.UseProgram(t.program)
 	gl.Uniform3i(t.shape, back.height, int32(grid.Scale), int32(grid.CellHeight))
 	gl.DrawArrays(gl.TRIANGLES, 0, 3)
-	d.setScissor(gfx.Rect{})
+	d.setScissor(driver.Rect{})
 }
 
 func (t *textPainter) bind(unit uint32) {
@@ -101,7 +102,7 @@ func (t *textPainter) bind(unit uint32) {
 }
 
 // visibleRows returns the first and last row with a colour in it. A software device pays for every pixel.
-func visibleRows(grid *gfx.TextGrid) (first, last int) {
+func visibleRows(grid *driver.TextGrid) (first, last int) {
 	first, last = grid.Rows, -1
 	for i := 1; i < len(grid.Cells); i += 2 {
 		if grid.Cells[i] != 0 {

@@ -5,14 +5,14 @@ package opengl
 import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
 const textureCubeMapArray = 0x9009
 
 type textureObject struct {
-	gfx.TextureStorage
+	driver.TextureStorage
 	// name is 0 for a multisampled texture that is never read.
 	name, target, internal uint32
 	// multisampled has the storage that draws go to, for each surface that was ever attached.
@@ -22,8 +22,10 @@ type textureObject struct {
 	readsStencil bool
 }
 
+func (t *textureObject) extent(mip int) driver.Region { return driver.LevelRegion(&t.Shape, mip) }
+
 // resolves reports whether draws go to other storage than the texture's own.
-func (t *textureObject) resolves() bool { return t.Flags.Samples > 1 && !t.Flags.PerSample }
+func (t *textureObject) resolves() bool { return t.Samples > 1 && !t.PerSample }
 
 // boxed reports whether OpenGL addresses the texture with three coordinates.
 func (t *textureObject) boxed() bool { return t.Volume || t.Layers > 1 }
@@ -36,9 +38,9 @@ func (t *textureObject) flatTarget(z int) uint32 {
 	return t.target
 }
 
-func targetOf(s *gfx.TextureStorage) uint32 {
+func targetOf(s *driver.TextureStorage) uint32 {
 	switch {
-	case s.Flags.PerSample:
+	case s.PerSample:
 		return gl.TEXTURE_2D_MULTISAMPLE
 	case s.Volume:
 		return gl.TEXTURE_3D
@@ -52,29 +54,29 @@ func targetOf(s *gfx.TextureStorage) uint32 {
 	return gl.TEXTURE_2D
 }
 
-func (d *driver) CreateTexture(id gfx.ID, desc *gfx.TextureStorage, filled bool) {
+func (d *backend) CreateTexture(id driver.ID, desc *driver.TextureStorage, filled bool) {
 	d.Destroy(id)
 	d.object(id).texture = d.newTexture(desc, filled)
 }
 
-func (d *driver) newTexture(desc *gfx.TextureStorage, filled bool) *textureObject {
+func (d *backend) newTexture(desc *driver.TextureStorage, filled bool) *textureObject {
 	info := &formats[desc.Format]
 	t := &textureObject{TextureStorage: *desc, target: targetOf(desc), internal: info.internal}
-	if desc.Flags.SRGB {
+	if desc.SRGB {
 		t.internal = info.srgb
 	} else if desc.Signed && info.signed != 0 {
 		t.internal = info.signed
 	}
-	if t.resolves() && t.Flags.WriteOnly {
+	if t.resolves() && t.WriteOnly {
 		return t
 	}
 	t.name = d.generate(gl.GenTextures)
 	d.edit(t)
-	level := t.Extent(0)
+	level := t.extent(0)
 	width, height := int32(level.Width), int32(level.Height)
 	switch {
-	case t.Flags.PerSample:
-		gl.TexImage2DMultisample(t.target, int32(t.Flags.Samples), t.internal, width, height, true)
+	case t.PerSample:
+		gl.TexImage2DMultisample(t.target, int32(t.Samples), t.internal, width, height, true)
 		d.zeroAttachment(t.Format, func(point uint32) { gl.FramebufferTexture(gl.FRAMEBUFFER, point, t.name, 0) })
 		return t
 	case t.boxed():
@@ -103,28 +105,28 @@ func (d *driver) newTexture(desc *gfx.TextureStorage, filled bool) *textureObjec
 }
 
 // edit binds a texture for a call that is not a draw.
-func (d *driver) edit(t *textureObject) {
+func (d *backend) edit(t *textureObject) {
 	gl.ActiveTexture(gl.TEXTURE0)
 	gl.BindTexture(t.target, t.name)
 	d.stages.units[0] = unit{}
 }
 
-func (d *driver) zeroLevel(t *textureObject, mip int) {
+func (d *backend) zeroLevel(t *textureObject, mip int) {
 	if info := &formats[t.Format]; d.device.clearTexture && !t.Format.IsCompressed() {
 		gl.ClearTexImage(t.name, int32(mip), info.layout, info.component, nil)
 		return
 	}
-	level := t.Extent(mip)
+	level := t.extent(mip)
 	_, blockHeight, _ := t.Format.Block()
 	band := len(zeros) / t.Format.RowSize(level.Width) * blockHeight
 	for z := range level.Depth {
 		for y := 0; y < level.Height; y += band {
-			d.calls.upload(t, gfx.Region{Mip: mip, Y: y, Z: z, Width: level.Width, Height: min(band, level.Height-y), Depth: 1}, zeros[:])
+			d.calls.upload(t, driver.Region{Mip: mip, Y: y, Z: z, Width: level.Width, Height: min(band, level.Height-y), Depth: 1}, zeros[:])
 		}
 	}
 }
 
-func (d *driver) destroyTexture(t *textureObject) {
+func (d *backend) destroyTexture(t *textureObject) {
 	d.remove(gl.DeleteTextures, t.name)
 	for _, storage := range t.multisampled {
 		d.remove(gl.DeleteRenderbuffers, storage)
@@ -134,11 +136,11 @@ func (d *driver) destroyTexture(t *textureObject) {
 	}
 }
 
-func (d *driver) UpdateTexture(id gfx.ID, region gfx.Region, data []byte, pitch int) {
+func (d *backend) UpdateTexture(id driver.ID, region driver.Region, data []byte, pitch int) {
 	d.update(d.objects[id].texture, region, data, pitch)
 }
 
-func (d *driver) update(t *textureObject, region gfx.Region, data []byte, pitch int) {
+func (d *backend) update(t *textureObject, region driver.Region, data []byte, pitch int) {
 	// Packing the rows here serves every pitch and format; OpenGL's row length counts whole pixels.
 	if row := t.Format.RowSize(region.Width); pitch != row || !aligned(data, t.Format) {
 		rows := t.Format.Rows(region.Height) * region.Depth
@@ -152,7 +154,7 @@ func (d *driver) update(t *textureObject, region gfx.Region, data []byte, pitch 
 	d.calls.upload(t, region, data)
 }
 
-func (d *driver) ReadTexture(id gfx.ID, mip int, data []byte) {
+func (d *backend) ReadTexture(id driver.ID, mip int, data []byte) {
 	t := d.objects[id].texture
 	if aligned(data, t.Format) {
 		d.read(t, mip, data)
@@ -163,9 +165,9 @@ func (d *driver) ReadTexture(id gfx.ID, mip int, data []byte) {
 	copy(data, staged)
 }
 
-func (d *driver) read(t *textureObject, mip int, data []byte) {
+func (d *backend) read(t *textureObject, mip int, data []byte) {
 	d.edit(t)
-	info, level, parts := &formats[t.Format], t.Extent(mip), 1
+	info, level, parts := &formats[t.Format], t.extent(mip), 1
 	if !t.boxed() {
 		parts = level.Depth
 	}
@@ -183,11 +185,10 @@ func (d *driver) read(t *textureObject, mip int, data []byte) {
 	}
 }
 
-func (d *driver) Blit(blit *gfx.Copy) {
+func (d *backend) Blit(blit *driver.Copy) {
 	to, from := d.objects[blit.Destination].texture, d.objects[blit.Source].texture
 	if d.target != nil && d.target.drawsInto(from) {
 		d.resolve(d.target)
-		d.bindPass()
 	}
 	if !d.device.copyImage {
 		d.blitThroughHost(to, from, blit)
@@ -199,8 +200,8 @@ func (d *driver) Blit(blit *gfx.Copy) {
 }
 
 // blitThroughHost is slow, but works for every format before OpenGL 4.3.
-func (d *driver) blitThroughHost(to, from *textureObject, blit *gfx.Copy) {
-	format, level := from.Format, from.Extent(blit.From.Mip)
+func (d *backend) blitThroughHost(to, from *textureObject, blit *driver.Copy) {
+	format, level := from.Format, from.extent(blit.From.Mip)
 	pitch, sliceSize := format.RowSize(level.Width), format.LevelSize(level.Width, level.Height, 1)
 	data := make([]byte, sliceSize*level.Depth)
 	d.read(from, blit.From.Mip, data)
@@ -213,13 +214,13 @@ func (d *driver) blitThroughHost(to, from *textureObject, blit *gfx.Copy) {
 }
 
 // depthAsFloat copies a level of a depth texture into one of R32F, which OpenGL accepts as an image.
-func (d *driver) depthAsFloat(t *textureObject, mip int) *textureObject {
+func (d *backend) depthAsFloat(t *textureObject, mip int) *textureObject {
 	if t.asFloat == nil {
-		desc := gfx.TextureStorage{Shape: t.Shape}
+		desc := driver.TextureStorage{Shape: t.Shape}
 		desc.Format = texture.R32F
 		t.asFloat = d.newTexture(&desc, true)
 	}
-	level := t.Extent(mip)
+	level := t.extent(mip)
 	staging := d.generate(gl.GenBuffers)
 	defer d.remove(gl.DeleteBuffers, staging) // which also unbinds it
 	gl.BindBuffer(gl.PIXEL_PACK_BUFFER, staging)

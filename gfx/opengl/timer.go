@@ -12,7 +12,7 @@ import (
 // views are being profiled; a frame goes unmeasured while another's stamps are due.
 type timer struct {
 	queries   []uint32
-	used      int // stamps issued: the start, each profiled pass, the end
+	used      int // stamps issued: the start, each profiled view, the end
 	measuring bool
 	profiling bool
 	last      time.Duration
@@ -36,7 +36,7 @@ func (t *timer) stamp() {
 	t.used++
 }
 
-// mark notes the start of a pass.
+// mark notes the start of a view.
 func (t *timer) mark() {
 	if t.profiling {
 		t.stamp()
@@ -58,11 +58,11 @@ func (t *timer) between(first, second int) time.Duration {
 	return max(time.Duration(t.query(second, gl.QUERY_RESULT)-t.query(first, gl.QUERY_RESULT)), 0)
 }
 
-func (d *driver) Time(passes []time.Duration) time.Duration {
+func (d *backend) Time(views []time.Duration) time.Duration {
 	t := &d.timer
 	if end := t.used - 1; t.profiling || t.query(end, gl.QUERY_RESULT_AVAILABLE) != gl.FALSE {
-		for i := range passes {
-			passes[i] = t.between(i+1, i+2)
+		for i := range views {
+			views[i] = t.between(i+1, i+2)
 		}
 		t.last, t.used = t.between(0, end), 0
 	}

@@ -5,13 +5,13 @@ package opengl
 import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
 // uniformInput is an active uniform that holds numbers.
 type uniformInput struct {
 	valueType
-	ref      gfx.UniformRef
+	ref      driver.Uniform
 	location int32
 	count    int
 	version  uint64 // of the value that the program has
@@ -19,7 +19,7 @@ type uniformInput struct {
 
 // samplerInput is an active sampler, or one element of an array of them, which take consecutive stages.
 type samplerInput struct {
-	ref    gfx.UniformRef
+	ref    driver.Uniform
 	target uint32
 	// firstStage serves until the uniform is set: the binding in the source, or 0.
 	firstStage, element uint32
@@ -89,15 +89,15 @@ var samplerTargets = func() map[uint32]uint32 {
 }()
 
 // uploadUniforms gives the program in use the values that changed since it last ran.
-func (d *driver) uploadUniforms(p *program, values *gfx.Uniforms) {
+func (d *backend) uploadUniforms(p *program) {
 	for i := range p.uniforms {
 		u := &p.uniforms[i]
-		version := values.Version(u.ref)
+		version := u.ref.Version()
 		if version == u.version {
 			continue
 		}
 		u.version = version
-		words := values.Value(u.ref)
+		words := u.ref.Value()
 		count := min(u.count, len(words)/u.stride)
 		if count > 1 && u.words < u.stride {
 			d.packed = d.packed[:0]

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/layout"
 )
 
@@ -19,14 +19,14 @@ const maxLocations = 64
 type vertexState struct {
 	// The inputs were last set up for these.
 	program   *program
-	streams   [gfx.MaxStreams]gfx.Stream
-	instances gfx.Instances
+	streams   [driver.MaxStreams]driver.Stream
+	instances driver.Instances
 
 	pointers     [maxLocations]pointer
 	enabled      uint64
 	perInstance  uint64
 	boundArray   uint32
-	boundIndices gfx.ID
+	boundIndices driver.ID
 }
 
 // pointer is where an input is fetched from.
@@ -42,12 +42,12 @@ var componentTypes = [layout.TypeCount]uint32{
 }
 
 // resetVertices forgets the buffers, whose names may have been used again.
-func (d *driver) resetVertices() {
+func (d *backend) resetVertices() {
 	d.enableInputs(0)
 	d.vertices = vertexState{perInstance: d.vertices.perInstance}
 }
 
-func (d *driver) setVertices(p *program, draw *gfx.Draw) {
+func (d *backend) setVertices(p *program, draw *driver.Draw) {
 	now := &d.vertices
 	if id := draw.Indices.Buffer; id != 0 && id != now.boundIndices {
 		now.boundIndices = id
@@ -73,7 +73,7 @@ func (d *driver) setVertices(p *program, draw *gfx.Draw) {
 	d.enableInputs(enabled)
 }
 
-func (d *driver) source(in input, draw *gfx.Draw) (pointer, bool) {
+func (d *backend) source(in input, draw *driver.Draw) (pointer, bool) {
 	if records := draw.Instances; in.instanceData >= 0 {
 		offset := 16 * uint32(in.instanceData)
 		if records.Buffer == 0 || offset+4 > records.Stride {
@@ -105,7 +105,7 @@ func (d *driver) source(in input, draw *gfx.Draw) (pointer, bool) {
 	return pointer{}, false
 }
 
-func (d *driver) setPointer(location uint32, p pointer, perInstance bool) {
+func (d *backend) setPointer(location uint32, p pointer, perInstance bool) {
 	now := &d.vertices
 	if bit := uint64(1) << location; perInstance != (now.perInstance&bit != 0) {
 		now.perInstance ^= bit
@@ -126,7 +126,7 @@ func (d *driver) setPointer(location uint32, p pointer, perInstance bool) {
 	}
 }
 
-func (d *driver) enableInputs(wanted uint64) {
+func (d *backend) enableInputs(wanted uint64) {
 	for changed := wanted ^ d.vertices.enabled; changed != 0; changed &= changed - 1 {
 		if location := uint32(bits.TrailingZeros64(changed)); wanted>>location&1 != 0 {
 			gl.EnableVertexAttribArray(location)

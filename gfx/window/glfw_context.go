@@ -8,10 +8,10 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
-// These methods implement gfx.Window. They run on the render thread, as GLFW allows for contexts.
+// These methods implement opengl.Window. They run on the render thread, as GLFW allows for contexts.
 
 func (w *glfwWindow) MakeCurrent() error {
 	w.mu.Lock()
@@ -44,7 +44,7 @@ func (w *glfwWindow) ProcAddress(name string) unsafe.Pointer { return glfw.GetPr
 
 func (w *glfwWindow) FramebufferSize() (width, height int) { return w.owner.Size() }
 
-func (w *glfwWindow) SharesWith(other gfx.Window) bool {
+func (w *glfwWindow) SharesWith(other driver.Window) bool {
 	sibling, ok := other.(*glfwWindow)
 	return ok && sibling.family == w.family
 }

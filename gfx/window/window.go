@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 )
 
 // MaxSize limits a window's width and height.
@@ -44,7 +44,7 @@ func (o Options) validate() error {
 
 // native is the platform's side of a window.
 type native interface {
-	gfx.Window
+	driver.Window
 	pollEvents()
 	setTitle(title string)
 	setSize(options Options)
@@ -90,8 +90,8 @@ func Offscreen(options Options) (*Window, error) {
 	return &Window{surface: &surface{input: input{width: options.Width, height: options.Height, scale: 1}}}, nil
 }
 
-// Context returns what the OpenGL driver draws to, or nil for an off-screen window.
-func (w *Window) Context() gfx.Window {
+// Context returns what a driver draws to, which is an opengl.Window, or nil for an off-screen window.
+func (w *Window) Context() driver.Window {
 	if w.native == nil {
 		return nil
 	}

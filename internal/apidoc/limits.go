@@ -6,6 +6,7 @@ import (
 
 	"github.com/luagfx/luagfx"
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/mesh"
 	"github.com/luagfx/luagfx/gfx/shader"
 	"github.com/luagfx/luagfx/gfx/texture"
@@ -33,9 +34,9 @@ var limits = []struct {
 	{"A shader", shader.MaxSize >> 20, "MiB"},
 	{"A uniform array", gfx.MaxUniformCount, "elements"},
 	{"Views", gfx.MaxViews, ""},
-	{"Texture and buffer stages", gfx.MaxStages, ""},
-	{"Vertex streams", gfx.MaxStreams, ""},
-	{"Attachments of a frame buffer", gfx.MaxAttachments, ""},
+	{"Texture and buffer stages", driver.MaxStages, ""},
+	{"Vertex streams", driver.MaxStreams, ""},
+	{"Attachments of a frame buffer", driver.MaxAttachments, ""},
 	{"A model's files", mesh.DefaultMaxBytes >> 30, "GiB"},
 	{"A model's parts", mesh.MaxParts, ""},
 	{"Open windows", window.MaxWindows, ""},

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/spelling"
@@ -37,7 +38,7 @@ func optionalParsed[T any](args lua.Args, n int, parse func(string) (T, error), 
 }
 
 func viewArg(args lua.Args, n int) int  { return args.IntIn(n, 0, gfx.MaxViews-1) }
-func stageArg(args lua.Args, n int) int { return args.IntIn(n, 0, gfx.MaxStages-1) }
+func stageArg(args lua.Args, n int) int { return args.IntIn(n, 0, driver.MaxStages-1) }
 
 // sizeArg returns a size, position or count that cannot be negative.
 func sizeArg(args lua.Args, n int) int { return args.IntIn(n, 0, math.MaxInt32) }
@@ -81,7 +82,7 @@ func discardArg(args lua.Args, n int) gfx.Discard {
 	if args.Get(n).IsNil() {
 		return gfx.DiscardAll
 	}
-	return parsed(args, n, gfx.ParseDiscard)
+	return parsed(args, n, parseDiscard)
 }
 
 func parseFormat(name string) (texture.Format, error) {

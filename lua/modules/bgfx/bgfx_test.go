@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/buffer"
@@ -114,8 +115,8 @@ func TestTheHostsHooks(t *testing.T) {
 	stop := errors.New("enough frames")
 	L := newState(t, Config{
 		Width: 40, Height: 30,
-		NewDriver: func(wantsNoop bool, _ gfx.Window) (gfx.Driver, error) {
-			if !wantsNoop {
+		NewDriver: func(renderer string, _ driver.Window) (driver.Driver, error) {
+			if renderer != "NOOP" {
 				return nil, errors.New("no device")
 			}
 			return noop.New(), nil

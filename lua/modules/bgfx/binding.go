@@ -1,7 +1,7 @@
 package bgfx
 
 import (
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 	"github.com/luagfx/luagfx/membuf"
@@ -26,37 +26,37 @@ var bindingFuncs = []lua.Func{
 }
 
 // samplerArg returns nil if argument n is, and otherwise scratch.
-func samplerArg(args lua.Args, n int, scratch *gfx.Sampler) *gfx.Sampler {
+func samplerArg(args lua.Args, n int, scratch *pipeline.Sampler) *pipeline.Sampler {
 	if args.Get(n).IsNil() {
 		return nil
 	}
-	*scratch = parsed(args, n, gfx.ParseSampler)
+	*scratch = parsed(args, n, pipeline.ParseSampler)
 	return scratch
 }
 
 func setTexture(L *lua.State, args lua.Args) lua.Value {
-	var sampler gfx.Sampler
+	var sampler pipeline.Sampler
 	return done(L, encoderOf(L).SetTexture(stageArg(args, 1), uniformArg(args, 2), textureArg(args, 3), samplerArg(args, 4, &sampler)))
 }
 
 func setBuffer(L *lua.State, args lua.Args) lua.Value {
-	return done(L, encoderOf(L).SetBuffer(stageArg(args, 1), storageArg(args, 2), parsed(args, 3, gfx.ParseAccess)))
+	return done(L, encoderOf(L).SetBuffer(stageArg(args, 1), storageArg(args, 2), parsed(args, 3, parseAccess)))
 }
 
 func setImage(L *lua.State, args lua.Args) lua.Value {
 	return done(L, encoderOf(L).SetImage(stageArg(args, 1), textureArg(args, 2), sizeArg(args, 3),
-		parsed(args, 4, gfx.ParseAccess), optionalFormatArg(args, 5)))
+		parsed(args, 4, parseAccess), optionalFormatArg(args, 5)))
 }
 
 func textureCommand(L *lua.State, args lua.Args) lua.Value {
-	var sampler gfx.Sampler
+	var sampler pipeline.Sampler
 	command, err := rendererOf(L).AppendSetTexture(nil, stageArg(args, 1), uniformArg(args, 2), textureArg(args, 3), samplerArg(args, 4, &sampler))
 	L.Check(err)
 	return L.AdoptString(command)
 }
 
 func bufferCommand(L *lua.State, args lua.Args) lua.Value {
-	command, err := rendererOf(L).AppendSetBuffer(nil, stageArg(args, 1), storageArg(args, 2), parsed(args, 3, gfx.ParseAccess))
+	command, err := rendererOf(L).AppendSetBuffer(nil, stageArg(args, 1), storageArg(args, 2), parsed(args, 3, parseAccess))
 	L.Check(err)
 	return L.AdoptString(command)
 }

@@ -47,7 +47,7 @@ func indicesArg(L *lua.State, args lua.Args, n, size int) membuf.Source {
 }
 
 func bufferFlagsArg(args lua.Args, n int) gfx.BufferFlags {
-	return optionalParsed(args, n, gfx.ParseBufferFlags, "")
+	return optionalParsed(args, n, parseBufferFlags, "")
 }
 
 func createVertexBuffer(L *lua.State, args lua.Args) lua.Value {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 )
@@ -43,8 +44,8 @@ func createFrameBuffer(L *lua.State, args lua.Args) lua.Value {
 func attachmentsArg(args lua.Args, n int) []gfx.Attachment {
 	list := args.Table(n)
 	count := list.Len()
-	if count < 1 || count > gfx.MaxAttachments {
-		args.Errorf(n, "the list has %d attachments; expected 1 to %d", count, gfx.MaxAttachments)
+	if count < 1 || count > driver.MaxAttachments {
+		args.Errorf(n, "the list has %d attachments; expected 1 to %d", count, driver.MaxAttachments)
 	}
 	attachments := make([]gfx.Attachment, count)
 	for i := range count {
@@ -66,7 +67,7 @@ func readAttachment(o options) gfx.Attachment {
 	if !ok {
 		o.check("handle", mismatch("Texture", o.get("handle")))
 	}
-	parsedField(o, "access", gfx.ParseAccess, "w") // OpenGL has no use for it
+	parsedField(o, "access", parseAccess, "w") // OpenGL has no use for it
 	resolve := o.text("resolve", "g")
 	if resolve != "g" && resolve != "" {
 		o.check("resolve", fmt.Errorf(`expected "g" or "", got %.40q`, resolve))
@@ -78,7 +79,7 @@ func readAttachment(o options) gfx.Attachment {
 }
 
 func getTexture(L *lua.State, args lua.Args) lua.Value {
-	part, err := rendererOf(L).FrameBufferTexture(frameBufferArg(args, 1), args.OptIntIn(2, 0, gfx.MaxAttachments-1, 0))
+	part, err := rendererOf(L).FrameBufferTexture(frameBufferArg(args, 1), args.OptIntIn(2, 0, driver.MaxAttachments-1, 0))
 	L.Check(err)
 	return borrowed(L, part.Handle(), args[0])
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
@@ -59,7 +60,7 @@ func setVertexBuffer(L *lua.State, args lua.Args) lua.Value {
 	case len(args) <= 1:
 		blame(args, 1, bindVertices(e, 0, args.Get(1), vertexRange{count: gfx.All}))
 	default:
-		blame(args, 2, bindVertices(e, args.IntIn(1, 0, gfx.MaxStreams-1), args[1], vertexRangeArgs(args, 3)))
+		blame(args, 2, bindVertices(e, args.IntIn(1, 0, driver.MaxStreams-1), args[1], vertexRangeArgs(args, 3)))
 	}
 	return L.Return()
 }
@@ -72,13 +73,13 @@ func bindStreams(e *gfx.Encoder, list *lua.Table, args lua.Args) {
 		if zero, ok := v.AsExactInt(); v.IsNil() || ok && zero == 0 {
 			break
 		}
-		if count == gfx.MaxStreams {
-			args.Errorf(1, "there are only %d streams", gfx.MaxStreams)
+		if count == driver.MaxStreams {
+			args.Errorf(1, "there are only %d streams", driver.MaxStreams)
 		}
 		blameElement(args, 1, int64(count+1), checkStream(v, r))
 	}
 	if count == 0 {
-		args.Errorf(1, "the list is empty; expected 1 to %d vertex buffers", gfx.MaxStreams)
+		args.Errorf(1, "the list is empty; expected 1 to %d vertex buffers", driver.MaxStreams)
 	}
 	for stream := range count {
 		blameElement(args, 1, int64(stream+1), bindVertices(e, stream, list.GetInt(int64(stream+1)), r))

@@ -2,7 +2,6 @@ package bgfx
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -10,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/buffer"
@@ -54,7 +54,7 @@ func parseRenderer(name string) (string, error) {
 }
 
 // window resolves a script's window.
-func (h *Host) window(v lua.Value) (window gfx.Window, width, height int, err error) {
+func (h *Host) window(v lua.Value) (window driver.Window, width, height int, err error) {
 	if h.config.Window == nil {
 		return nil, 0, 0, fmt.Errorf("this host has no windows, but got %s", v.TypeName())
 	}
@@ -62,7 +62,7 @@ func (h *Host) window(v lua.Value) (window gfx.Window, width, height int, err er
 }
 
 // readConfig reads init's options, apart from the choice of driver.
-func (h *Host) readConfig(o options) (gfx.Config, gfx.Window) {
+func (h *Host) readConfig(o options) (gfx.Config, driver.Window) {
 	o.refuseUnknown(initKeys)
 	for _, name := range tuningKeys {
 		o.integer(name, 0, math.MaxInt32, 0)
@@ -72,7 +72,7 @@ func (h *Host) readConfig(o options) (gfx.Config, gfx.Window) {
 			o.check(name, mismatch("boolean", v))
 		}
 	}
-	var window gfx.Window
+	var window driver.Window
 	width, height, named := h.config.Width, h.config.Height, o.get("nwh")
 	if named.IsNil() && h.platformWindow != nil {
 		named = h.platformWindow.Value()
@@ -84,11 +84,11 @@ func (h *Host) readConfig(o options) (gfx.Config, gfx.Window) {
 	}
 	return gfx.Config{
 		Width: o.integer("width", 0, math.MaxInt32, width), Height: o.integer("height", 0, math.MaxInt32, height),
-		Format: parsedField(o, "format", parseFormat, "RGBA8"), Reset: parsedField(o, "reset", gfx.ParseResetFlags, ""),
+		Format: parsedField(o, "format", parseFormat, "RGBA8"), Reset: parsedField(o, "reset", parseResetFlags, ""),
 		TextScale:            o.integer("debugTextScale", math.MinInt32, math.MaxInt32, 0),
 		TransientVertexBytes: o.integer("transientVbSize", 1, math.MaxInt32, 0),
 		TransientIndexBytes:  o.integer("transientIbSize", 1, math.MaxInt32, 0),
-		MemoryLimit:          h.config.MemoryLimit,
+		MemoryLimit:          h.config.MemoryLimit, FrameEnded: h.frameEnded,
 	}, window
 }
 
@@ -104,12 +104,12 @@ func start(L *lua.State, args lua.Args) lua.Value {
 	config, window := host.readConfig(o)
 	name, logs := parsedField(o, "renderer", parseRenderer, "OPENGL"), o.integer("loglevel", 0, math.MaxInt32, 0) > 0
 
-	driver, err := noop.New(), error(nil)
+	device, err := noop.New(), error(nil)
 	if host.config.NewDriver != nil {
-		driver, err = host.config.NewDriver(name == "NOOP", window)
+		device, err = host.config.NewDriver(name, window)
 		L.Check(err)
 	}
-	r, err := gfx.New(driver, config)
+	r, err := gfx.New(device, config)
 	L.Check(err)
 	host.renderer = r
 	host.handles.begin(r)
@@ -130,9 +130,16 @@ func (h *Host) Shutdown() error {
 	if h.config.BeforeShutdown != nil {
 		h.config.BeforeShutdown(r)
 	}
-	h.renderer, h.encoder = nil, nil
-	err := errors.Join(r.Shutdown(), buffer.EndFrame(h.state))
-	h.handles.end(h.state)
+	return r.Shutdown()
+}
+
+// frameEnded is called by the renderer, whether the script or Go has ended a frame or shut it down.
+func (h *Host) frameEnded() error {
+	err := buffer.EndFrame(h.state)
+	if h.renderer.Closed() {
+		h.renderer, h.encoder = nil, nil
+		h.handles.end(h.state)
+	}
 	return err
 }
 
@@ -155,7 +162,7 @@ func setPlatformData(L *lua.State, args lua.Args) lua.Value {
 
 func reset(L *lua.State, args lua.Args) lua.Value {
 	return done(L, rendererOf(L).Reset(sizeArg(args, 1), sizeArg(args, 2),
-		optionalParsed(args, 3, gfx.ParseResetFlags, ""), optionalFormatArg(args, 4)))
+		optionalParsed(args, 3, parseResetFlags, ""), optionalFormatArg(args, 4)))
 }
 
 func frame(L *lua.State, _ lua.Args) lua.Value {
@@ -169,12 +176,7 @@ func frame(L *lua.State, _ lua.Args) lua.Value {
 	// The render thread may still be busy with the last frame, so this time is free.
 	host.handles.collect(L)
 
-	r := rendererOf(L) // a finalizer may have shut it down
-	previous := r.FrameNumber()
-	number, err := r.Frame()
-	if r.FrameNumber() != previous {
-		err = errors.Join(err, buffer.EndFrame(L))
-	}
+	number, err := rendererOf(L).Frame() // a finalizer may have shut it down
 	L.Check(err)
 	return integer(number)
 }
@@ -188,5 +190,5 @@ func renderFrame(L *lua.State, args lua.Args) lua.Value {
 }
 
 func setDebug(L *lua.State, args lua.Args) lua.Value {
-	return done(L, rendererOf(L).SetDebug(parsed(args, 1, gfx.ParseDebugFlags)))
+	return done(L, rendererOf(L).SetDebug(parsed(args, 1, parseDebugFlags)))
 }

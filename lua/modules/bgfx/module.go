@@ -12,25 +12,28 @@ import (
 	"slices"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/buffer"
 )
 
 // Config is what the host decides for a script's renderer. Every field is optional.
 type Config struct {
-	// NewDriver is called by each bgfx.init. The script may have asked for the noop driver, and
-	// the window is nil if it draws off screen. Without NewDriver, scripts get the noop driver.
-	NewDriver func(noop bool, window gfx.Window) (gfx.Driver, error)
+	// NewDriver is called by each bgfx.init. The renderer is the name that the script asked for, such
+	// as "NOOP", and the window is nil if it draws off screen. Without NewDriver, scripts get the noop driver.
+	NewDriver func(renderer string, window driver.Window) (driver.Driver, error)
 	// Width and Height are those of the back buffer if the script gives neither a size nor a window.
 	Width, Height int
 	// MemoryLimit is that of [gfx.Config].
 	MemoryLimit int64
 	// Window returns what a script's window draws to, or nil for off screen, and its size.
-	Window func(v lua.Value) (window gfx.Window, width, height int, err error)
+	Window func(v lua.Value) (window driver.Window, width, height int, err error)
 	// BeforeFrame comes first in bgfx.frame, which raises its error.
 	BeforeFrame func(r *gfx.Renderer) error
 	// BeforeShutdown comes before each shutdown, the script's or the host's.
 	BeforeShutdown func(r *gfx.Renderer)
+	// Stderr takes warnings. The default is standard error.
+	Stderr io.Writer
 	// Log takes what a script asks for with init's loglevel. The default is standard output.
 	Log io.Writer
 }
@@ -74,9 +77,16 @@ func HostOf(L *lua.State) *Host {
 	return host
 }
 
-// Renderer returns the renderer, or nil if it is not running. Leave ending its frames, and shutting
-// it down, to the script and to [Host.Shutdown]: memory buffers must hear of both.
+// Renderer returns the renderer, or nil if it is not running. Go may end its frames, or shut it
+// down, as the script would.
 func (h *Host) Renderer() *gfx.Renderer { return h.renderer }
+
+// Abandon drops the draws that the script has recorded since its last frame, if the renderer is running.
+func (h *Host) Abandon() {
+	if h.renderer != nil {
+		h.renderer.Abandon()
+	}
+}
 
 // running returns the host, whose renderer must be running.
 func running(L *lua.State) *Host {

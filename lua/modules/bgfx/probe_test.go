@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/noop"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/lua"
@@ -21,7 +21,7 @@ import (
 
 var testWindowClass = lua.NewClass[[2]int]("Window")
 
-func testWindow(v lua.Value) (gfx.Window, int, int, error) {
+func testWindow(v lua.Value) (driver.Window, int, int, error) {
 	size, ok := testWindowClass.Get(v)
 	if !ok {
 		return nil, 0, 0, fmt.Errorf("expected a window, got %s", v.TypeName())
@@ -47,13 +47,13 @@ func newState(t *testing.T, config Config) *lua.State {
 func newRecordedState(t *testing.T) *lua.State {
 	var recorder *noop.Recorder
 	var log strings.Builder
-	L := newState(t, Config{Log: &log, NewDriver: func(bool, gfx.Window) (gfx.Driver, error) {
+	L := newState(t, Config{Log: &log, NewDriver: func(string, driver.Window) (driver.Driver, error) {
 		recorder = noop.NewRecorder()
 		return recorder, nil
 	}})
-	idArg := func(args lua.Args) gfx.ID {
+	idArg := func(args lua.Args) driver.ID {
 		if args.Get(1).IsNumber() {
-			return gfx.ID(args.Int(1))
+			return driver.ID(args.Int(1))
 		}
 		return handleArg(args, 1, handleClasses, "handle").id.ID()
 	}
@@ -66,8 +66,8 @@ func newRecordedState(t *testing.T) *lua.State {
 			return mirror(L, reflect.ValueOf(struct {
 				noop.Frame
 				Draws, Dispatches []*noop.Draw
-				Passes            []*gfx.Pass
-				Blits             []*gfx.Copy
+				Passes            []*noop.Pass
+				Blits             []*driver.Copy
 			}{frame, frame.Draws(), frame.Dispatches(), frame.Passes(), frame.Blits()}))
 		}},
 		{Name: "object", Fn: func(L *lua.State, args lua.Args) lua.Value {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/luagfx/luagfx/gfx"
-	"github.com/luagfx/luagfx/gfx/texture"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/buffer"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
@@ -25,41 +25,6 @@ var queryFuncs = []lua.Func{
 		"Takes the oldest capture, or returns no values. Pixels are the bytes B, G, R, A, top row first.",
 		declare.Form("(as_pointer: true) -> name?: string, width: integer, height: integer, pitch: integer, pixels: Pointer, size: integer",
 			"Gives the pixels as a pointer.")),
-}
-
-func getCaps(L *lua.State, _ lua.Args) lua.Value {
-	caps, result := rendererOf(L).Caps(), newRecord(L)
-	result.put("rendererType", lua.String(caps.Renderer))
-	result.put("device", lua.String(caps.Device))
-	result.put("homogeneousDepth", lua.True)
-	result.put("originBottomLeft", lua.True)
-	vendor := integer(caps.VendorID)
-	if name := caps.VendorName(); name != "" {
-		vendor = lua.String(name)
-	}
-	gpu := newRecord(L)
-	for _, r := range []record{result, gpu} {
-		r.put("vendorId", vendor)
-		r.putInt("deviceId", caps.DeviceID)
-	}
-	result.put("gpu", listOf(L, gpu.Value()))
-
-	supported, formats, limits := result.nested("supported"), result.nested("formats"), result.nested("limits")
-	for name, has := range caps.Features.All() {
-		supported.put(name, lua.Bool(has))
-	}
-	for format := range texture.Formats() {
-		uses := formats.nested(format.String())
-		for name, has := range caps.Formats[format].All() {
-			if has {
-				uses.put(name, lua.True)
-			}
-		}
-	}
-	for name, limit := range caps.Limits.All() {
-		limits.putInt(name, limit)
-	}
-	return result.Value()
 }
 
 const statLetters = "sdcpnmtv"
@@ -84,9 +49,9 @@ func getStats(L *lua.State, args lua.Args) lua.Value {
 }
 
 var (
-	primitiveStatNames = [gfx.PrimitiveCount]string{
-		gfx.Triangles: "numTriList", gfx.TriangleStrip: "numTriStrip", gfx.Lines: "numLineList",
-		gfx.LineStrip: "numLineStrip", gfx.Points: "numPointList",
+	primitiveStatNames = [pipeline.PrimitiveCount]string{
+		pipeline.Triangles: "numTriList", pipeline.TriangleStrip: "numTriStrip", pipeline.Lines: "numLineList",
+		pipeline.LineStrip: "numLineStrip", pipeline.Points: "numPointList",
 	}
 	resourceStatNames = [gfx.KindCount]string{
 		gfx.KindVertexBuffer: "numVertexBuffers", gfx.KindDynamicVertexBuffer: "numDynamicVertexBuffers",

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 	"github.com/luagfx/luagfx/lua/modules/internal/spelling"
 )
 
 var (
-	stateKeys, stencilKeys = gfx.StateKeys(), gfx.StencilKeys()
+	stateKeys, stencilKeys = pipeline.StateKeys(), pipeline.StencilKeys()
 
 	stateFuncs = []lua.Func{
 		declare.Func("make_state(settings: "+settingsType(stateKeys)+") -> string", makeState,
@@ -30,10 +30,10 @@ var (
 )
 
 // settingsType writes the annotation of a table of settings.
-func settingsType(keys []gfx.Key) string {
+func settingsType(keys []pipeline.Key) string {
 	fields := make([]string, len(keys))
 	for i, key := range keys {
-		typ := [...]string{gfx.TextValue: "string", gfx.NumberValue: "integer", gfx.FlagValue: "boolean"}[key.Type]
+		typ := [...]string{pipeline.TextValue: "string", pipeline.NumberValue: "integer", pipeline.FlagValue: "boolean"}[key.Type]
 		if len(key.Choices) > 0 {
 			typ = `"` + strings.Join(key.Choices, `"|"`) + `"`
 		}
@@ -42,12 +42,12 @@ func settingsType(keys []gfx.Key) string {
 	return "{ " + strings.Join(fields, ", ") + " }"
 }
 
-func settingsArg(args lua.Args, n int, keys []gfx.Key) []gfx.Setting {
+func settingsArg(args lua.Args, n int, keys []pipeline.Key) []pipeline.Setting {
 	o := options{table: args.Table(n), args: args, n: n}
-	var settings []gfx.Setting
+	var settings []pipeline.Setting
 	for name, value := range o.table.All() {
 		text, _ := name.AsString()
-		position := slices.IndexFunc(keys, func(key gfx.Key) bool { return key.Name == text })
+		position := slices.IndexFunc(keys, func(key pipeline.Key) bool { return key.Name == text })
 		if position < 0 {
 			names := make([]string, len(keys))
 			for i, key := range keys {
@@ -60,15 +60,15 @@ func settingsArg(args lua.Args, n int, keys []gfx.Key) []gfx.Setting {
 	return settings
 }
 
-func readSetting(o options, key gfx.Key, value lua.Value) gfx.Setting {
-	setting := gfx.Setting{Key: key.Name, Type: key.Type, Flag: value.Truthy()}
+func readSetting(o options, key pipeline.Key, value lua.Value) pipeline.Setting {
+	setting := pipeline.Setting{Key: key.Name, Type: key.Type, Flag: value.Truthy()}
 	switch key.Type {
-	case gfx.TextValue:
+	case pipeline.TextValue:
 		setting.Text = o.text(key.Name, "")
 		if len(key.Choices) > 0 && !slices.Contains(key.Choices, setting.Text) {
 			o.check(key.Name, spelling.Unknown("value", setting.Text, key.Choices))
 		}
-	case gfx.NumberValue:
+	case pipeline.NumberValue:
 		var ok bool
 		if setting.Number, ok = value.ToInt(); !ok {
 			o.check(key.Name, fmt.Errorf("integer expected, got %.40s", value))
@@ -79,7 +79,7 @@ func readSetting(o options, key gfx.Key, value lua.Value) gfx.Setting {
 
 func makeState(L *lua.State, args lua.Args) lua.Value {
 	settings := settingsArg(args, 1, stateKeys)
-	var base gfx.StateSpec
+	var base pipeline.StateSpec
 	if len(args) >= 2 {
 		base = hostKey.Get(L).states.arg(args, 2)
 	}
@@ -90,9 +90,9 @@ func makeState(L *lua.State, args lua.Args) lua.Value {
 
 func parseState(L *lua.State, args lua.Args) lua.Value {
 	result := newRecord(L)
-	for _, setting := range parsed(args, 1, gfx.ParseStateSpec).Settings() {
+	for _, setting := range parsed(args, 1, pipeline.ParseStateSpec).Settings() {
 		result.put(setting.Key, [...]lua.Value{
-			gfx.TextValue: lua.String(setting.Text), gfx.NumberValue: lua.Int(setting.Number), gfx.FlagValue: lua.Bool(setting.Flag),
+			pipeline.TextValue: lua.String(setting.Text), pipeline.NumberValue: lua.Int(setting.Number), pipeline.FlagValue: lua.Bool(setting.Flag),
 		}[setting.Type])
 	}
 	return result.Value()
@@ -101,29 +101,29 @@ func parseState(L *lua.State, args lua.Args) lua.Value {
 // stateCache spares each draw the parsing of its state string.
 type stateCache struct {
 	lastText string
-	last     gfx.StateSpec
-	known    map[string]gfx.StateSpec
+	last     pipeline.StateSpec
+	known    map[string]pipeline.StateSpec
 }
 
 // maxCachedStates bounds the cache of a script that keeps making new states, say to animate a blend factor.
 const maxCachedStates = 1024
 
 // arg returns argument n, a state string or nil.
-func (c *stateCache) arg(args lua.Args, n int) gfx.StateSpec {
+func (c *stateCache) arg(args lua.Args, n int) pipeline.StateSpec {
 	text, isString := args.Get(n).AsString()
 	switch {
 	case text == c.lastText && text != "":
 		return c.last
 	case args.Get(n).IsNil():
-		return gfx.StateSpec{State: gfx.DefaultState}
+		return pipeline.StateSpec{State: pipeline.DefaultState}
 	case !isString:
 		args.TypeError(n, "string from bgfx.make_state")
 	}
 	spec, known := c.known[text]
 	if !known {
-		spec = parsed(args, n, gfx.ParseStateSpec)
+		spec = parsed(args, n, pipeline.ParseStateSpec)
 		if c.known == nil || len(c.known) == maxCachedStates {
-			c.known = map[string]gfx.StateSpec{}
+			c.known = map[string]pipeline.StateSpec{}
 		}
 		c.known[text] = spec
 	}
@@ -139,13 +139,13 @@ func setState(L *lua.State, args lua.Args) lua.Value {
 }
 
 func makeStencil(_ *lua.State, args lua.Args) lua.Value {
-	stencil, err := gfx.MakeStencil(settingsArg(args, 1, stencilKeys)...)
+	stencil, err := pipeline.MakeStencil(settingsArg(args, 1, stencilKeys)...)
 	blame(args, 1, err)
 	return lua.Int(int64(stencil))
 }
 
 func setStencil(L *lua.State, args lua.Args) lua.Value {
-	return done(L, encoderOf(L).SetStencil(gfx.Stencil(optionalWordArg(args, 1, 0)), gfx.Stencil(optionalWordArg(args, 2, 0))))
+	return done(L, encoderOf(L).SetStencil(pipeline.Stencil(optionalWordArg(args, 1, 0)), pipeline.Stencil(optionalWordArg(args, 2, 0))))
 }
 
 func setScissor(L *lua.State, args lua.Args) lua.Value {

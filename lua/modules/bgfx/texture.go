@@ -113,7 +113,7 @@ func textureInfo(L *lua.State, args lua.Args) lua.Value {
 // sizeOrRatioArgs reads a width and a height, or a ratio, and returns the number of the next argument.
 func sizeOrRatioArgs(args lua.Args) (desc gfx.TextureDesc, next int) {
 	if isRatio(args.Get(1)) {
-		return gfx.TextureDesc{Ratio: parsed(args, 1, gfx.ParseRatio)}, 2
+		return gfx.TextureDesc{Ratio: parsed(args, 1, parseRatio)}, 2
 	}
 	return gfx.TextureDesc{Width: extentArg(args, 1), Height: extentArg(args, 2)}, 3
 }
@@ -162,7 +162,7 @@ func updateTexture2D(L *lua.State, args lua.Args) lua.Value {
 }
 
 func updateTextureCube(L *lua.State, args lua.Args) lua.Value {
-	r, target, side := rendererOf(L), textureArg(args, 1), parsed(args, 2, gfx.ParseCubeSide)
+	r, target, side := rendererOf(L), textureArg(args, 1), parsed(args, 2, parseCubeSide)
 	rect, pixels, pitch := rectArgs(L, args, 3)
 	return done(L, r.UpdateTextureCube(target, side, rect, pixels, pitch))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/buffer"
@@ -153,7 +154,7 @@ func setTransient(L *lua.State, t *transientBuffer, args lua.Args) lua.Value {
 func setTransientVertices(L *lua.State, t *transientBuffer, args lua.Args) lua.Value {
 	e := encoderOf(L)
 	t.vertexBytes(args)
-	L.Check(e.SetTransientVertices(args.IntIn(2, 0, gfx.MaxStreams-1), &t.vertices, optionalSizeArg(args, 3, 0), countArg(args, 4)))
+	L.Check(e.SetTransientVertices(args.IntIn(2, 0, driver.MaxStreams-1), &t.vertices, optionalSizeArg(args, 3, 0), countArg(args, 4)))
 	t.verticesOpen = false
 	return L.Return()
 }

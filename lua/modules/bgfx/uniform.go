@@ -36,13 +36,13 @@ var (
 
 func createUniform(L *lua.State, args lua.Args) lua.Value {
 	c := creating(L)
-	return c.result(c.CreateUniform(args.String(1), parsed(args, 2, gfx.ParseUniformType), args.OptIntIn(3, 1, gfx.MaxUniformCount, 1)))
+	return c.result(c.CreateUniform(args.String(1), parsed(args, 2, parseUniformType), args.OptIntIn(3, 1, gfx.MaxUniformCount, 1)))
 }
 
 func getUniformInfo(L *lua.State, args lua.Args) lua.Value {
 	info, err := rendererOf(L).UniformInfo(uniformArg(args, 1))
 	L.Check(err)
-	return L.Return(lua.String(info.Name), lua.String(info.TypeName()), integer(info.Count))
+	return L.Return(lua.String(info.Name), lua.String(uniformTypeNames[info.Type]), integer(info.Count))
 }
 
 // uniformArgs returns a uniform and the floats of the arguments after it, which last until the next call.
@@ -57,7 +57,7 @@ func (h *Host) uniformArgs(L *lua.State, args lua.Args, accepted *uniformTypes) 
 		case u.uniformType == gfx.UniformMat3 && accepted.matrices:
 			floats = math3d.AppendMatrices3(L, floats, args, n)
 		default:
-			args.Errorf(1, "%s is of type %s; expected %s", describe(u), gfx.UniformInfo{Type: u.uniformType}.TypeName(), accepted.names)
+			args.Errorf(1, "%s is of type %s; expected %s", describe(u), uniformTypeNames[u.uniformType], accepted.names)
 		}
 		if len(floats) > gfx.MaxUniformCount*matrixFloats {
 			args.Errorf(n, "no uniform has more than %d elements", gfx.MaxUniformCount)

@@ -2,6 +2,8 @@ package bgfx
 
 import (
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
@@ -31,40 +33,40 @@ var viewFuncs = []lua.Func{
 func setViewRect(L *lua.State, args lua.Args) lua.Value {
 	r, view, x, y := rendererOf(L), viewArg(args, 1), coordinateArg(args, 2), coordinateArg(args, 3)
 	if isRatio(args.Get(4)) || args.Get(4).IsNil() && args.Get(5).IsNil() {
-		return done(L, r.SetViewRectRatio(view, x, y, optionalParsed(args, 4, gfx.ParseRatio, "1x")))
+		return done(L, r.SetViewRectRatio(view, x, y, optionalParsed(args, 4, parseRatio, "1x")))
 	}
 	return done(L, r.SetViewRect(view, x, y, sizeArg(args, 4), sizeArg(args, 5)))
 }
 
 func setViewClear(L *lua.State, args lua.Args) lua.Value {
 	const opaqueBlack = 0x000000ff
-	return done(L, rendererOf(L).SetViewClear(viewArg(args, 1), parsed(args, 2, gfx.ParseClearFlags),
+	return done(L, rendererOf(L).SetViewClear(viewArg(args, 1), parsed(args, 2, parseClearFlags),
 		optionalWordArg(args, 3, opaqueBlack), float32(args.OptNumber(4, 1)), optionalByteArg(args, 5)))
 }
 
 func setViewClearPalette(L *lua.State, args lua.Args) lua.Value {
 	const first = 5
-	r, view, flags := rendererOf(L), viewArg(args, 1), parsed(args, 2, gfx.ParseClearFlags)
+	r, view, flags := rendererOf(L), viewArg(args, 1), parsed(args, 2, parseClearFlags)
 	depth, stencil := float32(args.Number(3)), byteArg(args, 4)
-	if len(args) >= first+gfx.MaxAttachments {
-		args.Errorf(first+gfx.MaxAttachments, "there may be at most %d palette indices", gfx.MaxAttachments)
+	if len(args) >= first+driver.MaxAttachments {
+		args.Errorf(first+driver.MaxAttachments, "there may be at most %d palette indices", driver.MaxAttachments)
 	}
-	var indices [gfx.MaxAttachments]int
+	var indices [driver.MaxAttachments]int
 	for i := range indices {
 		indices[i] = gfx.NoPaletteIndex
 		if args.OptInt(first+i, gfx.NoPaletteIndex) != gfx.NoPaletteIndex {
-			indices[i] = args.IntIn(first+i, 0, gfx.PaletteSize-1)
+			indices[i] = args.IntIn(first+i, 0, pipeline.PaletteSize-1)
 		}
 	}
 	return done(L, r.SetViewClearPalette(view, flags, depth, stencil, indices[:]...))
 }
 
 func setPaletteColor(L *lua.State, args lua.Args) lua.Value {
-	r, index := rendererOf(L), args.IntIn(1, 0, gfx.PaletteSize-1)
-	var color gfx.Color
+	r, index := rendererOf(L), args.IntIn(1, 0, pipeline.PaletteSize-1)
+	var color pipeline.Color
 	switch len(args) {
 	case 2:
-		color = gfx.RGBA(wordArg(args, 2))
+		color = pipeline.RGBA(wordArg(args, 2))
 	case 5:
 		for i := range color {
 			if color[i] = float32(args.Number(i + 2)); !(color[i] >= 0 && color[i] <= 1) {
@@ -94,7 +96,7 @@ func setViewFrameBuffer(L *lua.State, args lua.Args) lua.Value {
 }
 
 func setViewMode(L *lua.State, args lua.Args) lua.Value {
-	return done(L, rendererOf(L).SetViewMode(viewArg(args, 1), optionalParsed(args, 2, gfx.ParseViewMode, "")))
+	return done(L, rendererOf(L).SetViewMode(viewArg(args, 1), optionalParsed(args, 2, parseViewMode, "")))
 }
 
 func setViewOrder(L *lua.State, args lua.Args) lua.Value {

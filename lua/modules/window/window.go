@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua"
 )
@@ -67,7 +67,7 @@ func (h *Host) close(w *window.Window) {
 
 // Target returns what a renderer draws to for a script's window, which is nil for an off-screen
 // one, and the window's size.
-func (h *Host) Target(v lua.Value) (target gfx.Window, width, height int, err error) {
+func (h *Host) Target(v lua.Value) (target driver.Window, width, height int, err error) {
 	self, ok := class.Get(v)
 	if !ok {
 		return nil, 0, 0, fmt.Errorf("expected a window from window.open, got %s", v.TypeName())

@@ -12,11 +12,11 @@ bgfx.dispatch(1, compute, 2, 0, 4, "")
 bgfx.set_image(1, image, 0, "r", "R32U")
 bgfx.dispatch(1, compute)
 bgfx.dispatch_indirect(1, compute, commands, 1, 2)
-local storage = { Resource = id(commands), Stage = 0, Kind = 2, Access = 2 }
+local storage = { Resource = id(commands), Stage = 0, Kind = 2, Read = false, Write = true }
 is(scene.frame().Dispatches, {
 	{ View = 1, Program = id(compute), Groups = { 2, 1, 4 },
-		Bindings = { storage, { Resource = id(image), Mip = 2, Access = 3, Format = "RGBA8" } } },
-	{ Groups = { 1, 1, 1 }, Bindings = { storage, { Stage = 1, Kind = 1, Mip = 0, Access = 1, Format = "R32U" } } },
+		Bindings = { storage, { Resource = id(image), Mip = 2, Read = true, Write = true, Format = "RGBA8" } } },
+	{ Groups = { 1, 1, 1 }, Bindings = { storage, { Stage = 1, Kind = 1, Mip = 0, Read = true, Write = false, Format = "R32U" } } },
 	{ Indirect = { Buffer = id(commands), First = 1, Count = 2 }, Bindings = {} },
 })
 refused("dispatch", bgfx.dispatch, 0, scene.program)

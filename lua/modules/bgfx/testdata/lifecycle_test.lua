@@ -22,7 +22,7 @@ refused("not running", bgfx.shutdown)
 
 bgfx.set_platform_data { nwh = WINDOW, ndt = 1 }
 bgfx.init { height = 100, format = "BGRA8", reset = "vm4", debugTextScale = 2, transientVbSize = 4096, loglevel = 1 }
-is(scene.frame().Settings.Reset, 1 | 32)
+is(scene.frame().Settings.VSync, true)
 is(probe.object(0).Surface, { Width = 300, Height = 100, Format = "BGRA8", Samples = 4 })
 is(bgfx.get_stats "d", { textWidth = 18, textHeight = 3 })
 assert(probe.log():find "^bgfx: OPENGL on no device, 300x100\n$")
@@ -35,9 +35,9 @@ is(caps.gpu, { { vendorId = caps.vendorId, deviceId = caps.deviceId } })
 
 bgfx.reset(20, 10, "s", "RGBA8")
 bgfx.set_debug "TW"
-is(scene.frame().Settings, { Reset = 2, Debug = 1 | 4 })
+is(scene.frame().Settings, { VSync = false, Wireframe = true })
 is(probe.object(0).Surface, { Width = 20, Height = 10, Format = "RGBA8", Samples = 1, SRGB = true })
-refused("bad argument #3 to 'bgfx.reset' (unknown flag 'q'", bgfx.reset, 20, 10, "q")
+refused("bad argument #3 to 'bgfx.reset' (unknown flag \"q\"", bgfx.reset, 20, 10, "q")
 
 -- Screenshots arrive oldest first.
 is(select("#", bgfx.get_screenshot()), 0)

@@ -10,9 +10,15 @@ local function made(texture)
 	return { probe.object(texture).Texture, uploads }
 end
 
+local function sampler_of(texture)
+	bgfx.set_texture(0, bgfx.create_uniform("s_own", "s"), texture)
+	return scene.drawn().Bindings[1].Sampler
+end
+
+is(sampler_of(bgfx.create_texture(scene.dds(true), "uc")), { U = 2, V = 0 })
 local info = {}
 is(made(bgfx.create_texture(scene.dds(true), "uc", 1, info)), {
-	{ Width = 2, Height = 1, Mips = 2, Flags = { Sampler = { U = 2 } } }, { { Bytes = "bbbbbbbb" }, { Bytes = "cccc" } },
+	{ Width = 2, Height = 1, Mips = 2 }, { { Bytes = "bbbbbbbb" }, { Bytes = "cccc" } },
 })
 is(info, { format = "RGBA8", storageSize = 44, width = 4, height = 2, depth = 1, numLayers = 1, numMips = 3, bitsPerpixel = 32,
 	cubeMap = false })
@@ -26,7 +32,7 @@ scene.frame()
 
 is(made(bgfx.create_texture2d(2, 1, false, 1, "RG8", nil, "abcd")), { { Width = 2, Height = 1, Format = "RG8" }, { { Bytes = "abcd" } } })
 is(made(bgfx.create_texture2d(1, 1, false, 1, "RGBA8", "", bgfx.memory_texture { 0x64636261 }))[2], { { Bytes = "abcd" } })
-is(made(bgfx.create_texture2d(8, 4, true, 3, "RGBA8", "Sg")), { { Mips = 4, Layers = 3, Flags = { SRGB = true } }, {} })
+is(made(bgfx.create_texture2d(8, 4, true, 3, "RGBA8", "Sg")), { { Mips = 4, Layers = 3, SRGB = true }, {} })
 is(made(bgfx.create_texture3d(1, 2, 3, false, "R8", "", "abcdef")),
 	{ { Width = 1, Height = 2, Depth = 3, Volume = true }, { { Bytes = "abcdef" } } })
 is(made(bgfx.create_texturecube(1, false, 1, "R8", "", "abcdef"))[2][6], { Bytes = "f", Region = { Z = 5 } })
@@ -52,8 +58,9 @@ refused("bad argument #5", bgfx.is_texture_valid, 0, false, 1, "RGBA8")
 -- Frame buffers.
 local plain, half = bgfx.create_frame_buffer(5, 6, "R16F"), bgfx.create_frame_buffer("1/2", "D16", "-p")
 local following = bgfx.create_texture2d("2x", false, 1, "RGBA8", "rt")
-is(made(plain:texture())[1], { Width = 5, Height = 6, Format = "R16F", Flags = { Target = true, Sampler = { U = 2, V = 2, Min = 0 } } })
-is(made(half:texture())[1].Flags.Sampler, { U = 0, Min = 1 })
+is(made(plain:texture())[1], { Width = 5, Height = 6, Format = "R16F", Target = true })
+is(sampler_of(plain:texture()), { U = 2, V = 2, Min = 0 })
+is(sampler_of(half:texture()), { U = 0, Min = 1 })
 bgfx.reset(100, 50)
 is({ following:info().width, half:size() }, { 200, 50, 25 })
 

@@ -54,7 +54,7 @@ bgfx.execute_setter(commands)
 draw = scene.drawn()
 is({ draw.Values.u_colors[1], draw.Values.u_bone[1] }, { 30, 5 })
 is(draw.Bindings, { { Resource = probe.id(texture), Stage = 1, Sampler = { W = 3 } },
-	{ Resource = probe.id(storage), Stage = 2, Access = 1 } })
+	{ Resource = probe.id(storage), Stage = 2, Read = true, Write = false } })
 local later = bgfx.set_uniform_vector_command(colors, { 40, 0, 0 })
 refused("does not begin a whole command", bgfx.execute_setter, later .. commands:sub(1, -2))
 texture:destroy()

@@ -10,7 +10,7 @@ end
 is(scene.frame().Passes, {})
 bgfx.set_view_rect(1, 2, 3, 10.0, "20")
 bgfx.set_view_name(1, "shadows")
-is(pass(), { View = 1, Name = "shadows", Target = 0, Clear = 0, Rect = { X = 2, Y = 3, Width = 10, Height = 20 } })
+is(pass(), { View = 1, Name = "shadows", Target = 0, ClearColor = false, Rect = { X = 2, Y = 3, Width = 10, Height = 20 } })
 bgfx.set_view_rect(1, -5, 1, "1/4")
 is(pass().Rect, { X = 0, Y = 1, Width = 16, Height = 8 })
 bgfx.set_view_rect(1, 0, 0)
@@ -21,11 +21,11 @@ refused("bad argument #4 to 'bgfx.set_view_rect' (number has no integer", bgfx.s
 
 bgfx.set_view_clear(1, "CDS", 0xff003300, 0.5, 7)
 local cleared = pass()
-is(cleared, { Clear = 7, Depth = 0.5, Stencil = 7 })
+is(cleared, { ClearColor = true, ClearDepth = true, ClearStencil = true, Depth = 0.5, Stencil = 7 })
 check.near(cleared.Colors[1], { 1, 0, 0.2, 0 })
 bgfx.set_view_clear(1, "CD")
 cleared = pass()
-is({ cleared.Clear, cleared.Depth, cleared.Colors[1] }, { 3, 1, { 0, 0, 0, 1 } })
+is({ cleared.ClearDepth, cleared.ClearStencil, cleared.Depth, cleared.Colors[1] }, { true, false, 1, { 0, 0, 0, 1 } })
 
 local function target() return bgfx.create_texture2d(8, 8, false, 1, "RGBA8", "rt") end
 local three = bgfx.create_frame_buffer { target(), target(), target() }
@@ -35,7 +35,7 @@ bgfx.set_palette_color(3, 0.25, 0.5, 0.75, 1)
 bgfx.set_palette_color(15, 0xffffffff)
 bgfx.set_view_clear_mrt(1, "D", 0.25, 4, 3, nil, 2)
 cleared = pass()
-is(cleared, { Target = probe.id(three), Clear = 3, Depth = 0.25, Stencil = 4 })
+is(cleared, { Target = probe.id(three), ClearColor = true, ClearDepth = true, Depth = 0.25, Stencil = 4 })
 is({ table.unpack(cleared.Colors, 1, 3) }, { { 0.25, 0.5, 0.75, 1 }, { 1, 1, 1, 1 }, { 0, 1, 0, 1 } })
 refused("bad argument #13", bgfx.set_view_clear_mrt, 1, "", 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 refused("bad argument #3 to 'bgfx.set_palette_color' (255 is out of range; expected 0 to 1)", bgfx.set_palette_color, 0, 0, 255, 0, 1)

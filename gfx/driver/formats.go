@@ -1,8 +1,42 @@
-package gfx
+package driver
 
-import "github.com/luagfx/luagfx/gfx/texture"
+import (
+	"iter"
+	"strings"
 
-// PossibleUses returns the most that a desktop OpenGL device can do with a
+	"github.com/luagfx/luagfx/gfx/texture"
+	"github.com/luagfx/luagfx/internal/names"
+)
+
+// FormatCaps is the set of uses that a texture format has.
+type FormatCaps uint16
+
+// The uses of a format. Nothing is ever emulated.
+const (
+	Format2D FormatCaps = 1 << iota
+	Format2DSRGB
+	Format3D
+	Format3DSRGB
+	FormatCube
+	FormatCubeSRGB
+	FormatVertex
+	FormatImageRead
+	FormatImageWrite
+	FormatFrameBuffer
+	FormatFrameBufferMSAA
+	FormatMSAA
+	FormatMipGeneration
+)
+
+var formatCapNames = names.List(strings.Fields(`2D 2D_SRGB 3D 3D_SRGB CUBE CUBE_SRGB VERTEX IMAGE_READ IMAGE_WRITE
+	FRAMEBUFFER FRAMEBUFFER_MSAA MSAA MIP_AUTOGEN`))
+
+// All yields bgfx's name for every use, and whether c has it.
+func (c FormatCaps) All() iter.Seq2[string, bool] { return formatCapNames.Bits(uint32(c)) }
+
+func (c FormatCaps) String() string { return formatCapNames.Join(uint32(c)) }
+
+// PossibleUses returns the most that any device can do with a
 // format. Drivers report a part of it.
 func PossibleUses(format texture.Format) FormatCaps {
 	const flat, target = Format2D | FormatCube, FormatFrameBuffer | FormatFrameBufferMSAA | FormatMSAA

@@ -1,13 +1,11 @@
-//go:build cgo
-
-package opengl
+package drivertest
 
 import (
-	"testing"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 )
 
@@ -18,8 +16,8 @@ func (s *scene) fillWords(words string) gfx.Program {
 		void main() { for (int i = 0; i < words.length(); i++) out_[i] = words[i]; }`)
 }
 
-func TestComputeWritesVerticesBeforeTheDraws(t *testing.T) {
-	s := newScene(t)
+func testComputeWritesVerticesBeforeTheDraws(s *scene) {
+	s.needs(driver.FeatureCompute)
 	vertices := must(s.CreateDynamicVertexBuffer(3, positions, gfx.BufferComputeWrite))
 	s.ok(s.SetUniform(s.tint, green), s.SetVertexBuffer(0, vertices, 0, gfx.All, nil), s.Submit(0, s.tinted, 0, gfx.DiscardAll))
 	corners := s.compute(`layout(local_size_x = 1) in; layout(std430, binding = 1) buffer B { float xyz[]; };
@@ -28,12 +26,12 @@ func TestComputeWritesVerticesBeforeTheDraws(t *testing.T) {
 	s.shows("00ff00")
 }
 
-func TestImages(t *testing.T) {
-	s := newScene(t)
+func testImages(s *scene) {
+	s.needs(driver.FeatureCompute)
 	depth, image := s.texture(texture.D32, 2, "rt"), s.texture(texture.RGBA8, 2, "bcap")
 	s.view(1, s.frameBuffer(depth), 2, 0)
 	s.place(mgl32.Translate3D(0, 0, -0.2))
-	s.fill(1, red, gfx.DefaultState)
+	s.fill(1, red, pipeline.DefaultState)
 	copyDepth := s.compute(`layout(local_size_x = 2, local_size_y = 2) in;
 		layout(r32f, binding = 0) readonly uniform image2D from; layout(rgba8, binding = 1) writeonly uniform image2D to;
 		void main() { ivec2 at = ivec2(gl_LocalInvocationID.xy); imageStore(to, at, vec4(imageLoad(from, at).r, at, 1)); }`)
@@ -42,18 +40,18 @@ func TestImages(t *testing.T) {
 	s.showsCorners("6600ff 66ffff 660000 66ff00")
 }
 
-func TestIndirect(t *testing.T) {
-	s := newScene(t)
+func testIndirect(s *scene) {
+	s.needs(driver.FeatureCompute)
 	commands := must(s.CreateIndirectBuffer(3))
 	// Two draws of one triangle each, and a dispatch of one group.
 	write := s.fillWords("3, 1, 0, 0, 0, 0, 0, 0,  3, 1, 3, 0, 0, 0, 0, 0,  1, 1, 1")
 	s.ok(s.SetBuffer(2, commands.Handle(), gfx.Write), s.Dispatch(0, write, 1, 1, 1, gfx.DiscardAll))
 	const lower, upper, whole = "303030 ff0000", "ff0000 303030", "ff0000 ff0000"
 	check := func(want string, submit func() error) {
-		t.Helper()
+		s.t.Helper()
 		s.ok(s.SetUniform(s.tint, red), s.SetVertexBuffer(0, s.quad, 0, gfx.All, nil), submit())
 		if shot := s.picture(); shot.at(4, 4)+" "+shot.at(28, 28) != want {
-			t.Errorf("got %s, want the corners %s", shot.corners(), want)
+			s.t.Errorf("got %s, want the corners %s", shot.corners(), want)
 		}
 	}
 	check(whole, func() error { return s.SubmitIndirect(0, s.tinted, commands, 0, 2, 0, gfx.DiscardAll) })
@@ -61,14 +59,11 @@ func TestIndirect(t *testing.T) {
 
 	reversed := must(s.CreateIndexBuffer(data([]uint16{3, 4, 5, 0, 1, 2}), 0))
 	counts := must(s.CreateIndexBuffer(data([]uint32{2, 1}), gfx.BufferIndex32))
-	for _, onDevice := range []bool{s.driver.device.indirectCount, false} {
-		s.driver.device.indirectCount = onDevice
-		check(lower, func() error {
-			return s.SubmitIndirectCount(0, s.tinted, commands, 0, counts, 1, 100, 0, gfx.DiscardAll)
-		})
-		s.ok(s.SetIndexBuffer(reversed, 0, gfx.All))
-		check(upper, func() error { return s.SubmitIndirectCount(0, s.tinted, commands, 0, counts, 0, 1, 0, gfx.DiscardAll) })
-	}
+	check(lower, func() error {
+		return s.SubmitIndirectCount(0, s.tinted, commands, 0, counts, 1, 100, 0, gfx.DiscardAll)
+	})
+	s.ok(s.SetIndexBuffer(reversed, 0, gfx.All))
+	check(upper, func() error { return s.SubmitIndirectCount(0, s.tinted, commands, 0, counts, 0, 1, 0, gfx.DiscardAll) })
 
 	s.ok(s.SetBuffer(2, commands.Handle(), gfx.Write), s.DispatchIndirect(0, s.fillWords("6"), commands, 2, 1, gfx.DiscardAll))
 	check(whole, func() error { return s.SubmitIndirect(0, s.tinted, commands, 0, 1, 0, gfx.DiscardAll) })

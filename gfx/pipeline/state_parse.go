@@ -1,10 +1,12 @@
-package gfx
+package pipeline
 
 import (
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/luagfx/luagfx/internal/names"
 )
 
 // StateSpec is a State with its factor word, in the forms that scripts use: a
@@ -19,9 +21,8 @@ type StateSpec struct {
 
 // ParseStateSpec reads what String writes, in either case.
 func ParseStateSpec(text string) (StateSpec, error) {
-	const op = "parse state"
 	if len(text) != 16 && len(text) != 24 {
-		return StateSpec{}, fail(op, ErrArgument, "a state has 16 or 24 hex digits, not %d bytes", len(text))
+		return StateSpec{}, fmt.Errorf("a state has 16 or 24 hex digits, not %d bytes", len(text))
 	}
 	state, err := strconv.ParseUint(text[:16], 16, 64)
 	var factor uint64
@@ -29,10 +30,10 @@ func ParseStateSpec(text string) (StateSpec, error) {
 		factor, err = strconv.ParseUint(text[16:], 16, 32)
 	}
 	if err != nil {
-		return StateSpec{}, fail(op, ErrArgument, "state %q is not made of hex digits", text)
+		return StateSpec{}, fmt.Errorf("state %q is not made of hex digits", text)
 	}
 	spec := StateSpec{State: State(state), Factor: uint32(factor), HasFactor: len(text) == 24}
-	return spec, spec.State.check(op, spec.Factor)
+	return spec, spec.State.Check(spec.Factor)
 }
 
 // String gives the state as 16 hex digits, and the factor word as 8 more.
@@ -70,8 +71,6 @@ type Setting struct {
 	Flag   bool
 }
 
-const makeStateOp = "make state"
-
 // stateKey is a Key with the way to store its value.
 type stateKey struct {
 	Key
@@ -79,9 +78,9 @@ type stateKey struct {
 }
 
 var (
-	cullNames = names{"NONE", "CW", "CCW"}
+	cullNames = names.List{"NONE", "CW", "CCW"}
 	// The first five presets keep the equation ADD, and are the ones that Settings reports.
-	blendPresetNames = names{"ADD", "ALPHA", "NORMAL", "MULTIPLY", "SCREEN", "DARKEN", "LIGHTEN", "LINEAR_BURN"}
+	blendPresetNames = names.List{"ADD", "ALPHA", "NORMAL", "MULTIPLY", "SCREEN", "DARKEN", "LIGHTEN", "LINEAR_BURN"}
 	blendPresets     = []Blend{
 		BlendFunc(One, One), BlendFunc(SourceAlpha, InverseSourceAlpha), BlendFunc(One, InverseSourceAlpha),
 		BlendFunc(DestinationColor, Zero), BlendFunc(One, InverseSourceColor),
@@ -133,7 +132,7 @@ func StateKeys() []Key {
 func (s StateSpec) With(settings ...Setting) (StateSpec, error) {
 	for _, setting := range settings {
 		if !slices.ContainsFunc(stateKeys, func(key stateKey) bool { return key.Name == setting.Key }) {
-			return s, unknownKey(makeStateOp, setting.Key, StateKeys())
+			return s, unknownKey(setting.Key, StateKeys())
 		}
 	}
 	for _, key := range stateKeys {
@@ -141,7 +140,7 @@ func (s StateSpec) With(settings ...Setting) (StateSpec, error) {
 			if setting.Key != key.Name {
 				continue
 			}
-			if err := key.checkType(makeStateOp, setting); err != nil {
+			if err := key.checkType(setting); err != nil {
 				return s, err
 			}
 			if err := key.apply(&s, setting); err != nil {
@@ -149,48 +148,51 @@ func (s StateSpec) With(settings ...Setting) (StateSpec, error) {
 			}
 		}
 	}
-	return s, s.State.check(makeStateOp, s.Factor)
+	return s, s.State.Check(s.Factor)
 }
 
-func unknownKey(op, name string, keys []Key) error {
+func unknownKey(name string, keys []Key) error {
 	known := make([]string, len(keys))
 	for i, key := range keys {
 		known[i] = key.Name
 	}
-	return fail(op, ErrArgument, "unknown key %q, expected one of %s", name, strings.Join(known, " "))
+	return fmt.Errorf("unknown key %q, expected one of %s", name, strings.Join(known, " "))
 }
 
-func (k Key) checkType(op string, setting Setting) error {
+func (k Key) checkType(setting Setting) error {
 	if setting.Type != k.Type {
-		types := names{"a string", "an integer", "a boolean"}
-		return fail(op, ErrArgument, "%s must be %s, not %s", k.Name, types.of(int(k.Type)), types.of(int(setting.Type)))
+		types := names.List{"a string", "an integer", "a boolean"}
+		return fmt.Errorf("%s must be %s, not %s", k.Name, types.Of(int(k.Type)), types.Of(int(setting.Type)))
 	}
 	return nil
 }
 
-func (s Setting) within(op string, high int64) error {
+func (s Setting) within(high int64) error {
 	if s.Number < 0 || s.Number > high {
-		return fail(op, ErrRange, "%s is %d, outside 0 to %d", s.Key, s.Number, high)
+		return fmt.Errorf("%s is %d, outside 0 to %d", s.Key, s.Number, high)
 	}
 	return nil
 }
 
 func letterKey(name, letters string, bits []State, replaces State) stateKey {
 	return stateKey{Key{Name: name}, func(s *StateSpec, setting Setting) error {
-		chosen, err := parseLetters(makeStateOp+": "+name, letters, setting.Text)
+		chosen, err := names.ParseLetters(letters, setting.Text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
 		s.State &^= replaces
 		for i, bit := range bits {
 			if chosen>>i&1 != 0 {
 				s.State |= bit
 			}
 		}
-		return err
+		return nil
 	}}
 }
 
-func choiceKey(name string, choices names, f field) stateKey {
-	return stateKey{Key{name, TextValue, choices.all()}, func(s *StateSpec, setting Setting) error {
-		value, err := choices.parse(makeStateOp, name, setting.Text)
+func choiceKey(name string, choices names.List, f field) stateKey {
+	return stateKey{Key{name, TextValue, choices.All()}, func(s *StateSpec, setting Setting) error {
+		value, err := choices.Parse(name, setting.Text)
 		s.State = s.State.with(f, value)
 		return err
 	}}
@@ -199,7 +201,7 @@ func choiceKey(name string, choices names, f field) stateKey {
 func numberKey(name string, f field) stateKey {
 	return stateKey{Key{Name: name, Type: NumberValue}, func(s *StateSpec, setting Setting) error {
 		s.State = s.State.with(f, int(setting.Number))
-		return setting.within(makeStateOp, int64(f.max()))
+		return setting.within(int64(f.max()))
 	}}
 }
 
@@ -220,7 +222,7 @@ func attachmentKey(attachment int) stateKey {
 	return stateKey{Key{Name: name}, func(s *StateSpec, setting Setting) error {
 		text := setting.Text
 		if len(text) != 2 && len(text) != 5 {
-			return fail(makeStateOp, ErrArgument, "%s is %q, expected 2 factor letters and optionally an equation", name, text)
+			return fmt.Errorf("%s is %q, expected 2 factor letters and optionally an equation", name, text)
 		}
 		factors, err := parseFactors(name, text[:2])
 		if err != nil {
@@ -232,7 +234,7 @@ func attachmentKey(attachment int) stateKey {
 			if attachment == 3 {
 				accepted = accepted[:Max]
 			}
-			if equation, err = accepted.parse(makeStateOp, "the equation of "+name, text[2:]); err != nil {
+			if equation, err = accepted.Parse("the equation of "+name, text[2:]); err != nil {
 				return err
 			}
 		}
@@ -243,7 +245,7 @@ func attachmentKey(attachment int) stateKey {
 }
 
 func applyBlendPreset(s *StateSpec, setting Setting) error {
-	preset, err := blendPresetNames.parse(makeStateOp, setting.Key, setting.Text)
+	preset, err := blendPresetNames.Parse(setting.Key, setting.Text)
 	s.State = s.State.WithBlend(blendPresets[preset])
 	return err
 }
@@ -253,7 +255,7 @@ func parseFactors(key, text string) (factors [4]Factor, err error) {
 	for i := range factors {
 		code := strings.IndexByte(factorLetters, text[i%len(text)])
 		if code < 0 {
-			return factors, fail(makeStateOp, ErrArgument, "%s is %q, expected letters among %s", key, text, spaced(factorLetters))
+			return factors, fmt.Errorf("%s is %q, expected letters among %s", key, text, names.Spaced(factorLetters))
 		}
 		factors[i] = Factor(code + 1)
 	}
@@ -262,7 +264,7 @@ func parseFactors(key, text string) (factors [4]Factor, err error) {
 
 func applyBlendFunc(s *StateSpec, setting Setting) error {
 	if len(setting.Text) != 2 && len(setting.Text) != 4 {
-		return fail(makeStateOp, ErrArgument, "%s is %q, expected 2 or 4 factor letters", setting.Key, setting.Text)
+		return fmt.Errorf("%s is %q, expected 2 or 4 factor letters", setting.Key, setting.Text)
 	}
 	factors, err := parseFactors(setting.Key, setting.Text)
 	for i, factor := range factors {
@@ -277,7 +279,7 @@ func applyBlendEquation(s *StateSpec, setting Setting) error {
 		parts = [2]string{setting.Text[:3], setting.Text[3:]}
 	}
 	for i, part := range parts {
-		equation, err := equationNames.parse(makeStateOp, setting.Key, part)
+		equation, err := equationNames.Parse(setting.Key, part)
 		if err != nil {
 			return err
 		}
@@ -288,5 +290,5 @@ func applyBlendEquation(s *StateSpec, setting Setting) error {
 
 func applyBlendFactor(s *StateSpec, setting Setting) error {
 	s.Factor, s.HasFactor = uint32(setting.Number), true
-	return setting.within(makeStateOp, 1<<32-1)
+	return setting.within(1<<32 - 1)
 }

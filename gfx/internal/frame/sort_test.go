@@ -1,4 +1,4 @@
-package gfx
+package frame
 
 import (
 	"cmp"
@@ -26,15 +26,5 @@ func TestRadixSortAgreesWithAStableSort(t *testing.T) {
 }
 
 func TestADrawFillsOneCacheLine(t *testing.T) {
-	assert.LessOrEqual(t, reflect.TypeFor[item]().Size(), uintptr(64))
-}
-
-func TestProgramOrderStaysSmall(t *testing.T) {
-	var order programOrder
-	key := func(n int) programKey { return programKey{{byte(n), byte(n >> 8)}} }
-	for n := range 3 * rememberedPrograms {
-		require.EqualValues(t, n+1, order.created(key(n)))
-	}
-	assert.Len(t, order.entries, rememberedPrograms)
-	assert.EqualValues(t, 2*rememberedPrograms+1, order.created(key(2*rememberedPrograms)))
+	assert.LessOrEqual(t, reflect.TypeFor[Item]().Size(), uintptr(64))
 }

@@ -1,9 +1,14 @@
-package gfx
+package opengl
 
-import "unsafe"
+import (
+	"errors"
+	"unsafe"
 
-// Window is a native window with an OpenGL context of its own, core profile 3.3
-// or later. Package gfx/window implements it with GLFW.
+	"github.com/luagfx/luagfx/gfx/driver"
+)
+
+// Window is what this driver needs of a driver.Window: an OpenGL context of its own, core
+// profile 3.3 or later. Package gfx/window implements it with GLFW.
 //
 // The driver draws into frame buffers of its own and copies the result to the
 // window, which therefore needs no depth buffer, stencil buffer or multisampling.
@@ -13,6 +18,7 @@ import "unsafe"
 // further window is current only while a frame is presented to it; Close must
 // not destroy it between MakeCurrent and DetachCurrent.
 type Window interface {
+	driver.Window
 	// MakeCurrent binds the window's context to the calling thread. An error
 	// from a further window means that it is closed: the driver leaves it out.
 	MakeCurrent() error
@@ -24,9 +30,9 @@ type Window interface {
 	SetSwapInterval(interval int)
 	// ProcAddress returns the address of an OpenGL function. The window's context is current.
 	ProcAddress(name string) unsafe.Pointer
-	// FramebufferSize returns the size in pixels. Any goroutine may call it.
-	FramebufferSize() (width, height int)
 	// SharesWith reports whether the two contexts share their textures, as a
 	// further window's must with the first. Any goroutine may call it.
-	SharesWith(other Window) bool
+	SharesWith(other driver.Window) bool
 }
+
+var errNoContext = errors.New("the window has no OpenGL context")

@@ -1,6 +1,4 @@
-//go:build cgo
-
-package opengl
+package drivertest
 
 import (
 	"encoding/binary"
@@ -12,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/membuf"
@@ -31,34 +31,38 @@ var (
 	positions = new(layout.Builder).Add(layout.Position, 3, layout.Float).MustBuild()
 
 	red, green, blue = []float32{1, 0, 0, 1}, []float32{0, 1, 0, 1}, []float32{0, 0, 1, 1}
-	nearest          = gfx.Sampler{Min: gfx.Point, Mag: gfx.Point, Mip: gfx.Point}
+	nearest          = pipeline.Sampler{Min: pipeline.Point, Mag: pipeline.Point, Mip: pipeline.Point}
 )
 
-// scene is a small off-screen renderer whose view 0 clears. Any GL error fails its test.
+// scene is a small off-screen renderer whose view 0 clears. Any error of the driver fails its test.
 type scene struct {
 	*gfx.Renderer
 	*gfx.Encoder
 	t       *testing.T
-	driver  *driver
 	quad    gfx.VertexBuffer // covers the view, counter-clockwise
 	tinted  gfx.Program
 	tint    gfx.Uniform
 	sampler gfx.Uniform
 }
 
-func newScene(t *testing.T) *scene {
+func newScene(t *testing.T, d driver.Driver) *scene {
 	t.Helper()
-	d := &driver{options: Options{Debug: true}}
 	r, err := gfx.New(d, gfx.Config{Width: side, Height: side})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, r.Shutdown()) })
-	s := &scene{Renderer: r, Encoder: r.Encoder(), t: t, driver: d}
+	s := &scene{Renderer: r, Encoder: r.Encoder(), t: t}
 	s.view(0, 0, side, 0x303030ff)
 	s.quad = must(r.CreateVertexBuffer(data([]float32{-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0}), positions, 0))
 	s.tinted = s.program(plainVS, tintFS)
 	s.tint = must(r.CreateUniform("u_tint", gfx.UniformVec4, 1))
 	s.sampler = must(r.CreateUniform("s_tex", gfx.UniformSampler, 1))
 	return s
+}
+
+func (s *scene) needs(feature driver.Features) {
+	if s.Caps().Features&feature == 0 {
+		s.t.Skipf("the device lacks %v", feature)
+	}
 }
 
 func must[T any](value T, err error) T {
@@ -107,12 +111,12 @@ func (s *scene) view(id int, target gfx.FrameBuffer, size int, rgba uint32) {
 }
 
 // cover draws the quad.
-func (s *scene) cover(view int, p gfx.Program, state gfx.State) {
+func (s *scene) cover(view int, p gfx.Program, state pipeline.State) {
 	s.t.Helper()
 	s.ok(s.SetState(state, 0), s.SetVertexBuffer(0, s.quad, 0, gfx.All, nil), s.Submit(view, p, 0, gfx.DiscardAll))
 }
 
-func (s *scene) fill(view int, color []float32, state gfx.State) {
+func (s *scene) fill(view int, color []float32, state pipeline.State) {
 	s.t.Helper()
 	s.ok(s.SetUniform(s.tint, color))
 	s.cover(view, s.tinted, state)
@@ -121,11 +125,11 @@ func (s *scene) fill(view int, color []float32, state gfx.State) {
 // show draws a 2D texture over view 9, which covers the back buffer.
 func (s *scene) show(tex gfx.Texture) { s.sample(tex, nil, "sampler2D", "texture(s_tex, uv)") }
 
-func (s *scene) sample(tex gfx.Texture, sampler *gfx.Sampler, samplerType, color string) {
+func (s *scene) sample(tex gfx.Texture, sampler *pipeline.Sampler, samplerType, color string) {
 	s.t.Helper()
 	s.view(9, 0, side, 0x303030ff)
 	s.ok(s.SetTexture(3, s.sampler, tex, sampler))
-	s.cover(9, s.shade("uniform "+samplerType+" s_tex;", color), gfx.WriteRGBA)
+	s.cover(9, s.shade("uniform "+samplerType+" s_tex;", color), pipeline.WriteRGBA)
 }
 
 func (s *scene) texture(format texture.Format, size int, flags string) gfx.Texture {

@@ -1,7 +1,6 @@
-package gfx
+package frame
 
 import (
-	"math"
 	"slices"
 )
 
@@ -9,28 +8,8 @@ import (
 type sortKey struct {
 	key  uint64
 	item uint32
-	// pass is the view's id while recording, and its index in frame.passes when sorting.
+	// pass is the view's id while recording, and its index in Frame.Views when sorting.
 	pass uint8
-}
-
-const (
-	// drawBit puts draws after dispatches, whose key is 0.
-	drawBit = 1 << 63
-	// rankBits is the room for a program's place in the order of creation.
-	rankBits = 29
-)
-
-func drawKey(mode ViewMode, state State, rank, depth uint32) uint64 {
-	material := state.blendClass()<<rankBits | uint64(rank)
-	switch mode {
-	case ViewDefault:
-		return drawBit | material<<32 | uint64(depth)
-	case ViewDepthAscending:
-		return drawBit | uint64(depth)<<31 | material
-	case ViewDepthDescending:
-		return drawBit | uint64(math.MaxUint32-depth)<<31 | material
-	}
-	return drawBit
 }
 
 // sorter is a stable radix sort that keeps its scratch space.

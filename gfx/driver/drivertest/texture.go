@@ -1,6 +1,4 @@
-//go:build cgo
-
-package opengl
+package drivertest
 
 import (
 	"bytes"
@@ -8,12 +6,12 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
-	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/membuf"
 )
@@ -27,43 +25,39 @@ func (s *scene) checker() gfx.Texture {
 	return must(s.CreateTexture(gfx.TextureDesc{Format: texture.RGBA8, Width: 2, Height: 2, Flags: gfx.TextureFlags{Sampler: nearest}}, data(checker)))
 }
 
-func TestSamplerFlags(t *testing.T) {
-	s := newScene(t)
+func testSamplerFlags(s *scene) {
 	tex := s.checker()
 	s.show(tex)
 	s.showsCorners(checkerShown)
-	s.ok(s.SetPaletteColor(3, gfx.RGBA(0x336699ff)))
+	s.ok(s.SetPaletteColor(3, pipeline.RGBA(0x336699ff)))
 	for flags, want := range map[string]string{"ap": "ff0000", "apum": "00ff00", "apuc": "00ff00", "apubc3": "336699", "": "ff0000"} {
-		s.sample(tex, new(must(gfx.ParseSampler(flags))), "sampler2D", "texture(s_tex, vec2(1.25, 0.25))")
+		s.sample(tex, new(must(pipeline.ParseSampler(flags))), "sampler2D", "texture(s_tex, vec2(1.25, 0.25))")
 		s.shows(want, flags)
 	}
-	s.sample(tex, &gfx.Sampler{}, "sampler2D", "texture(s_tex, vec2(0.35, 0.25))")
+	s.sample(tex, &pipeline.Sampler{}, "sampler2D", "texture(s_tex, vec2(0.35, 0.25))")
 	s.shows("cc3300", "linear")
 }
 
-func TestOldGLSLMayUseNamesThatWereReservedLater(t *testing.T) {
-	s := newScene(t)
+func testOldGLSLMayUseNamesThatWereReservedLater(s *scene) {
 	p := s.program(plainVS, `uniform sampler2D texture; uniform vec4 filter; varying vec2 uv;
 		vec4 sample(vec2 at) { return texture2D(texture, at); }
 		void main() { gl_FragColor = sample(uv) * filter; }`)
 	s.ok(s.SetTexture(2, must(s.CreateUniform("texture", gfx.UniformSampler, 1)), s.checker(), nil),
 		s.SetUniform(must(s.CreateUniform("filter", gfx.UniformVec4, 1)), red))
-	s.cover(0, p, gfx.WriteRGBA)
+	s.cover(0, p, pipeline.WriteRGBA)
 	s.showsCorners("000000 ff0000 ff0000 000000")
 
-	s.cover(0, s.shade("uniform sampler2D s_tex; vec4 read() { vec4 texture = texture(s_tex, vec2(0)); return texture; }", "read()"), gfx.WriteRGBA)
+	s.cover(0, s.shade("uniform sampler2D s_tex; vec4 read() { vec4 texture = texture(s_tex, vec2(0)); return texture; }", "read()"), pipeline.WriteRGBA)
 	s.frame()
 }
 
-func TestSamplersOfTwoTypesMayNameOneStage(t *testing.T) {
-	s := newScene(t)
+func testSamplersOfTwoTypesMayNameOneStage(s *scene) {
 	s.ok(s.SetTexture(0, s.sampler, s.checker(), nil))
-	s.cover(0, s.shade("uniform sampler2D s_flat; uniform samplerCube s_cube;", "texture(s_flat, uv) + texture(s_cube, vec3(uv, 1))"), gfx.WriteRGB)
+	s.cover(0, s.shade("uniform sampler2D s_flat; uniform samplerCube s_cube;", "texture(s_flat, uv) + texture(s_cube, vec3(uv, 1))"), pipeline.WriteRGB)
 	s.showsCorners(checkerShown)
 }
 
-func TestPixelFormats(t *testing.T) {
-	s := newScene(t)
+func testPixelFormats(s *scene) {
 	for format, c := range map[texture.Format]struct {
 		pixel []byte
 		want  string
@@ -93,42 +87,7 @@ func TestPixelFormats(t *testing.T) {
 	s.shows("800000")
 }
 
-// Whatever the capabilities promise must work without an error, and start as zero.
-func TestEveryFormatDoesWhatItsCapsSay(t *testing.T) {
-	s := newScene(t)
-	usable := 0
-	for format := range texture.Formats() {
-		for _, desc := range []gfx.TextureDesc{
-			{Mips: true}, {Layers: 2}, {Cube: true}, {Cube: true, Layers: 2}, {Depth: 2, Mips: true},
-			{Flags: gfx.TextureFlags{SRGB: true}}, {Mips: true, Flags: gfx.TextureFlags{Target: true}},
-			{Flags: gfx.TextureFlags{Samples: 4, WriteOnly: format.IsDepth()}}, {Flags: gfx.TextureFlags{Samples: 2, PerSample: true}},
-		} {
-			desc.Format, desc.Width, desc.Height = format, 5, 5
-			if desc.Flags.ReadBack = !desc.Flags.IsTarget(); s.CheckTexture(desc) != nil {
-				continue
-			}
-			usable++
-			tex := must(s.CreateTexture(desc, nil))
-			if desc.Flags.IsTarget() {
-				fb := s.frameBuffer(tex)
-				s.view(1, fb, 5, 0)
-				s.fill(1, red, gfx.DefaultState)
-				s.ok(s.Destroy(fb))
-				s.frame()
-			} else {
-				info := must(s.TextureInfo(tex))
-				size := format.LevelSize(5, 5, info.Extent(0).Depth)
-				assert.Equal(t, make([]byte, size), s.readBack(tex, 0, size), "%+v", desc)
-			}
-			require.NoError(t, s.Wait(), "%+v", desc)
-			s.ok(s.Destroy(tex))
-		}
-	}
-	assert.Greater(t, usable, 400)
-}
-
-func TestCubesArraysVolumesAndMips(t *testing.T) {
-	s := newScene(t)
+func testCubesArraysVolumesAndMips(s *scene) {
 	ramp := func(desc gfx.TextureDesc, texels int) gfx.Texture {
 		values := make([]byte, texels)
 		for i := range values {
@@ -148,34 +107,27 @@ func TestCubesArraysVolumesAndMips(t *testing.T) {
 
 	cube := must(s.CreateTexture(gfx.TextureDesc{Format: texture.R8, Width: 1, Height: 1, Cube: true, Layers: 2, Flags: gfx.TextureFlags{ReadBack: true}}, nil))
 	s.ok(s.UpdateTextureCube(cube, gfx.PositiveY, gfx.TextureRect{Layer: 1, Width: 1, Height: 1}, membuf.Static([]byte{7}), 0))
-	assert.Equal(t, []byte{8: 7, 11: 0}, s.readBack(cube, 0, 12))
+	assert.Equal(s.t, []byte{8: 7, 11: 0}, s.readBack(cube, 0, 12))
 }
 
-func TestUpdateBlitAndReadBack(t *testing.T) {
-	for _, modern := range []bool{true, false} {
-		s := newScene(t)
-		if !modern {
-			s.driver.device.copyImage, s.driver.device.clearTexture = false, false
-		}
-		from, to := s.texture(texture.R8, 3, ""), s.texture(texture.R8, 3, "br")
-		s.ok(s.UpdateTexture(from, gfx.TextureRect{X: 1, Y: 1, Width: 2, Height: 2}, membuf.Static([]byte{1, 2, 9, 9, 9, 3, 4}), 5),
-			s.Blit(4, gfx.BlitDesc{Destination: to, Source: from, To: gfx.Texel{Y: 1}, From: gfx.Texel{X: 1, Y: 1}, Width: gfx.All, Height: gfx.All, Depth: 1}))
-		assert.Equal(t, []byte{0, 0, 0, 1, 2, 0, 3, 4, 0}, s.readBack(to, 0, 9))
+func testUpdateBlitAndReadBack(s *scene) {
+	from, to := s.texture(texture.R8, 3, ""), s.texture(texture.R8, 3, "br")
+	s.ok(s.UpdateTexture(from, gfx.TextureRect{X: 1, Y: 1, Width: 2, Height: 2}, membuf.Static([]byte{1, 2, 9, 9, 9, 3, 4}), 5),
+		s.Blit(4, gfx.BlitDesc{Destination: to, Source: from, To: gfx.Texel{Y: 1}, From: gfx.Texel{X: 1, Y: 1}, Width: gfx.All, Height: gfx.All, Depth: 1}))
+	assert.Equal(s.t, []byte{0, 0, 0, 1, 2, 0, 3, 4, 0}, s.readBack(to, 0, 9))
 
-		drawn, copied := s.texture(texture.BGRA8, 1, "r4"), s.texture(texture.BGRA8, 1, "br")
-		s.view(1, s.frameBuffer(drawn), 1, 0x336699ff)
-		s.ok(s.Touch(1), s.Blit(2, gfx.BlitDesc{Destination: copied, Source: drawn, Width: 1, Height: 1, Depth: 1}))
-		assert.Equal(t, []byte{0x99, 0x66, 0x33, 0xff}, s.readBack(copied, 0, 4), "a source is resolved first")
-	}
+	drawn, copied := s.texture(texture.BGRA8, 1, "r4"), s.texture(texture.BGRA8, 1, "br")
+	s.view(1, s.frameBuffer(drawn), 1, 0x336699ff)
+	s.ok(s.Touch(1), s.Blit(2, gfx.BlitDesc{Destination: copied, Source: drawn, Width: 1, Height: 1, Depth: 1}))
+	assert.Equal(s.t, []byte{0x99, 0x66, 0x33, 0xff}, s.readBack(copied, 0, 4), "a source is resolved first")
 }
 
-func TestPNGWithMips(t *testing.T) {
-	s := newScene(t)
+func testPNGWithMips(s *scene) {
 	var file bytes.Buffer
-	require.NoError(t, png.Encode(&file, &image.NRGBA{Pix: bytesOf(checker), Stride: 8, Rect: image.Rect(0, 0, 2, 2)}))
+	require.NoError(s.t, png.Encode(&file, &image.NRGBA{Pix: bytesOf(checker), Stride: 8, Rect: image.Rect(0, 0, 2, 2)}))
 	tex, shape, err := s.LoadTexture(membuf.Static(file.Bytes()), gfx.LoadOptions{Mips: true, Flags: gfx.TextureFlags{Sampler: nearest}})
 	s.ok(err)
-	assert.Equal(t, 2, shape.Mips)
+	assert.Equal(s.t, 2, shape.Mips)
 	s.show(tex)
 	s.showsCorners(checkerShown)
 	tex, _, err = s.LoadTexture(membuf.Static(file.Bytes()), gfx.LoadOptions{Mips: true, Skip: 5})
@@ -184,12 +136,12 @@ func TestPNGWithMips(t *testing.T) {
 	s.shows("808080")
 }
 
-func TestCorpusTexturesReachTheDevice(t *testing.T) {
+func testCorpusTexturesReachTheDevice(s *scene) {
 	corpus := os.Getenv("LUAGFX_CORPUS")
 	if corpus == "" {
-		t.Skip("LUAGFX_CORPUS is not set")
+		s.t.Skip("LUAGFX_CORPUS is not set")
 	}
-	s, loaded := newScene(t), 0
+	loaded := 0
 	for _, path := range must(filepath.Glob(filepath.Join(corpus, "data/textures/*"))) {
 		file := must(os.ReadFile(path))
 		img, err := texture.Decode(file, texture.Options{})
@@ -198,12 +150,12 @@ func TestCorpusTexturesReachTheDevice(t *testing.T) {
 		}
 		loaded++
 		tex, _, err := s.LoadTexture(membuf.Static(file), gfx.LoadOptions{Flags: gfx.TextureFlags{ReadBack: true}})
-		require.NoError(t, err, path)
+		require.NoError(s.t, err, path)
 		for _, surface := range img.Surfaces {
 			slices := img.Layers * img.Faces()
 			level := s.readBack(tex, surface.Mip, surface.Size*slices)
-			assert.True(t, bytes.Equal(img.Bytes(surface), level[(surface.Layer*img.Faces()+surface.Face)*surface.Size:][:surface.Size]), "%s %+v", path, surface)
+			assert.True(s.t, bytes.Equal(img.Bytes(surface), level[(surface.Layer*img.Faces()+surface.Face)*surface.Size:][:surface.Size]), "%s %+v", path, surface)
 		}
 	}
-	assert.NotZero(t, loaded)
+	assert.NotZero(s.t, loaded)
 }

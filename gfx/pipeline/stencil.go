@@ -1,6 +1,11 @@
-package gfx
+package pipeline
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/luagfx/luagfx/internal/names"
+)
 
 // Stencil is the stencil state of one face, in bgfx's bit layout. Zero is off.
 type Stencil uint32
@@ -20,7 +25,7 @@ const (
 	StencilInvert
 )
 
-var stencilOpNames = names{"ZERO", "KEEP", "REPLACE", "INCR", "INCRSAT", "DECR", "DECRSAT", "INVERT"}
+var stencilOpNames = names.List{"ZERO", "KEEP", "REPLACE", "INCR", "INCRSAT", "DECR", "DECRSAT", "INVERT"}
 
 // StencilFace is a Stencil taken apart.
 type StencilFace struct {
@@ -41,9 +46,10 @@ func (s Stencil) Face() StencilFace {
 	return StencilFace{uint8(s), uint8(s >> 8), Compare(s >> 16 & 15), StencilOp(s >> 20 & 15), StencilOp(s >> 24 & 15), StencilOp(s >> 28)}
 }
 
-func (s Stencil) check(op string) error {
+// Check reports a field that holds none of its constants.
+func (s Stencil) Check() error {
 	if f := s.Face(); f.Test > Always || max(f.Fail, f.DepthFail, f.Pass) > StencilInvert {
-		return fail(op, ErrArgument, "stencil %#08x has a test above 8 or an operation above 7", uint32(s))
+		return fmt.Errorf("stencil %#08x has a test above 8 or an operation above 7", uint32(s))
 	}
 	return nil
 }
@@ -51,13 +57,13 @@ func (s Stencil) check(op string) error {
 type stencilKey struct {
 	name    string
 	field   field
-	choices names // nil for a number
+	choices names.List // nil for a number
 }
 
 var stencilKeys = []stencilKey{
 	{"FUNC_REF", 0xff, nil},
 	{"FUNC_RMASK", 0xff << 8, nil},
-	{"TEST", 0xf << 16, append(names{""}, compareNames[1:]...)},
+	{"TEST", 0xf << 16, append(names.List{""}, compareNames[1:]...)},
 	{"OP_FAIL_S", 0xf << 20, stencilOpNames},
 	{"OP_FAIL_Z", 0xf << 24, stencilOpNames},
 	{"OP_PASS_Z", 0xf << 28, stencilOpNames},
@@ -67,7 +73,7 @@ func (k stencilKey) key() Key {
 	if k.choices == nil {
 		return Key{Name: k.name, Type: NumberValue}
 	}
-	return Key{Name: k.name, Type: TextValue, Choices: k.choices.all()}
+	return Key{Name: k.name, Type: TextValue, Choices: k.choices.All()}
 }
 
 // StencilKeys lists the keys that MakeStencil accepts.
@@ -81,21 +87,20 @@ func StencilKeys() []Key {
 
 // MakeStencil builds a stencil word from named fields; the others are zero.
 func MakeStencil(settings ...Setting) (Stencil, error) {
-	const op = "make stencil"
 	var word uint64
 	for _, setting := range settings {
 		i := slices.IndexFunc(stencilKeys, func(key stencilKey) bool { return key.name == setting.Key })
 		if i < 0 {
-			return 0, unknownKey(op, setting.Key, StencilKeys())
+			return 0, unknownKey(setting.Key, StencilKeys())
 		}
 		key, value := stencilKeys[i], int(setting.Number)
-		err := key.key().checkType(op, setting)
+		err := key.key().checkType(setting)
 		switch {
 		case err != nil:
 		case key.choices == nil:
-			err = setting.within(op, int64(key.field.max()))
+			err = setting.within(int64(key.field.max()))
 		default:
-			value, err = key.choices.parse(op, key.name, setting.Text)
+			value, err = key.choices.Parse(key.name, setting.Text)
 		}
 		if err != nil {
 			return 0, err

@@ -1,6 +1,14 @@
-package gfx
+// Package pipeline describes the fixed-function stages of a draw: its [State], [Stencil] and
+// [Sampler], each with the text form that scripts write. Users of gfx build these values, and
+// drivers take them apart.
+package pipeline
 
-import "math/bits"
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/luagfx/luagfx/internal/names"
+)
 
 // State is the fixed-function state of a draw, in bgfx's bit layout. Combine the
 // constants with | and change fields with the With methods. The zero State
@@ -75,7 +83,7 @@ const (
 	Always
 )
 
-var compareNames = names{"NONE", "LESS", "LEQUAL", "EQUAL", "GEQUAL", "GREATER", "NOTEQUAL", "NEVER", "ALWAYS"}
+var compareNames = names.List{"NONE", "LESS", "LEQUAL", "EQUAL", "GEQUAL", "GREATER", "NOTEQUAL", "NEVER", "ALWAYS"}
 
 // Primitive is how vertices are joined.
 type Primitive uint8
@@ -91,10 +99,10 @@ const (
 	PrimitiveCount
 )
 
-var primitiveNames = names{"", "TRISTRIP", "LINES", "LINESTRIP", "POINTS"}
+var primitiveNames = names.List{"", "TRISTRIP", "LINES", "LINESTRIP", "POINTS"}
 
-// count returns how many whole primitives that many vertices make.
-func (p Primitive) count(vertices int) int {
+// Count returns how many whole primitives that many vertices make.
+func (p Primitive) Count(vertices int) int {
 	switch p {
 	case Triangles:
 		return vertices / 3
@@ -141,7 +149,7 @@ const (
 	Max
 )
 
-var equationNames = names{"ADD", "SUB", "REV", "MIN", "MAX"}
+var equationNames = names.List{"ADD", "SUB", "REV", "MIN", "MAX"}
 
 // Blend is how a draw is mixed into one attachment. It is off while no factor is set.
 type Blend struct {
@@ -231,7 +239,8 @@ func WithAttachmentBlend(factor uint32, attachment int, source, destination Fact
 	return uint32(attachmentField(attachment).set(uint64(factor), int(source)|int(destination)<<4|int(equation)<<8))
 }
 
-func (s State) check(op string, factor uint32) error {
+// Check reports a field that holds none of its constants, given the factor word.
+func (s State) Check(factor uint32) error {
 	problem := ""
 	switch {
 	case s&unusedStateBits != 0:
@@ -249,7 +258,7 @@ func (s State) check(op string, factor uint32) error {
 	default:
 		return nil
 	}
-	return fail(op, ErrArgument, "state %016X has a %s", uint64(s), problem)
+	return fmt.Errorf("state %016X has a %s", uint64(s), problem)
 }
 
 func attachmentBlendsValid(factor uint32) bool {
@@ -272,8 +281,8 @@ func (s State) BlendFor(attachment int, factor uint32) Blend {
 	return Blend{}
 }
 
-// blendClass ranks a draw for sorting, so that opaque ones come first.
-func (s State) blendClass() uint64 {
+// BlendClass ranks a draw for sorting, so that opaque ones come first.
+func (s State) BlendClass() uint64 {
 	var class uint64
 	if s>>12&0xffff != 0 {
 		switch Factor(s >> 12 & 15) {

@@ -1,4 +1,4 @@
-package gfx
+package pipeline
 
 import "slices"
 
@@ -10,16 +10,16 @@ func (s StateSpec) Settings() []Setting {
 	var list settingList
 	list.text("WRITE_MASK", lettersOf(s.State, writeLetters, writeBits))
 	if test := s.State.DepthTest(); test != NoCompare {
-		list.text("DEPTH_TEST", compareNames.of(int(test)))
+		list.text("DEPTH_TEST", compareNames.Of(int(test)))
 	}
 	list.blend(s.State.Blend())
 	list.text("BLEND_ENABLE", lettersOf(s.State, enableLetters, enableBits))
 	if cull := s.State.get(cullField); cull != 0 {
-		list.text("CULL", cullNames.of(cull))
+		list.text("CULL", cullNames.Of(cull))
 	}
 	list.flag("FRONT_CCW", s.State&FrontCCW != 0)
 	list.number("ALPHA_REF", int(s.State.AlphaRef()))
-	list.text("PT", primitiveNames.of(int(s.State.Primitive())))
+	list.text("PT", primitiveNames.Of(int(s.State.Primitive())))
 	list.number("POINT_SIZE", s.State.PointSize())
 	list.flag("MSAA", s.State&MSAA != 0)
 	list.flag("LINEAA", s.State&LineAA != 0)
@@ -62,7 +62,7 @@ func (l *settingList) blend(b Blend) {
 		l.text("BLEND_FUNC", letters)
 	}
 	if b.Equation != Add || b.AlphaEquation != Add {
-		l.text("BLEND_EQUATION", equationNames.of(int(b.Equation))+equationNames.of(int(b.AlphaEquation)))
+		l.text("BLEND_EQUATION", equationNames.Of(int(b.Equation))+equationNames.Of(int(b.AlphaEquation)))
 	}
 }
 
