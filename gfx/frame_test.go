@@ -227,3 +227,16 @@ func BenchmarkDraws(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*draws), "ns/draw")
 }
+
+func TestViewInfoAndRunningEarlier(t *testing.T) {
+	f := newFixture(t)
+	target := must(f.CreateFrameBuffer(gfx.TextureDesc{Format: texture.BGRA8, Width: 8, Height: 4, Flags: gfx.TextureFlags{SRGB: true}}))
+	f.ok(f.SetViewFrameBuffer(3, target), f.RunViewBefore(3, 1), f.RunViewBefore(0, 2))
+	info := must(f.ViewInfo(3))
+	assert.Equal(t, []any{8, 4, texture.BGRA8, true}, []any{info.Width, info.Height, info.Format, info.SRGB})
+	assert.False(t, must(f.ViewInfo(0)).SRGB)
+	for view := range 4 {
+		f.draw(view, view+1, f.program, 0)
+	}
+	assert.Equal(t, []int{1, 4, 2, 3}, tags(f.run()))
+}

@@ -38,6 +38,16 @@ func (fb *frameBuffer) extent() (width, height int) {
 	return width, height
 }
 
+// firstColor returns nil for a window, and for a frame buffer that has only depth.
+func (fb *frameBuffer) firstColor() *textureObject {
+	for _, t := range fb.textures {
+		if !t.Format.IsDepth() {
+			return t
+		}
+	}
+	return nil
+}
+
 // CreateFrameBuffer makes a frame buffer with one texture of its own, colour or
 // depth. The texture is a render target whatever its flags say.
 func (r *Renderer) CreateFrameBuffer(desc TextureDesc) (FrameBuffer, error) {

@@ -1,11 +1,14 @@
 package gfx
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/internal/frame"
 	"github.com/luagfx/luagfx/gfx/pipeline"
+	"github.com/luagfx/luagfx/gfx/texture"
 )
 
 // view holds the settings of a view. They persist, and the last of a frame
@@ -257,4 +260,51 @@ func (r *Renderer) SetViewOrder(ids []int) error {
 	}
 	r.viewOrder = order
 	return nil
+}
+
+// RunViewBefore moves a view to just before another in the order, unless it already runs earlier.
+func (r *Renderer) RunViewBefore(id, other int) error {
+	const op = "set view order"
+	_, err := r.view(op, id)
+	if err = firstError(err, within(op, "the view", other, 0, MaxViews-1)); err != nil {
+		return err
+	}
+	order := r.viewOrder[:]
+	if from, to := slices.Index(order, uint8(id)), slices.Index(order, uint8(other)); from > to {
+		copy(order[to+1:], order[to:from])
+		order[to] = uint8(id)
+	}
+	return nil
+}
+
+// ViewInfo describes a view as it is set now.
+type ViewInfo struct {
+	// X, Y, Width and Height are the pixels that it draws on, within its target.
+	X, Y, Width, Height int
+	Mode                ViewMode
+	// Format is that of the first colour attachment, or Unknown if there is none.
+	Format texture.Format
+	// SRGB says that the attachment encodes what is drawn, so a shader must write linear light.
+	SRGB             bool
+	View, Projection Matrix
+}
+
+// ViewInfo describes a view.
+func (r *Renderer) ViewInfo(id int) (ViewInfo, error) {
+	v, err := r.view("view info", id)
+	if err != nil {
+		return ViewInfo{}, err
+	}
+	rect := v.rect.Intersect(r.wholeTarget(v))
+	info := ViewInfo{
+		X: int(rect.X), Y: int(rect.Y), Width: int(rect.Width), Height: int(rect.Height), Mode: v.mode,
+		Format: r.backBuffer.Format, SRGB: r.backBuffer.SRGB, View: v.view, Projection: v.projection,
+	}
+	if fb := v.target; fb != nil {
+		info.Format, info.SRGB = fb.surface.Format, fb.surface.SRGB
+		if t := fb.firstColor(); t != nil {
+			info.Format, info.SRGB = t.Format, t.Flags.SRGB
+		}
+	}
+	return info, nil
 }
