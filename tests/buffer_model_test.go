@@ -90,7 +90,7 @@ func newBufferModel(t *rapid.T) *bufferModel {
 	m := &bufferModel{L: lua.New(), driver: &uploadLog{noop.New(), make(chan []byte, 1<<12)}}
 	stdlib.Open(m.L, stdlib.Options{})
 	buffer.Configure(m.L, membuf.Options{Poison: true})
-	m.host = bgfx.Install(m.L, bgfx.Config{NewDriver: func(bool, driver.Window) (driver.Driver, error) { return m.driver, nil }})
+	m.host = bgfx.Install(m.L, bgfx.Config{NewDriver: func(string, driver.Window) (driver.Driver, error) { return m.driver, nil }})
 	m.run(t, `bgfx = require "bgfx" `+startRenderer)
 	m.L.SetTracerStress(rapid.Bool().Draw(t, "stress"))
 	return m

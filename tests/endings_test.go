@@ -134,7 +134,7 @@ func TestAScriptCanRestartAfterALostDevice(t *testing.T) {
 	defer L.Close()
 	stdlib.Open(L, stdlib.Options{})
 	drivers := []driver.Driver{&lostDevice{Driver: noop.New()}, noop.New()}
-	bgfx.Install(L, bgfx.Config{NewDriver: func(bool, driver.Window) (driver driver.Driver, _ error) {
+	bgfx.Install(L, bgfx.Config{NewDriver: func(string, driver.Window) (driver driver.Driver, _ error) {
 		driver, drivers = drivers[0], drivers[1:]
 		return driver, nil
 	}})

@@ -60,20 +60,20 @@ func TestSoak(t *testing.T) {
 		if !withOpenGL {
 			t.Skip("built without cgo, so there is no OpenGL driver")
 		}
-		driver, err := opengl.New(opengl.Options{Debug: true})
+		device, err := opengl.New(opengl.Options{Debug: true})
 		require.NoError(t, err)
-		soak(t, driver, glFrames, countGLObjects)
+		soak(t, device, glFrames, countGLObjects)
 	})
 }
 
 func soak(t *testing.T, device driver.Driver, frames int, countObjects func() int) {
-	L, driver := lua.New(), &counting{Driver: device}
+	L, counter := lua.New(), &counting{Driver: device}
 	defer L.Close()
 	stdlib.Open(L, stdlib.Options{})
 	math3d.Install(L)
 	// Under these limits the run ends early unless the collector keeps up by itself between the readings.
 	L.SetMemoryLimit(32 << 20)
-	host := bgfx.Install(L, bgfx.Config{MemoryLimit: 32 << 20, NewDriver: func(bool, driver.Window) (driver.Driver, error) { return driver, nil }})
+	host := bgfx.Install(L, bgfx.Config{MemoryLimit: 32 << 20, NewDriver: func(string, driver.Window) (driver.Driver, error) { return counter, nil }})
 	_, err := L.Run(`draw, settle = dofile "soak.lua"`, "=soak")
 	requireRan(t, err)
 
@@ -85,18 +85,18 @@ func soak(t *testing.T, device driver.Driver, frames int, countObjects func() in
 		results, err := L.Call(L.Global("settle"))
 		requireRan(t, err)
 		require.NoError(t, host.Renderer().Wait())
-		driver.count = countObjects
+		counter.count = countObjects
 		_, err = L.Run(`require("bgfx").frame()`, "=count")
 		requireRan(t, err)
 		require.NoError(t, host.Renderer().Wait())
-		driver.count = nil
+		counter.count = nil
 
 		debug.FreeOSMemory()
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
 		now := footprint{
 			int(lua.Args(results).Int(1)), int(memory.HeapAlloc), residentBytes(),
-			int(lua.Args(results).Int(2)), L.WrappedObjects(), driver.objects, runtime.NumGoroutine(),
+			int(lua.Args(results).Int(2)), L.WrappedObjects(), counter.objects, runtime.NumGoroutine(),
 		}
 		t.Logf("frame %d: %+v", host.Renderer().FrameNumber(), now)
 		return now

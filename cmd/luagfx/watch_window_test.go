@@ -17,6 +17,7 @@ import (
 
 	"github.com/luagfx/luagfx"
 	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/opengl"
 	"github.com/luagfx/luagfx/lua"
 )
 
@@ -111,8 +112,9 @@ func TestClosingTheErrorScreenEndsTheWatch(t *testing.T) {
 }
 
 // countGLObjects must not be called while a renderer has the context.
-func countGLObjects(t *testing.T, context driver.Window, prepare func()) (count int) {
+func countGLObjects(t *testing.T, target driver.Window, prepare func()) (count int) {
 	t.Helper()
+	context := target.(opengl.Window)
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	require.NoError(t, context.MakeCurrent())
@@ -181,7 +183,7 @@ func TestAHundredReloadsLeakNothing(t *testing.T) {
 	assert.LessOrEqual(t, after.descriptors, before.descriptors)
 	assert.Less(t, after.heap, before.heap+256<<10)
 
-	context := r.keeper.Window().Context()
+	context := r.keeper.Window().Context().(opengl.Window)
 	assert.Zero(t, countGLObjects(t, context, func() {}))
 	assert.Equal(t, 1, countGLObjects(t, context, func() { gl.CreateProgram() }), "the count would show a leak")
 }

@@ -11,6 +11,6 @@ import (
 )
 
 func TestPictures(t *testing.T) {
-	newDriver := func(bool, driver.Window) (driver.Driver, error) { return opengl.New(opengl.Options{}) }
+	newDriver := func(string, driver.Window) (driver.Driver, error) { return opengl.New(opengl.Options{}) }
 	runScript(t, newState(t, bgfx.Config{NewDriver: newDriver}, Config{}), "pictures.lua")
 }
