@@ -14,6 +14,8 @@ type pacer struct {
 	baseline int
 	external int
 	limit    int
+	// credit is how far the limit is raised, for garbage that the next safe point collects.
+	credit int
 	// live is what the last cycle reached from the roots.
 	live int
 	// allowance is how much was granted before the next cycle; bonus is the part of
@@ -83,52 +85,15 @@ func (p *pacer) hurry() {
 	p.bonus, p.idleCycles = 0, 0
 }
 
-// charge counts an allocation that is about to be made, or refuses it.
-func (g *global) charge(bytes int) {
-	if bytes > -g.debt {
-		g.checkLimit(bytes)
-	}
-	g.debt += bytes
-}
-
-// maxAllocation is refused even without a limit: Go would die trying.
-const maxAllocation = 1 << 36
-
-func (g *global) checkLimit(bytes int) {
-	if bytes <= g.limit-g.inUse() && bytes <= maxAllocation || g.nesting == 0 {
-		return
-	}
-	// Some of what is counted may be garbage. Finalizers cannot run here, but it can
-	// be counted again. A margin keeps a script at its limit from doing so all the time.
-	if bytes <= g.limit && bytes <= maxAllocation {
-		g.recount()
-		if bytes <= g.limit-g.limit/64-g.inUse() {
-			return
-		}
-	}
-	g.current.starved = true
-	panic(&raised{value: String(ErrMemory.Error()), cause: ErrMemory, handled: true})
-}
-
-// recount measures the memory in use, with no effect that a script could see, and
-// asks for a real cycle at the next safe point.
-func (g *global) recount() {
-	g.current.enter()
-	g.measuring = true
-	g.beginCycle()
-	g.markAll(g.watched)
-	g.propagate(math.MaxInt)
-	g.endMarking()
-	g.measuring = false
-	g.debt, g.baseline = 0, g.reached+g.external
-	g.bonus = 0
-}
-
 // collectStep pays off the debt. The stack must be in use up to top, and no further.
 func (L *State) collectStep() {
 	g := L.g
 	switch {
-	case g.stopped || g.finalizing || g.closing:
+	case g.finalizing || g.closing:
+		g.grant(stepInterval)
+	case g.credit > 0:
+		L.repayCredit()
+	case g.stopped:
 		g.grant(stepInterval)
 	case g.stress:
 		L.moveStack(len(L.stack) - stackSlack)
@@ -156,7 +121,7 @@ func (p *pacer) workFor(bytes int) int {
 func (L *State) advanceCycle(budget int) bool {
 	g := L.g
 	defer func(start time.Time) { g.spent += time.Since(start) }(time.Now())
-	if !g.marking && len(g.due) == 0 {
+	if !g.inCycle() {
 		g.beginCycle()
 	}
 	if g.marking {
@@ -174,7 +139,8 @@ func (L *State) advanceCycle(budget int) bool {
 	if !g.marking && len(g.due) > 0 {
 		L.runFinalizers(max(1, budget/workPerFinalizer))
 	}
-	if g.marking || len(g.due) > 0 {
+	g.sweep(max(budget, stepInterval))
+	if g.inCycle() {
 		g.grant(stepInterval)
 		return false
 	}
@@ -182,21 +148,22 @@ func (L *State) advanceCycle(budget int) bool {
 	return true
 }
 
+func (t *tracer) inCycle() bool { return t.marking || len(t.due)+len(t.unswept) > 0 }
+
 // finishMarking is the one part of a cycle that is not incremental.
 func (g *global) finishMarking() {
 	g.rescan()
-	g.converge()
+	g.propagate(math.MaxInt)
 	g.live = g.reached
 	g.cycles++
 	// Values go before resurrection and keys after it, so that a finalizer finds its
 	// object's properties, but nobody finds an object being finalized.
-	g.clearWeakValues(g.weak)
-	before := len(g.weak)
+	g.clearWeakValues()
 	g.condemn(false)
 	g.markAll(g.due)
-	g.converge()
-	g.clearWeakValues(g.weak[before:])
-	g.clearWeakKeys()
+	g.propagate(math.MaxInt)
+	g.clearWeakValues()
+	g.beginSweep()
 	if g.idleCycles++; len(g.due)+len(g.weak) > 0 {
 		g.idleCycles = 0
 	}
@@ -235,12 +202,12 @@ func (L *State) asHost(fn func(L *State)) {
 
 // Collect runs a whole cycle and the finalizers that it finds. Inside a finalizer
 // it does nothing, like the other methods that run the tracer.
-func (L *State) Collect() {
-	L.asHost(func(L *State) {
-		L.runFinalizers(math.MaxInt)
-		L.g.beginCycle()
-		L.advanceCycle(math.MaxInt)
-	})
+func (L *State) Collect() { L.asHost((*State).collectAll) }
+
+func (L *State) collectAll() {
+	L.runFinalizers(math.MaxInt)
+	L.g.beginCycle()
+	L.advanceCycle(math.MaxInt)
 }
 
 // CollectStep works as if so many more bytes had been allocated, or does one small
@@ -267,7 +234,7 @@ func (L *State) CollectStep(bytes int) (ended bool) {
 // script is not interrupted for it. Call it where the script would wait anyway.
 func (L *State) CollectIdle() {
 	g := L.g
-	if !g.stopped && (g.marking || len(g.due) > 0 || -g.debt < g.allowance/2) {
+	if !g.stopped && (g.inCycle() || -g.debt < g.allowance/2) {
 		L.asHost(func(L *State) {
 			if !L.advanceCycle(max(idleWork, g.workFor(g.debt))) && !g.stress {
 				g.grant(idleWork / workPerByte) // the allocation that this work has paid for
@@ -307,40 +274,6 @@ func (L *State) SetTracerStress(on bool) {
 // TracerStats returns how many cycles the tracer has finished, and the time that it
 // and the finalizers have taken.
 func (L *State) TracerStats() (cycles int, spent time.Duration) { return L.g.cycles, L.g.spent }
-
-// MemoryInUse estimates the script's memory in bytes, garbage since the last cycle included.
-func (L *State) MemoryInUse() int { return L.g.inUse() }
-
-// SetMemoryLimit makes allocations past so many bytes raise Lua's "not enough
-// memory" error. 0 means no limit.
-func (L *State) SetMemoryLimit(bytes int) {
-	if L.g.limit = bytes; bytes <= 0 {
-		L.g.limit = math.MaxInt
-	}
-	L.g.bonus = 0
-	L.g.grant(-L.g.debt)
-}
-
-// CheckMemory raises "not enough memory" unless so many more bytes fit. Call it
-// before an allocation whose size a script controls: Go cannot survive a failed one.
-func (L *State) CheckMemory(bytes int) {
-	if bytes > -L.g.debt {
-		L.g.checkLimit(bytes)
-	}
-}
-
-// Charge counts bytes that a host object holds as the script's, until [State.Refund].
-// They count towards the memory limit, which Charge checks, and pace the tracer.
-func (L *State) Charge(bytes int) {
-	L.g.charge(bytes)
-	L.g.external += bytes
-}
-
-// Refund undoes [State.Charge].
-func (L *State) Refund(bytes int) {
-	L.g.external -= bytes
-	L.g.baseline -= bytes
-}
 
 // Pressure paces the tracer as an allocation would, for memory that is not the
 // script's, such as a GPU's.

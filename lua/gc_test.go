@@ -159,3 +159,77 @@ func TestGarbageWithFinalizersIsNoErrorNearTheLimit(t *testing.T) {
 		until collectgarbage "count" > 7000
 		for _ = 1, 30000 do q = q * 2 end`, q)
 }
+
+// block holds its bytes until it is finalized, as a buffer does.
+type block struct{ bytes int }
+
+func blockMaker(holds func(*block) int) lua.Value {
+	class := lua.NewClass[block]("Block").Define(lua.Spec[block]{
+		Holds:    holds,
+		Finalize: func(L *lua.State, self *block, _ lua.Value) { L.Refund(self.bytes) },
+	})
+	return lua.NewFunction(func(L *lua.State, args lua.Args) lua.Value {
+		self, v := class.New(L)
+		L.Charge(int(args.Int(1)))
+		self.bytes = int(args.Int(1))
+		return v
+	})
+}
+
+func TestGarbageNeverTakesTheRoomOfAnAllocation(t *testing.T) {
+	told, untold := blockMaker(func(b *block) int { return b.bytes }), blockMaker(nil)
+	for _, garbage := range []string{
+		`told(big)`,
+		`untold(big)`,
+		`setmetatable({ ("x"):rep(big) }, { __gc = function() end })`,
+		`weakValues[1] = { ("x"):rep(big) }`,
+		`weakKeys[{}] = ("x"):rep(big)`,
+		`weakKeys[{}] = told(big)`,
+		`local _, _, _, _, _, stale = 1, 2, 3, 4, 5, ("x"):rep(big)`,
+	} {
+		for _, allocation := range []string{
+			`told(big)`,
+			`("y"):rep(big)`,
+			`local _ = part .. part .. part .. part .. part`,
+			`local t = {} for i = 1, 1 << 18 do t[i] = i end`,
+			`local list for _ = 1, big // 80 do list = { list } end`,
+		} {
+			for _, collector := range []string{"restart", "stop"} {
+				t.Run(garbage+"/"+allocation+"/"+collector, func(t *testing.T) {
+					L := newState(t)
+					L.SetMemoryLimit(8 << 20)
+					run(t, L, `
+						local told, untold, collector = ...
+						local big, part = 5 << 20, ("z"):rep(1 << 20)
+						local weakValues, weakKeys = setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode = "k" })
+						collectgarbage(collector)
+						for _ = 1, 2 do
+							do `+garbage+` end
+							do `+allocation+` end
+						end`, told, untold, lua.String(collector))
+				})
+			}
+		}
+	}
+}
+
+func TestWhatIsKeptStillCountsBesideGarbage(t *testing.T) {
+	for name, maker := range map[string]lua.Value{"told": blockMaker(func(b *block) int { return b.bytes }), "untold": blockMaker(nil)} {
+		t.Run(name, func(t *testing.T) {
+			L := newState(t)
+			L.SetMemoryLimit(8 << 20)
+			run(t, L, helpers)
+			run(t, L, `
+				local block = ...
+				local kept = block(5 << 20)
+				block(16)
+				fails("not enough memory", block, 5 << 20)
+				block(16)
+				fails("not enough memory", string.rep, "x", 5 << 20)
+				kept = nil
+				setmetatable({ ("x"):rep(5 << 20) }, { __gc = function(self) kept = self end })
+				fails("not enough memory", string.rep, "y", 5 << 20)
+				equal(#kept[1], 5 << 20)`, maker)
+		})
+	}
+}

@@ -11,11 +11,24 @@ package lua
 //     barrier and are scanned again when the cycle ends.
 //   - Strings and light userdata have no header. They are only counted.
 
+import "math"
+
 // header starts every object that can be marked.
 type header struct{ state uint32 }
 
 // watchedBit says that an object is listed for finalization. Epochs are even.
 const watchedBit = 1
+
+// Two states stand in place of an epoch, for weak tables.
+const (
+	doubtedState  = 2 // a weak key that was unmarked when its table was scanned
+	sweepingState = 4 // a table whose dead weak keys are not all gone yet
+	firstEpoch    = 6
+)
+
+func (h *header) has(state uint32) bool { return h.state&^watchedBit == state }
+
+func (h *header) stamp(state uint32) { h.state = h.state&watchedBit | state }
 
 // sharedStringSize is the length from which a string is counted once however many
 // references it has. Shorter ones are counted at each, which is cheaper.
@@ -37,12 +50,12 @@ type tracer struct {
 	// guarded is the epoch with watchedBit set while marking, and otherwise 0, which
 	// makes the test for the barrier one comparison.
 	guarded uint32
-	// measuring makes weak tables strong, for a trace that only counts.
-	measuring bool
-	epoch     uint32
-	reached   int // bytes marked in this cycle
-	work      int // bytes scanned in this cycle
-	rescans   int
+	// measuring is set for a trace that only counts, and noneWeak in its second half.
+	measuring, noneWeak bool
+	epoch               uint32
+	reached             int // bytes marked in this cycle
+	work                int // bytes scanned in this cycle
+	rescans             int
 
 	gray []Value // marked, but not yet scanned
 	// partial holds the large tables being scanned. What one batch marks is scanned
@@ -53,10 +66,9 @@ type tracer struct {
 	threads      []*State    // marked in this cycle
 	traced       []*userdata // marked in this cycle, of a class with Trace
 	strings      map[*byte]int
-	weak         []weakTable
-	// waiting holds ephemeron values until their keys are marked.
-	waiting map[*byte][]Value
-	keep    func(Value) // mark, as a function value
+	keep         func(Value) // mark, as a function value
+	weakTables
+	unswept []*weakTable
 
 	watched    []Value // have finalizers, oldest first
 	due        []Value // unreachable, to be finalized in this order
@@ -68,15 +80,23 @@ type partialScan struct {
 	position int
 }
 
-func (t *tracer) isMarked(h *header) bool { return h.state&^watchedBit == t.epoch }
+func (t *tracer) isMarked(h *header) bool { return h.has(t.epoch) }
 
 // claim marks an object, and reports whether it was unmarked.
 func (t *tracer) claim(h *header) bool {
 	if t.isMarked(h) {
 		return false
 	}
-	h.state = h.state&watchedBit | t.epoch
+	h.stamp(t.epoch)
 	return true
+}
+
+// reach is claim for a value, which may be a doubted key.
+func (t *tracer) reach(v Value) bool {
+	if v.header().has(doubtedState) {
+		t.revived = append(t.revived, v)
+	}
+	return t.claim(v.header())
 }
 
 // isObject reports whether v has an identity that the tracer follows. A host
@@ -102,7 +122,7 @@ func (t *tracer) mark(v Value) {
 	case v.n&kindMask == kindString:
 		t.countString(v)
 	case v.isObject():
-		if t.claim(v.header()) {
+		if t.reach(v) {
 			t.gray = append(t.gray, v)
 		}
 	case v.n&kindMask == kindLight:
@@ -149,8 +169,14 @@ func (t *tracer) touch(L *State) {
 
 // tableRearranged notes that a table's entries have moved.
 func (t *tracer) tableRearranged(table *Table) {
+	if last := len(t.unswept) - 1; last >= 0 && t.unswept[last].Table == table {
+		t.unswept[last].position = 0
+	}
 	if !t.guards(&table.header) {
 		return
+	}
+	if weak := t.weakOf[table]; weak != nil {
+		t.queueWeak(weak)
 	}
 	for i := range t.partial {
 		if t.partial[i].table == table {
@@ -162,16 +188,17 @@ func (t *tracer) tableRearranged(table *Table) {
 // beginCycle drops whatever cycle was in progress and marks the roots.
 func (g *global) beginCycle() {
 	g.endMarking()
-	if g.epoch += 2; g.epoch == 0 {
-		g.epoch = 2
-	}
+	g.sweep(math.MaxInt)
+	g.epoch = max(g.epoch+2, firstEpoch)
 	g.marking, g.reached, g.work, g.rescans = true, 0, 0, 0
 	g.guarded = g.epoch | watchedBit
 	g.dropReleasedRefs()
 	for _, ref := range g.refs {
 		g.mark(ref.value)
 	}
-	g.markAll(g.due)
+	if !g.measuring {
+		g.markAll(g.due)
+	}
 	g.markChangingRoots()
 }
 
@@ -196,9 +223,9 @@ func (t *tracer) endMarking() {
 	for _, L := range t.dirtyThreads {
 		L.dirty = false
 	}
-	t.marking, t.guarded, t.partial, t.waiting = false, 0, nil, nil
+	t.marking, t.guarded, t.partial = false, 0, nil
 	// Dropped rather than truncated, so that they keep nothing alive in Go.
-	t.dirtyThreads, t.threads, t.traced, t.weak = nil, nil, nil, nil
+	t.dirtyThreads, t.threads, t.traced, t.weakTables = nil, nil, nil, weakTables{}
 	t.strings = map[*byte]int{}
 	// This one is kept if it is small: an allocation in a step may be made to help Go's collector.
 	if t.gray = t.gray[:0]; cap(t.gray) > 4*scanBatch {
@@ -210,27 +237,26 @@ func (t *tracer) endMarking() {
 // propagate scans until about budget bytes are done, and reports whether nothing is left.
 func (t *tracer) propagate(budget int) bool {
 	for start := t.work; t.work-start < budget; {
-		last := len(t.gray) - 1
-		if last < 0 {
-			if len(t.partial) == 0 {
-				return true
-			}
+		switch last := len(t.gray) - 1; {
+		case last >= 0:
+			v := t.gray[last]
+			t.gray = t.gray[:last]
+			t.scan(v)
+		case len(t.revived) > 0:
+			t.markAwaiting()
+		case len(t.partial) > 0:
 			t.scanSome()
-			continue
+		case len(t.unscanned) > 0:
+			t.scanSomeWeak()
+		default:
+			return true
 		}
-		v := t.gray[last]
-		t.gray = t.gray[:last]
-		t.scan(v)
 	}
 	return false
 }
 
 func (t *tracer) scan(v Value) {
 	t.work += objectWork
-	if t.waiting != nil {
-		t.markAll(t.waiting[v.p])
-		delete(t.waiting, v.p)
-	}
 	switch v.n {
 	case kindTable:
 		t.scanTable(v.table())
@@ -263,7 +289,7 @@ func (t *tracer) scanTable(table *Table) {
 	t.reached += table.size()
 	if table.meta != nil {
 		t.mark(table.meta.Value())
-		if !t.measuring && t.scanIfWeak(table) {
+		if !t.noneWeak && t.deferIfWeak(table) {
 			return
 		}
 	}
@@ -304,7 +330,7 @@ func (t *tracer) scanItems(items []Value) {
 			if !v.IsNumber() {
 				t.mark(v)
 			}
-		} else if t.claim(v.header()) {
+		} else if t.reach(v) {
 			batch[count] = v.table()
 			count++
 		}
@@ -363,7 +389,7 @@ func (t *tracer) countProto(p *proto) {
 func (t *tracer) scanStack(L *State) {
 	top := L.top
 	if t.measuring && L.frame.closure != nil { // not at a safe point, so top says nothing
-		top = L.frameEnd(L.frame)
+		top = L.slotOf(L.frame.base) + L.frame.liveRegisters()
 	}
 	t.markAll(L.stack[:top])
 	// A closure that is never marked may store into this stack while the thread is

@@ -1,109 +1,177 @@
 package lua
 
-import (
-	"math"
-	"strings"
-)
+// Weak tables are scanned last, a batch at a time, when nearly all that is reachable
+// has been marked. Marks only grow, so an entry that is marked then is settled, and the
+// end of the cycle need look only at the others:
+//
+//   - An unmarked weak key is stamped as doubted. Marking it after all takes the stamp
+//     off and marks the values that waited for it. Keys that keep the stamp are dead,
+//     and are swept out in steps. Only a traversal could find one meanwhile, and that
+//     passes over them.
+//   - Any index could find a dead weak value, so those are cleared in one go, from a
+//     list of the places that were in doubt.
+
+import "strings"
 
 type weakTable struct {
 	*Table
 	weakKeys, weakValues bool
+	queued               bool // listed in unscanned
+	lookedUp             bool // listed in largeEphemerons
+	doubtsKeys           bool
+	// position is how far the scan, or later the sweep, has come. Like those in
+	// doubtful, it counts the array and then the nodes.
+	position int
+	doubtful []uint32
 }
 
-// scanIfWeak sets a weak table aside for the end of the cycle, after marking what
-// it holds strongly.
-func (t *tracer) scanIfWeak(table *Table) bool {
+// weakTables is what one cycle knows of its weak tables.
+type weakTables struct {
+	weak      []*weakTable
+	weakOf    map[*Table]*weakTable
+	unscanned []*weakTable
+	// The values of a doubted key are looked up in the large tables, and for all others
+	// kept in waiting, so that neither many entries nor many tables are slow.
+	largeEphemerons []*weakTable
+	waiting         map[*byte][]Value
+	revived         []Value // doubted keys that have been marked since
+}
+
+// deferIfWeak sets a weak table aside, to be scanned after the others.
+func (t *tracer) deferIfWeak(table *Table) bool {
 	mode, _ := table.meta.field(eventMode).AsString()
-	weak := weakTable{table, strings.Contains(mode, "k"), strings.Contains(mode, "v")}
+	if mode == "" {
+		return false
+	}
+	weak := &weakTable{Table: table, weakKeys: strings.Contains(mode, "k"), weakValues: strings.Contains(mode, "v")}
 	if !weak.weakKeys && !weak.weakValues {
 		return false
 	}
-	t.weak = append(t.weak, weak)
-	t.work += table.size()
-	if weak.weakKeys && !weak.weakValues {
-		t.markAll(table.Array())
-		t.markEphemerons(table)
-	} else if !weak.weakKeys {
-		for _, n := range table.allNodes() {
-			if !n.value.IsNil() {
-				t.mark(n.key)
-			}
-		}
+	if t.weakOf == nil {
+		t.weakOf, t.waiting = map[*Table]*weakTable{}, map[*byte][]Value{}
 	}
+	t.weak, t.weakOf[table] = append(t.weak, weak), weak
+	t.queueWeak(weak)
 	return true
 }
 
-// markEphemerons marks the objects whose keys are marked. When values are being
-// kept waiting, the others wait for their keys.
-func (t *tracer) markEphemerons(table *Table) {
-	for _, n := range table.allNodes() {
-		switch {
-		case !t.isUnmarked(n.value):
-		case !t.isUnmarked(n.key):
-			t.mark(n.value)
-		case t.waiting != nil:
-			t.waiting[n.key.p] = append(t.waiting[n.key.p], n.value)
-		}
+func (t *tracer) queueWeak(weak *weakTable) {
+	weak.position, weak.doubtful = 0, weak.doubtful[:0]
+	if !weak.queued {
+		weak.queued, t.unscanned = true, append(t.unscanned, weak)
 	}
 }
 
-// converge marks all that is reachable. A pass over the ephemeron tables nearly
-// always settles it. A long chain of them would take a pass per link, so after a
-// few the values wait for their keys instead.
-func (t *tracer) converge() {
-	const plainPasses = 3
-	t.propagate(math.MaxInt)
-	for pass := 1; ; pass++ {
-		if pass > plainPasses {
-			t.waiting = map[*byte][]Value{}
-		}
-		for _, weak := range t.weak {
-			if weak.weakKeys && !weak.weakValues {
-				t.markEphemerons(weak.Table)
-			}
-		}
-		settled := len(t.gray) == 0 || t.waiting != nil
-		t.propagate(math.MaxInt)
-		if settled {
-			t.waiting = nil
-			return
+func (t *tracer) scanSomeWeak() {
+	last := len(t.unscanned) - 1
+	weak := t.unscanned[last]
+	array, nodes := weak.Array(), weak.allNodes()
+	end := min(weak.position+scanBatch, len(array)+len(nodes))
+	for at := weak.position; at < end; at++ {
+		if at < len(array) {
+			t.scanWeakEntry(weak, Nil, array[at], at)
+		} else if n := &nodes[at-len(array)]; n.value.IsNil() {
+			n.forgetKey()
+		} else {
+			t.scanWeakEntry(weak, n.key, n.value, at)
 		}
 	}
+	t.work += (end - weak.position) * weakSlotWork
+	if weak.position = end; end == len(array)+len(nodes) {
+		weak.queued, t.unscanned = false, t.unscanned[:last]
+	}
+}
+
+// weakSlotWork is what a slot of a weak table counts as. Many lead to a cache miss.
+const weakSlotWork = objectWork / 2
+
+// scanWeakEntry counts an entry's strings only once it is sure to stay.
+func (t *tracer) scanWeakEntry(weak *weakTable, key, value Value, position int) {
+	keyInDoubt := weak.weakKeys && t.isUnmarked(key)
+	if keyInDoubt {
+		key.header().stamp(doubtedState)
+		weak.doubtsKeys = true
+	}
+	switch {
+	case weak.weakValues && t.isUnmarked(value):
+		weak.doubtful = append(weak.doubtful, uint32(position))
+		if !keyInDoubt && !key.IsString() {
+			t.mark(key)
+		}
+	case !keyInDoubt:
+		t.mark(key)
+		t.mark(value)
+	case weak.lookedUp || !value.IsString() && !t.isUnmarked(value):
+	case weak.mask >= scanBatch:
+		weak.lookedUp, t.largeEphemerons = true, append(t.largeEphemerons, weak)
+	default:
+		t.waiting[key.p] = append(t.waiting[key.p], value)
+	}
+}
+
+// markAwaiting marks the values of the last revived key.
+func (t *tracer) markAwaiting() {
+	last := len(t.revived) - 1
+	key := t.revived[last]
+	t.revived = t.revived[:last]
+	t.markAll(t.waiting[key.p])
+	for _, weak := range t.largeEphemerons {
+		if value := weak.Get(key); !weak.weakValues || value.IsString() {
+			t.mark(value)
+		}
+	}
+	t.work += (1 + len(t.largeEphemerons)) * objectWork
 }
 
 // clearWeakValues removes the entries whose weak values are unmarked.
-func (t *tracer) clearWeakValues(tables []weakTable) {
-	for _, weak := range tables {
-		if !weak.weakValues {
-			continue
-		}
+func (t *tracer) clearWeakValues() {
+	for _, weak := range t.weak {
 		array, nodes := weak.Array(), weak.allNodes()
-		for i := range array {
-			if t.isUnmarked(array[i]) {
-				array[i] = Nil
+		for _, position := range weak.doubtful {
+			if at := int(position); at < len(array) {
+				if t.isUnmarked(array[at]) {
+					array[at] = Nil
+				}
+			} else if n := &nodes[at-len(array)]; t.isUnmarked(n.value) {
+				n.value = Nil
+				n.forgetKey()
+			} else if n.key.IsString() {
+				t.countString(n.key)
 			}
 		}
-		for i := range nodes {
-			if t.isUnmarked(nodes[i].value) {
-				nodes[i].value = Nil
-			}
+		weak.doubtful = nil
+	}
+}
+
+// beginSweep lists the tables that may have dead keys.
+func (t *tracer) beginSweep() {
+	for _, weak := range t.weak {
+		if weak.doubtsKeys {
+			weak.stamp(sweepingState)
+			weak.position, t.unswept = 0, append(t.unswept, weak)
 		}
 	}
 }
 
-// clearWeakKeys removes the entries whose weak keys are unmarked, and counts the
-// strings in the entries that stay.
-func (t *tracer) clearWeakKeys() {
-	for _, weak := range t.weak {
-		if weak.weakValues {
-			t.markAll(weak.Array())
-		}
+func (v Value) isDeadWeakKey() bool { return v.isObject() && v.header().has(doubtedState) }
+
+// sweep removes dead weak keys until about budget bytes of work are done.
+func (t *tracer) sweep(budget int) {
+	for len(t.unswept) > 0 && budget > 0 {
+		last := len(t.unswept) - 1
+		weak := t.unswept[last]
 		nodes := weak.allNodes()
-		for i := range nodes {
-			if weak.weakKeys && t.isUnmarked(nodes[i].key) {
-				nodes[i].value = Nil
+		end := min(weak.position+scanBatch, len(nodes))
+		for i := weak.position; i < end; i++ {
+			if n := &nodes[i]; n.key.isDeadWeakKey() {
+				n.value = Nil
+				n.forgetKey()
 			}
 		}
-		t.scanNodes(nodes)
+		budget -= (end - weak.position) * weakSlotWork
+		if weak.position = end; end == len(nodes) {
+			weak.stamp(t.epoch)
+			t.unswept[last], t.unswept = nil, t.unswept[:last]
+		}
 	}
 }

@@ -43,6 +43,9 @@ type Spec[T any] struct {
 	// if the metatable was replaced. A script can still reach a userdata from New
 	// afterwards, through another finalizer; [State.Destroy] makes that an error.
 	Finalize func(L *State, self *T, obj Value)
+	// Holds returns the bytes that Finalize would give back with [State.Refund]. With it,
+	// the memory limit knows whether collecting makes room before it allows an allocation.
+	Holds func(self *T) int
 	// Trace calls keep for each Lua value in a T, to keep them alive with it.
 	Trace func(self *T, keep func(Value))
 	// UserValues is how many user values each userdata has.
@@ -92,6 +95,7 @@ type class struct {
 	finalize   func(L *State, u *userdata)
 	retain     func(L *State, data *byte)
 	trace      func(data *byte, keep func(Value))
+	holds      func(data *byte) int
 	describe   func(data *byte) string
 	// returned is set once a converter may hand a bare pointer to Lua. From then on the
 	// userdata from New go into the object cache, which other classes need not pay for.
@@ -171,6 +175,9 @@ func (c *Class[T]) defineLifetime(spec *Spec[T]) {
 	}
 	if trace := spec.Trace; trace != nil {
 		c.trace = func(data *byte, keep func(Value)) { trace(restore[T](data), keep) }
+	}
+	if holds := spec.Holds; holds != nil {
+		c.holds = func(data *byte) int { return holds(restore[T](data)) }
 	}
 	if describe := spec.Describe; describe != nil {
 		c.describe = func(data *byte) string { return describe(restore[T](data)) }

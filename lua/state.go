@@ -199,11 +199,12 @@ func (L *State) LoadMode(source, name, mode string) (Value, error) {
 }
 
 // meterLoading counts a syntax tree, which is many times the size of its source,
-// towards the limit. The tracer is held back: Load's caller expects it to be idle.
+// towards the limit.
 func (L *State) meterLoading(bytes int) error {
-	defer func(stopped bool) { L.g.stopped = stopped }(L.g.stopped)
-	L.g.stopped = true
-	return L.Protect(func() { L.CheckMemory(bytes) })
+	if !L.g.admits(bytes) {
+		return ErrMemory
+	}
+	return context.Cause(L.g.context)
 }
 
 func (L *State) mainClosure(compiled *bytecode.Proto) Value {

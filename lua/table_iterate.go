@@ -25,7 +25,8 @@ func (t *Table) entryAt(position uint64) (key, value Value, next uint64) {
 		}
 	}
 	for ; position-size <= uint64(t.mask); position++ {
-		if n := t.node(stride(uint32(position-size), runStride)); !n.value.IsNil() {
+		if n := t.node(stride(uint32(position-size), runStride)); !n.value.IsNil() &&
+			(!t.has(sweepingState) || !n.key.isDeadWeakKey()) {
 			return n.key, n.value, position + 1
 		}
 	}

@@ -33,6 +33,15 @@ type noCopy struct{}
 func (*noCopy) Lock()   {}
 func (*noCopy) Unlock() {}
 
+// Share returns b's part of the bytes that the pool owns: its storage divided among
+// the views of it. It is 0 while freeing b would have to wait for the renderer.
+func (b *Buffer) Share() int {
+	if b.state != open || b.kind != owned || b.storage.lent > 0 {
+		return 0
+	}
+	return len(b.storage.bytes) / int(b.storage.users)
+}
+
 // InitZeroed makes b a buffer of zeroed bytes from the pool.
 func (b *Buffer) InitZeroed(pool *Pool, size int) error {
 	if err := pool.admit(size); err != nil {

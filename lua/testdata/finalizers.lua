@@ -57,6 +57,33 @@ equal(length, 300)
 collectgarbage()
 equal(next(ephemerons), nil)
 
+-- Large weak tables are scanned and swept in steps. Between any two, and however the
+-- tables grow, a key that one of them still shows has its entries in the others.
+do
+	local members, names, byName, kept = weak "k", weak "k", weak "v", {}
+	local function join(i)
+		local member = {}
+		members[member], names[member], byName[i] = i, { i, member }, member
+		if i % 3 == 0 then kept[member] = i end
+	end
+	local count, cycles = 0, 0
+	collectgarbage "stop"
+	while cycles < 3 do
+		for _ = 1, count == 0 and 1500 or 40 do count = count + 1 join(count) end
+		if collectgarbage "step" then cycles = cycles + 1 end
+		for member, i in pairs(members) do assert(names[member][1] == i and byName[i] == member) end
+		for i, member in pairs(byName) do assert(members[member] == i) end
+	end
+	collectgarbage "restart"
+	collectgarbage()
+	local left = 0
+	for member, name in pairs(names) do
+		equal(name[1], kept[member])
+		left = left + 1
+	end
+	equal(left, count // 3)
+end
+
 -- A dropped coroutine goes, but a variable that it shares with a live closure stays.
 local shared, alive = nil, weak "v"
 local function suspend()

@@ -83,6 +83,7 @@ func init() {
 		Fields:     params{{Name: "[integer]", Type: "any", Doc: "a byte as an integer, from 1; assigning a string copies it in"}},
 		UserValues: 1,
 		Finalize:   finalize,
+		Holds:      (*object).Share,
 		GetInt:     getByte,
 		SetInt:     setByte,
 		View:       byteView,
