@@ -202,6 +202,8 @@ type LoadOptions struct {
 	Skip int
 	// Mips makes a chain of levels for a file that has only one.
 	Mips bool
+	// Unturned ignores a picture's Exif orientation, as the programs that map pictures onto models do.
+	Unturned bool
 }
 
 // LoadTexture makes an immutable texture from a file that [texture.Decode] reads.
@@ -220,7 +222,7 @@ func (r *Renderer) LoadTexture(file membuf.Source, options LoadOptions) (Texture
 	if err := r.admit(op, KindTexture, texture.DecodedSize(bytes)); err != nil {
 		return 0, texture.Shape{}, err
 	}
-	whole, err := texture.Decode(bytes, texture.Options{Mips: options.Mips, SRGB: options.Flags.SRGB})
+	whole, err := texture.Decode(bytes, texture.Options{Mips: options.Mips, SRGB: options.Flags.SRGB, Unturned: options.Unturned})
 	if err != nil {
 		return 0, texture.Shape{}, &Error{Op: op, Kind: ErrArgument, Detail: err}
 	}

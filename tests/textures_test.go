@@ -67,7 +67,7 @@ func TestCorpusTextures(t *testing.T) {
 		"texture_compression_bc1.ktx":   {source, 3},
 		"texture_compression_bc3.ktx":   {source, 3},
 		"texture_compression_bc7.ktx":   {source, 1},
-		"engineflare1.jpg":              {"engineflare1.jpg", 0.5},
+		"engineflare1.jpg":              {"engineflare1.jpg", 1.5}, // image/jpeg does not interpolate chroma
 		cube:                            {cube, 0.5},
 		"dxt1-cube-mips.dds":            {cube, 8},
 	} {

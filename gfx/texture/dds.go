@@ -4,26 +4,24 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 )
 
 type ddsHeader struct {
-	_, Size, Flags          uint32
-	Height, Width, _, Depth uint32
-	Mips                    uint32
-	_                       [12]uint32
-	PixelFlags              uint32
-	FourCC                  [4]byte
-	Masks                   ddsMasks
-	Caps, Caps2             uint32
-	_                       [3]uint32
+	_, Size, Flags              uint32
+	Height, Width, Pitch, Depth uint32
+	Mips                        uint32
+	_                           [12]uint32
+	PixelFlags                  uint32
+	FourCC                      [4]byte
+	Bits                        uint32
+	Masks                       [4]uint32
+	Caps, Caps2                 uint32
+	_                           [3]uint32
 }
 
-type ddsMasks struct{ Bits, R, G, B, A uint32 }
-
-type dx10Header struct{ Format, Dimension, Flags, Layers, _ uint32 }
+type dx10Header struct{ Format, Dimension, Flags, Layers, AlphaMode uint32 }
 
 const (
 	ddsHeaderSize  = 128
@@ -33,6 +31,8 @@ const (
 	ddsHasDepth    = 0x800000 // in Flags
 	ddsHasAlpha    = 0x3      // in PixelFlags
 	ddsHasFourCC   = 0x4      // in PixelFlags
+	ddsPaletted    = 0x20     // in PixelFlags
+	ddsYUV         = 0x200    // in PixelFlags
 	ddsLuminance   = 0x20000  // in PixelFlags
 	ddsSignedMasks = 0x80000  // in PixelFlags
 	ddsMipmap      = 0x400000 // in Caps
@@ -41,6 +41,7 @@ const (
 	ddsVolume      = 0x200000 // in Caps2
 	dx10Cube       = 0x4      // in the extended header's Flags
 	dx10Volume     = 4        // its Dimension
+	dx10Opaque     = 3        // the low bits of its AlphaMode
 )
 
 func decodeDDS(file []byte) (*Image, error) {
@@ -52,39 +53,38 @@ func decodeDDS(file []byte) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if header.PixelFlags&ddsHasFourCC == 0 {
-		return decodeMasked(file, &header, shape)
+	var pixels encoding
+	offset := ddsHeaderSize
+	switch {
+	case header.PixelFlags&ddsHasFourCC != 0 && string(header.FourCC[:]) == "DX10":
+		offset += dx10HeaderSize
+		pixels, err = header.readExtended(file, &shape)
+	case header.PixelFlags&ddsHasFourCC != 0:
+		pixels, err = fourCCEncoding(header.FourCC)
+	case header.PixelFlags&ddsPaletted != 0 && header.Bits == 8:
+		offset += 4 * 256
+		pixels, err = header.readPalette(file, offset)
+	default:
+		pixels, err = header.maskedEncoding()
 	}
-	if string(header.FourCC[:]) != "DX10" {
-		pixels, err := fourCCEncoding(header.FourCC)
-		if err != nil {
-			return nil, err
-		}
-		return borrowPacked(file, ddsHeaderSize, shape, pixels)
+	if err != nil {
+		return nil, err
 	}
-
-	var extended dx10Header
-	if _, err := binary.Decode(file[ddsHeaderSize:], binary.LittleEndian, &extended); err != nil {
-		return nil, shortHeader(file, ddsHeaderSize+dx10HeaderSize)
+	s, err := newStored(shape, pixels)
+	if err != nil {
+		return nil, err
 	}
-	shape.Layers = count(extended.Layers)
-	shape.Cube = shape.Cube || extended.Flags&dx10Cube != 0
-	if extended.Dimension == dx10Volume {
-		shape.Depth = count(header.Depth)
+	if err := s.fits(len(file) - offset); err != nil {
+		return nil, err
 	}
-	const start = ddsHeaderSize + dx10HeaderSize
-	if pixels, ok := dxgiEncodings[extended.Format]; ok {
-		return borrowPacked(file, start, shape, pixels)
+	borrowed := true
+	if header.padsRows(s, len(file)-offset) {
+		file, offset, borrowed = withoutDDSPadding(s, file[offset:]), 0, false
 	}
-	masks, ok := dxgiMasks[extended.Format]
-	if !ok {
-		return nil, fmt.Errorf("DXGI format %d is not supported", extended.Format)
+	for i := range s.images() * s.Mips {
+		offset = s.place(i/s.Mips, i%s.Mips, offset)
 	}
-	img, err := decodeExpanded(file, start, shape, masks)
-	if err == nil {
-		img.SRGB = extended.Format == dxgiBGRXSRGB
-	}
-	return img, err
+	return s.image(file, borrowed), nil
 }
 
 func (h *ddsHeader) shape() (Shape, error) {
@@ -105,80 +105,76 @@ func (h *ddsHeader) shape() (Shape, error) {
 	return shape, nil
 }
 
-func borrowPacked(file []byte, start int, shape Shape, pixels encoding) (*Image, error) {
-	img, err := borrow(file, start, shape, pixels)
-	if err != nil {
-		return nil, err
+// padsRows recognises the old writers that round each row up to four bytes, by the size of their pixels.
+func (h *ddsHeader) padsRows(s *stored, size int) bool {
+	padded := 0
+	for mip := range s.Mips {
+		width, height, depth := s.Level(mip)
+		padded += align4(s.rowSize(width)) * s.rows(height) * depth * s.images()
 	}
-	for surface := range img.Packed() {
-		surface.Offset += start
-		img.Surfaces = append(img.Surfaces, surface)
-	}
-	return img, nil
+	return size == padded && size != s.storedSize() && (int(h.Pitch) != s.rowSize(s.Width) || h.Pitch%4 == 0)
 }
 
-// decodeMasked reads pixels that the header describes by one bit mask per channel.
-func decodeMasked(file []byte, header *ddsHeader, shape Shape) (*Image, error) {
-	masks := header.Masks
-	if header.PixelFlags&ddsHasAlpha == 0 {
-		masks.A = 0
+func withoutDDSPadding(s *stored, padded []byte) []byte {
+	tight := make([]byte, 0, s.storedSize())
+	for i := range s.images() * s.Mips {
+		width, height, depth := s.Level(i % s.Mips)
+		rowSize, rows := s.rowSize(width), s.rows(height)*depth
+		tight, padded = appendRows(tight, padded, rowSize, align4(rowSize), rows), padded[align4(rowSize)*rows:]
 	}
-	if header.PixelFlags&ddsSignedMasks != 0 {
-		return nil, errors.New("signed bump-map pixels are not supported")
-	}
-	if format, ok := maskFormats[masks]; ok {
-		return borrowPacked(file, ddsHeaderSize, shape, plain(format))
-	}
-	if header.PixelFlags&ddsLuminance != 0 {
-		masks.G, masks.B = masks.R, masks.R
-	}
-	return decodeExpanded(file, ddsHeaderSize, shape, masks)
+	return tight
 }
 
-// decodeExpanded reads the pixels from byte start on, which no Format matches.
-func decodeExpanded(file []byte, start int, shape Shape, masks ddsMasks) (*Image, error) {
-	sameSize, ok := map[uint32]Format{8: R8, 16: RG8, 24: RGB8, 32: RGBA8}[masks.Bits]
-	if !ok || masks.R|masks.G|masks.B|masks.A == 0 {
-		return nil, fmt.Errorf("%d-bit pixels with masks R %#x, G %#x, B %#x, A %#x are not supported",
-			masks.Bits, masks.R, masks.G, masks.B, masks.A)
+func (h *ddsHeader) readExtended(file []byte, shape *Shape) (encoding, error) {
+	var extended dx10Header
+	if _, err := binary.Decode(file[ddsHeaderSize:], binary.LittleEndian, &extended); err != nil {
+		return encoding{}, shortHeader(file, ddsHeaderSize+dx10HeaderSize)
 	}
-	img, err := borrow(file, start, shape, plain(sameSize))
-	if err != nil {
-		return nil, err
+	shape.Layers = count(extended.Layers)
+	shape.Cube = shape.Cube || extended.Flags&dx10Cube != 0
+	if extended.Dimension == dx10Volume {
+		shape.Depth = count(h.Depth)
 	}
-	return expandMasked(file[start:][:img.Size()], img.Shape, masks)
+	pixels := dxgiEncoding(extended.Format)
+	if pixels.format == Unknown {
+		return pixels, fmt.Errorf("DXGI format %d is not supported", extended.Format)
+	}
+	if extended.AlphaMode&7 == dx10Opaque {
+		pixels = pixels.through("rgb1")
+	}
+	return pixels, nil
 }
 
-// expandMasked converts to RGBA8 the arrangements that no Format matches, such as BGR and BGRX.
-func expandMasked(source []byte, shape Shape, masks ddsMasks) (*Image, error) {
-	shape.Format = RGBA8
-	if err := shape.Validate(); err != nil {
-		return nil, err
+func (h *ddsHeader) readPalette(file []byte, end int) (encoding, error) {
+	if len(file) < end {
+		return encoding{}, shortHeader(file, end)
 	}
-	data := make([]byte, 0, shape.Size())
-	for stored := range slices.Chunk(source, int(masks.Bits/8)) {
-		var word [4]byte
-		copy(word[:], stored)
-		pixel := binary.LittleEndian.Uint32(word[:])
-		data = append(data, maskedChannel(pixel, masks.R, 0), maskedChannel(pixel, masks.G, 0),
-			maskedChannel(pixel, masks.B, 0), maskedChannel(pixel, masks.A, 255))
+	palette := slices.Clone(file[ddsHeaderSize:end])
+	if h.PixelFlags&ddsHasAlpha == 0 {
+		opaqueIfAllClear(palette)
 	}
-	return owned(shape, data), nil
+	return byPixel(RGBA8, 1, func(out, indices []byte) { lookUp(out, indices, palette) }), nil
 }
 
-// maskedChannel scales the bits of a pixel that a mask selects to a byte.
-func maskedChannel(pixel, mask uint32, absent byte) byte {
-	if mask == 0 {
-		return absent
+// maskedEncoding reads a description of pixels by one bit mask for each channel.
+func (h *ddsHeader) maskedEncoding() (encoding, error) {
+	masks, size, n := h.Masks, h.Bits/8, unorm
+	if h.PixelFlags&ddsSignedMasks != 0 {
+		n = snorm
+	} else if h.PixelFlags&ddsHasAlpha == 0 {
+		masks[3] = 0
 	}
-	shift := bits.TrailingZeros32(mask)
-	value, most := uint64(pixel&mask>>shift), uint64(mask>>shift)
-	return byte((value*255 + most/2) / most)
-}
-
-// owned wraps packed pixels that were made here.
-func owned(shape Shape, data []byte) *Image {
-	return &Image{Shape: shape, Data: data, Surfaces: slices.Collect(shape.Packed())}
+	if h.PixelFlags&ddsLuminance != 0 && masks[1]|masks[2] == 0 {
+		masks[1], masks[2] = masks[0], masks[0]
+		if size == 1 && masks[3] > 0xFF { // some writers count only the bits of the luminance
+			size = 2
+		}
+	}
+	pixels := masked(int(size), masks, n).encoding()
+	if pixels.format == Unknown || h.Bits%8 != 0 || size > 4 || masks == [4]uint32{} || h.PixelFlags&ddsYUV != 0 {
+		return pixels, fmt.Errorf("%d-bit pixels with flags %#x and masks %#x are not supported", h.Bits, h.PixelFlags, h.Masks)
+	}
+	return pixels, nil
 }
 
 func fourCCEncoding(code [4]byte) (encoding, error) {
@@ -195,27 +191,23 @@ func fourCCEncoding(code [4]byte) (encoding, error) {
 	return encoding{}, fmt.Errorf("format %q is not supported", code[:])
 }
 
-var maskFormats = map[ddsMasks]Format{
-	{32, 0xFF, 0xFF00, 0xFF0000, 0xFF000000}:     RGBA8,
-	{32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000}:     BGRA8,
-	{32, 0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}: RGB10A2,
-	{32, 0xFFFF, 0xFFFF0000, 0, 0}:               RG16,
-	{24, 0xFF, 0xFF00, 0xFF0000, 0}:              RGB8,
-	{16, 0xFFFF, 0, 0, 0}:                        R16,
-	{16, 0xFF, 0xFF00, 0, 0}:                     RG8,
-	{8, 0xFF, 0, 0, 0}:                           R8,
-	{8, 0, 0, 0, 0xFF}:                           R8,
+func dxgiEncoding(code uint32) encoding {
+	const firstASTC, srgbBGRX = 133, 93
+	if size := (code - firstASTC) / 4; size < astcSizes { // typeless, linear, sRGB and a gap
+		return plain(ASTC4x4 + Format(size)).withSRGB((code-firstASTC)%4 == 2)
+	}
+	if c, ok := dxgiChannels[code]; ok {
+		return c.encoding().withSRGB(code == srgbBGRX)
+	}
+	return dxgiEncodings[code]
 }
 
-const dxgiBGRXSRGB = 93
-
-// dxgiMasks has the DXGI formats that are expanded, as they are under the older header.
-var dxgiMasks = map[uint32]ddsMasks{
-	85:           {16, 0xF800, 0x7E0, 0x1F, 0},
-	86:           {16, 0x7C00, 0x3E0, 0x1F, 0x8000},
-	88:           {32, 0xFF0000, 0xFF00, 0xFF, 0},
-	dxgiBGRXSRGB: {32, 0xFF0000, 0xFF00, 0xFF, 0},
-	115:          {16, 0xF00, 0xF0, 0xF, 0xF000},
+// dxgiChannels has the DXGI formats that no Format matches.
+var dxgiChannels = map[uint32]channels{
+	6: even("rgb", 32, floating), 7: even("rgb", 32, uinteger), 8: even("rgb", 32, sinteger),
+	25: packed("r10 g10 b10 a2", uinteger), 85: packed("b5 g6 r5", unorm), 86: packed("b5 g5 r5 a1", unorm),
+	88: even("bgrx", 8, unorm), 92: even("bgrx", 8, unorm), 93: even("bgrx", 8, unorm),
+	115: even("bgra", 4, unorm), 191: even("abgr", 4, unorm),
 }
 
 var direct3DFormats = map[uint32]Format{
@@ -227,6 +219,7 @@ var fourCCEncodings = map[string]encoding{
 	"ATI1": plain(BC4), "BC4U": plain(BC4), "BC4S": signedBlocks(BC4),
 	"ATI2": plain(BC5), "BC5U": plain(BC5), "BC5S": signedBlocks(BC5),
 	"ETC1": plain(ETC1), "ETC2": plain(ETC2), "ATC": plain(ATC), "ATCE": plain(ATCE), "ATCI": plain(ATCI),
+	"A2XY": plain(BC5), "RXGB": plain(BC3).through("agb1"),
 }
 
 var dxgiEncodings = map[uint32]encoding{
@@ -236,9 +229,9 @@ var dxgiEncodings = map[uint32]encoding{
 	24: plain(RGB10A2), 26: plain(RG11B10F),
 	27: plain(RGBA8), 28: plain(RGBA8), 29: srgb(RGBA8), 30: plain(RGBA8U), 31: plain(RGBA8S), 32: plain(RGBA8I),
 	34: plain(RG16F), 35: plain(RG16), 36: plain(RG16U), 37: plain(RG16S), 38: plain(RG16I),
-	41: plain(R32F), 42: plain(R32U), 43: plain(R32I),
+	40: plain(R32F), 41: plain(R32F), 42: plain(R32U), 43: plain(R32I),
 	49: plain(RG8), 50: plain(RG8U), 51: plain(RG8S), 52: plain(RG8I),
-	54: plain(R16F), 56: plain(R16), 57: plain(R16U), 58: plain(R16S), 59: plain(R16I),
+	54: plain(R16F), 55: plain(R16), 56: plain(R16), 57: plain(R16U), 58: plain(R16S), 59: plain(R16I),
 	61: plain(R8), 62: plain(R8U), 63: plain(R8S), 64: plain(R8I), 65: plain(A8), 67: plain(RGB9E5F),
 	70: plain(BC1), 71: plain(BC1), 72: srgb(BC1),
 	73: plain(BC2), 74: plain(BC2), 75: srgb(BC2),

@@ -1,8 +1,8 @@
-// Package texture names pixel formats, works out their sizes, and reads DDS, KTX 1, PVR 3, PNG,
-// JPEG, WebP, BMP and TGA files.
+// Package texture names pixel formats, works out their sizes, and reads DDS, KTX 1 and 2, PVR 3, PNG,
+// JPEG, WebP, BMP, TGA and Radiance HDR files.
 //
-// Start with [Decode]. The container formats hold pixels as a GPU takes them, so their [Image]
-// points into the caller's bytes, which must then stay unchanged while it is in use. Their rows
+// Start with [Decode]. The first four mostly hold pixels as a GPU takes them, and then the [Image]
+// points into the caller's bytes, which must stay unchanged while it is in use. Their rows
 // are in file order, and those of a picture from the top. Every function is safe on any goroutine.
 package texture
 
@@ -16,7 +16,7 @@ import (
 // Image is a decoded texture file.
 type Image struct {
 	Shape
-	SRGB   bool // the file declares its colours to be sRGB-encoded
+	SRGB   bool // the colours are sRGB-encoded, in a format that a device can decode as it samples
 	Signed bool // BC4, BC5 or BC6H blocks hold signed values
 
 	// Data is what the surfaces' offsets count in: the file itself, uncopied, if Borrowed.
@@ -27,35 +27,43 @@ type Image struct {
 
 // Options adjusts Decode. The zero value gives the file as it is.
 type Options struct {
-	// Mips makes a full mip chain for a file that has one level. It needs 8-bit normalized pixels.
+	// Mips makes a full mip chain for a file that has one level, which is decompressed for that.
 	Mips bool
-	// SRGB marks the colours as sRGB-encoded whatever the file says, so that mips average light.
+	// SRGB takes the colours as sRGB-encoded whatever the file says. Those of more than 8 bits are
+	// then decoded to linear light, so go by [Image.SRGB]. Floats, integers and signed values are never encoded.
 	SRGB bool
+	// Unturned ignores a picture's Exif orientation, as the programs that map pictures onto models do.
+	Unturned bool
 }
 
 type container struct {
 	magic, name string
 	decode      func(file []byte) (*Image, error) // nil: recognised only to be refused by name
+	// measure reads the shape from the header, in the kinds that can be far smaller than their pixels.
+	measure func(file []byte) (Shape, error)
+	exif    func(file []byte) []byte
 }
 
 var containers = []container{
-	{"DDS ", "DDS", decodeDDS},
-	{ktxMagic, "KTX", decodeKTX},
-	{"PVR\x03", "PVR", decodePVR},
-	{"\x89PNG\r\n\x1a\n", "PNG", decodePNG},
-	{"\xff\xd8\xff", "JPEG", decodeJPEG},
-	{"RIFF", "WebP", decodeWebP},
-	{"BM", "BMP", decodeBMP},
-	{"\xabKTX 20\xbb", "KTX 2", nil},
-	{"\x76\x2f\x31\x01", "OpenEXR", nil},
-	{"#?RADIANCE", "Radiance HDR", nil},
-	{"GIF8", "GIF", nil},
-	{"II*\x00", "TIFF", nil},
-	{"MM\x00*", "TIFF", nil},
-	{"version https://git-lfs", "Git LFS pointer", nil},
+	{"DDS ", "DDS", decodeDDS, nil, nil},
+	{ktxMagic, "KTX", decodeKTX, nil, nil},
+	{ktx2Magic, "KTX 2", decodeKTX2, measureKTX2, nil},
+	{"PVR\x03", "PVR", decodePVR, nil, nil},
+	{pngMagic, "PNG", decodePNG, measurePNG, exifOfPNG},
+	{"\xff\xd8\xff", "JPEG", decodeJPEG, measureJPEG, exifOfJPEG},
+	{"RIFF", "WebP", decodeWebP, measureWebP, exifOfWebP},
+	{"BM", "BMP", decodeBMP, measureBMP, nil},
+	{"#?", "Radiance HDR", decodeHDR, measureHDR, nil},
+	{magic: "\x76\x2f\x31\x01", name: "OpenEXR"},
+	{magic: "GIF8", name: "GIF"},
+	{magic: "II*\x00", name: "TIFF"},
+	{magic: "MM\x00*", name: "TIFF"},
+	{magic: "8BPS", name: "Photoshop"},
+	{magic: "sB\x13\x00", name: "Basis Universal .basis"},
+	{magic: "version https://git-lfs", name: "Git LFS pointer"},
 }
 
-const accepted = "expected DDS, KTX 1, PVR 3, PNG, JPEG, WebP, BMP or TGA"
+const accepted = "expected DDS, KTX 1 or 2, PVR 3, PNG, JPEG, WebP, BMP, TGA or Radiance HDR"
 
 // Decode reads a texture file, which it recognises by its first bytes.
 func Decode(file []byte, options Options) (*Image, error) {
@@ -69,14 +77,23 @@ func Decode(file []byte, options Options) (*Image, error) {
 	if kind.decode == nil {
 		return nil, fmt.Errorf("texture: %s files are not supported (%s)", kind.name, accepted)
 	}
-	img, err := kind.decode(file)
-	if err == nil {
-		err = img.apply(options)
-	}
+	img, err := kind.read(file, options)
 	if err != nil {
 		return nil, fmt.Errorf("texture: %s: %w", kind.name, err)
 	}
 	return img, nil
+}
+
+// DecodedSize returns the bytes of pixels that a file's header promises, so that a caller can refuse
+// it first. It is 0 for a header that Decode refuses, and for DDS, KTX 1 and PVR files, whose
+// pixels are in proportion to their size.
+func DecodedSize(file []byte) int {
+	if kind, ok := recognise(file); ok && kind.measure != nil {
+		if shape, err := kind.measure(file); err == nil {
+			return shape.Size()
+		}
+	}
+	return 0
 }
 
 func recognise(file []byte) (container, bool) {
@@ -86,15 +103,25 @@ func recognise(file []byte) (container, bool) {
 		}
 	}
 	_, isTGA := readTGAHeader(file)
-	return container{name: "TGA", decode: decodeTGA}, isTGA
+	return container{name: "TGA", decode: decodeTGA, measure: measureTGA}, isTGA
 }
 
-func (img *Image) apply(options Options) error {
-	img.SRGB = img.SRGB || options.SRGB
-	if options.Mips && img.Mips == 1 {
-		return img.makeMips()
+func (kind container) read(file []byte, options Options) (*Image, error) {
+	img, err := kind.decode(file)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	if kind.exif != nil && !options.Unturned {
+		img = img.turned(exifOrientation(kind.exif(file)))
+	}
+	img.SRGB = img.SRGB || options.SRGB
+	if img, err = img.withUsableSRGB(); err != nil {
+		return nil, err
+	}
+	if options.Mips && img.Mips == 1 && max(img.Width, img.Height, img.Depth) > 1 {
+		return img.withMips()
+	}
+	return img, nil
 }
 
 // Bytes returns the pixels of one of the image's surfaces.
@@ -115,40 +142,3 @@ func (img *Image) Skip(n int) *Image {
 	}
 	return &smaller
 }
-
-// encoding is what a container's format code says about its pixels.
-type encoding struct {
-	format       Format
-	srgb, signed bool
-}
-
-func plain(f Format) encoding        { return encoding{format: f} }
-func srgb(f Format) encoding         { return encoding{format: f, srgb: true} }
-func signedBlocks(f Format) encoding { return encoding{format: f, signed: true} }
-
-// borrow starts an image whose pixels lie in file from byte start on. It checks that the file
-// is long enough to hold them, which bounds whatever the caller then allocates.
-func borrow(file []byte, start int, shape Shape, pixels encoding) (*Image, error) {
-	shape.Format = pixels.format
-	if err := shape.Validate(); err != nil {
-		return nil, err
-	}
-	if len(file)-start < shape.Size() {
-		return nil, truncated(shape, shape.Size(), len(file)-start)
-	}
-	return &Image{Shape: shape, SRGB: pixels.srgb, Signed: pixels.signed, Data: file, Borrowed: true}, nil
-}
-
-func truncated(shape Shape, want, have int) error {
-	return fmt.Errorf("the file is cut short: %v needs %d bytes of pixels, and %d remain", shape, want, max(have, 0))
-}
-
-func shortHeader(file []byte, want int) error {
-	return fmt.Errorf("the file is cut short: its header needs %d bytes, and it has %d", want, len(file))
-}
-
-// count reads a header field in which 0 and 1 both mean one.
-func count(field uint32) int { return int(min(max(field, 1), MaxBytes)) }
-
-// extent reads a header field that must not be 0.
-func extent(field uint32) int { return int(min(field, MaxBytes)) }

@@ -1,6 +1,7 @@
 package texture
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -89,10 +90,10 @@ func TestPicturesKeepStraightAlpha(t *testing.T) {
 		want []byte
 	}{
 		"8 bits":  {pngFile(filled(image.NewNRGBA(one), clear)), []byte{200, 100, 50, 0}},
-		"16 bits": {pngFile(filled(image.NewNRGBA64(one), color.NRGBA64{0xC8C8, 0x6464, 0x3232, 0})), []byte{200, 100, 50, 0}},
+		"16 bits": {pngFile(filled(image.NewNRGBA64(one), color.NRGBA64{0xC801, 0x6402, 0x3203, 0})), []byte{1, 200, 2, 100, 3, 50, 0, 0}},
 		"palette": {pngFile(image.NewPaletted(one, color.Palette{clear})), []byte{200, 100, 50, 0}},
 		"opaque":  {pngFile(filled(image.NewRGBA(one), color.RGBA{1, 2, 3, 255})), []byte{1, 2, 3, 255}},
-		"grey":    {pngFile(filled(image.NewGray16(one), color.Gray16{0x8080})), []byte{128, 128, 128, 255}},
+		"grey":    {pngFile(filled(image.NewGray(one), color.Gray{128})), []byte{128, 128, 128, 255}},
 		"jpeg":    {jpegFile(filled(image.NewGray(one), color.Gray{90})), []byte{90, 90, 90, 255}},
 	} {
 		img, err := Decode(test.file, Options{})
@@ -116,8 +117,8 @@ func TestMips(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, img.Borrowed, "a file's own mips are kept")
 
-	_, err = Decode(ddsFile(4, 4, at{80: 4, 84: fourCC("DXT1")}, ramp(8)), Options{Mips: true})
-	assert.ErrorContains(t, err, "cannot make mips for 4x4 BC1")
+	_, err = Decode(ddsFile(4, 4, at{80: 4, 84: fourCC("DX10")}, words(62, 3, 0, 1, 0), ramp(16)), Options{Mips: true})
+	assert.ErrorContains(t, err, "cannot make mips for 4x4 R8U")
 }
 
 func TestSkip(t *testing.T) {
@@ -142,7 +143,7 @@ func TestRefusals(t *testing.T) {
 	for want, file := range map[string][]byte{
 		"the file is empty":                   nil,
 		`starting with "textures/stone.dds"`:  []byte("textures/stone.dds"),
-		"KTX 2 files are not supported":       []byte("\xabKTX 20\xbb\r\n\x1a\n"),
+		"OpenEXR files are not supported":     []byte("\x76\x2f\x31\x01"),
 		"Git LFS pointer":                     []byte("version https://git-lfs.github.com/spec/v1"),
 		`format "UYVY" is not supported`:      ddsFile(4, 4, at{80: 4, 84: fourCC("UYVY")}),
 		"DXGI format 103 is not":              ddsFile(4, 4, at{80: 4, 84: fourCC("DX10")}, words(103, 3, 0, 1, 0)),
@@ -164,7 +165,7 @@ func TestRefusals(t *testing.T) {
 
 func TestEveryTruncationIsAnError(t *testing.T) {
 	for name, file := range goodFiles() {
-		for size := range len(file) {
+		for size := range len(bytes.TrimSuffix(file, []byte("\xff\xd9"))) { // a JPEG is whole without its end marker
 			_, err := Decode(file[:size:size], Options{})
 			require.Error(t, err, "%s cut to %d bytes", name, size)
 		}

@@ -1,82 +1,92 @@
 package texture
 
 import (
+	"encoding/binary"
 	"fmt"
-	"math"
-	"sort"
-	"sync"
+
+	"github.com/luagfx/luagfx/gfx/texture/internal/bands"
 )
 
-// CanMakeMips reports whether Options.Mips works on a texture of this shape.
-func (s Shape) CanMakeMips() bool {
-	switch s.Format {
-	case R8, A8, RG8, RGB8, RGBA8, BGRA8:
-		return s.Depth == 1
-	default:
-		return false
+// withMips gives the single level of every face a full chain, which a compressed format cannot hold.
+func (img *Image) withMips() (*Image, error) {
+	source, err := img.unpacked()
+	if err != nil {
+		return nil, fmt.Errorf("cannot make mips for %v: %w", img.Shape, err)
 	}
-}
-
-// makeMips replaces the single level of every face with a full chain.
-func (img *Image) makeMips() error {
-	shape := img.Shape
+	shape := source.Shape
 	shape.Mips = FullMipCount(shape.Width, shape.Height, shape.Depth)
-	if !shape.CanMakeMips() {
-		return fmt.Errorf("cannot make mips for %v, only for flat images with 8 bits a channel; save them in the file", img.Shape)
-	}
 	if err := shape.Validate(); err != nil {
-		return err
+		return nil, err
 	}
-	full := owned(shape, make([]byte, shape.Size()))
-	for _, top := range img.Surfaces {
-		chain := full.Surfaces[(top.Layer*shape.Faces()+top.Face)*shape.Mips:][:shape.Mips]
-		copy(full.Bytes(chain[0]), img.Bytes(top))
-		for mip := 1; mip < len(chain); mip++ {
-			full.shrink(chain[mip], chain[mip-1], img.SRGB)
+	full := blank(shape)
+	full.SRGB = source.SRGB
+	for _, top := range source.Surfaces {
+		copy(full.Bytes(full.packedSurface(top)), source.Bytes(top))
+	}
+	for i, to := range full.Surfaces {
+		if to.Mip == 0 {
+			continue
 		}
+		from, shrink := full.Surfaces[i-1], full.shrink
+		if c := formatChannels[shape.Format]; c.size == 4 && c.width() == 8 && c.number == unorm && from.Depth == 1 && (from.Width|from.Height)%2 == 0 {
+			shrink = full.halve
+		}
+		bands.Each(to.Height*to.Depth, 4*to.Width, func(first, end int) { shrink(to, from, first, end) })
 	}
-	full.SRGB = img.SRGB
-	*img = *full
-	return nil
+	return full, nil
 }
 
-// shrink fills a level with the area averages of the one above it. Alpha is averaged like any
+// shrink fills rows of a level with the area averages of the one above it. Alpha is averaged like any
 // other channel and does not weight them, because it often holds data that is not coverage.
-func (img *Image) shrink(to, from Surface, isSRGB bool) {
-	_, _, channels := img.Format.Block()
-	source, target := img.Bytes(from), img.Bytes(to)
-	encoded := 0 // the leading channels that hold sRGB values
-	if isSRGB && channels >= 3 {
-		encoded = 3
-	}
-	light := srgbLight()
-	for y := range to.Height {
-		rows := footprint(y, to.Height, from.Height)
-		for x := range to.Width {
-			columns := footprint(x, to.Width, from.Width)
-			var sum [4]float32
-			for j, rowWeight := range rows.weights[:rows.count] {
-				for i, columnWeight := range columns.weights[:columns.count] {
-					pixel := source[((rows.first+j)*from.Width+columns.first+i)*channels:][:channels]
-					for c, value := range pixel {
-						if c < encoded {
-							sum[c] += rowWeight * columnWeight * light[value]
-						} else {
-							sum[c] += rowWeight * columnWeight * float32(value)
-						}
-					}
-				}
-			}
-			pixel := target[(y*to.Width+x)*channels:][:channels]
-			for c := range pixel {
-				if c < encoded {
-					pixel[c] = nearest(light, sum[c])
-				} else {
-					pixel[c] = byte(min(sum[c]+0.5, 255))
+func (img *Image) shrink(to, from Surface, first, end int) {
+	c := formatChannels[img.Format]
+	count, source, target := c.count(), img.Bytes(from), img.Bytes(to)
+	row, sum := make([]float32, count*from.Width), make([]float32, count*from.Width)
+	for line := first; line < end; line++ {
+		slices, rows := footprint(line/to.Height, to.Depth, from.Depth), footprint(line%to.Height, to.Height, from.Height)
+		clear(sum)
+		for z, sliceWeight := range slices.weights[:slices.count] {
+			for y, rowWeight := range rows.weights[:rows.count] {
+				c.readLight(row, source[((slices.first+z)*from.Height+rows.first+y)*from.Width*c.size:], img.SRGB)
+				for i, value := range row {
+					sum[i] += sliceWeight * rowWeight * value
 				}
 			}
 		}
+		clear(row)
+		for x := range to.Width {
+			columns, pixel := footprint(x, to.Width, from.Width), row[x*count:][:count]
+			for i, weight := range columns.weights[:columns.count] {
+				for channel, value := range sum[(columns.first+i)*count:][:count] {
+					pixel[channel] += weight * value
+				}
+			}
+		}
+		c.writeLight(target[line*to.Width*c.size:], row[:count*to.Width], img.SRGB)
 	}
+}
+
+// halve is shrink for nearly every real texture: four bytes a pixel, and even sides.
+func (img *Image) halve(to, from Surface, first, end int) {
+	source, target, table := img.Bytes(from), img.Bytes(to), srgbTables()
+	for y := first; y < end; y++ {
+		upper, lower, out := source[8*y*from.Width:], source[(8*y+4)*from.Width:], target[4*y*to.Width:]
+		for x := range to.Width {
+			a, b := binary.LittleEndian.Uint64(upper[8*x:]), binary.LittleEndian.Uint64(lower[8*x:])
+			const alternate, half = 0x00FF00FF00FF00FF, 0x00020002
+			evens, odds := a&alternate+b&alternate, a>>8&alternate+b>>8&alternate
+			mean := uint32((evens+evens>>32+half)>>2&alternate | (odds+odds>>32+half)>>2&alternate<<8)
+			if img.SRGB {
+				mean = mean&0xFF000000 | table.mean(a, b) | table.mean(a>>8, b>>8)<<8 | table.mean(a>>16, b>>16)<<16
+			}
+			binary.LittleEndian.PutUint32(out[4*x:], mean)
+		}
+	}
+}
+
+// mean averages the light in the lowest bytes of two pairs of pixels.
+func (t *srgbTable) mean(a, b uint64) uint32 {
+	return uint32(t.encoded[(uint(t.light[byte(a)])+uint(t.light[byte(a>>32)])+uint(t.light[byte(b)])+uint(t.light[byte(b>>32)]))>>4])
 }
 
 // span is the run of source pixels that one target pixel covers along an axis.
@@ -94,21 +104,4 @@ func footprint(i, targetSize, sourceSize int) span {
 	}
 	size := float32(sourceSize)
 	return span{2 * i, 3, [3]float32{float32(targetSize-i) / size, float32(targetSize) / size, float32(i+1) / size}}
-}
-
-// srgbLight gives the linear intensity of each sRGB byte.
-var srgbLight = sync.OnceValue(func() *[256]float32 {
-	var table [256]float32
-	for i := range table {
-		if value := float64(i) / 255; value <= 0.04045 {
-			table[i] = float32(value / 12.92)
-		} else {
-			table[i] = float32(math.Pow((value+0.055)/1.055, 2.4))
-		}
-	}
-	return &table
-})
-
-func nearest(table *[256]float32, value float32) byte {
-	return byte(sort.Search(255, func(i int) bool { return value < (table[i]+table[i+1])/2 }))
 }

@@ -1,74 +1,21 @@
 package texture
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
-	"image"
-	"image/color"
-	"image/draw"
-	"image/jpeg"
-	"image/png"
-	"io"
 
-	"golang.org/x/image/bmp"
+	"github.com/luagfx/luagfx/gfx/texture/internal/jpeg"
 )
 
-// MaxPicturePixels limits PNG, JPEG, WebP, BMP and TGA files, which a few bytes can make arbitrarily large.
+// MaxPicturePixels limits PNG, JPEG, WebP, BMP, TGA and HDR files, which a few bytes can make arbitrarily large.
 const MaxPicturePixels = 16384 * 8192
 
-// The most pixels that one byte of a file can stand for: Deflate shrinks at most 1032 times and a
-// PNG pixel takes at least a bit; a JPEG spends at least a bit on each 8x8 block. The decoders
-// allocate from the header alone, so a short file that claims more is refused first.
-const (
-	pngPixelsPerByte  = 1032 * 8
-	jpegPixelsPerByte = 64 * 8
-	bmpPixelsPerByte  = 8
-)
-
-// DecodedSize returns the bytes of pixels in a picture file, from its header, and 0 for DDS, KTX
-// and PVR files, which never take much more memory than their own size.
-func DecodedSize(file []byte) int {
-	config, _, _ := image.DecodeConfig(bytes.NewReader(file)) // an error leaves it zero, and Decode reports it
-	if header, ok := readTGAHeader(file); ok {
-		config.Width, config.Height = int(header.Width), int(header.Height)
-	}
-	return 4 * int(min(int64(config.Width)*int64(config.Height), MaxPicturePixels))
-}
-
-func decodePNG(file []byte) (*Image, error) {
-	return decodePicture(file, png.DecodeConfig, png.Decode, pngPixelsPerByte)
-}
-
-func decodeJPEG(file []byte) (*Image, error) {
-	return decodePicture(file, jpeg.DecodeConfig, jpeg.Decode, jpegPixelsPerByte)
-}
-
-func decodeBMP(file []byte) (*Image, error) {
-	return decodePicture(file, bmp.DecodeConfig, bmp.Decode, bmpPixelsPerByte)
-}
-
-// decodePicture gives RGBA8 with straight alpha, whatever the file's depth and channels.
-func decodePicture(file []byte, decodeConfig func(io.Reader) (image.Config, error),
-	decode func(io.Reader) (image.Image, error), pixelsPerByte int64,
-) (*Image, error) {
-	config, err := decodeConfig(bytes.NewReader(file))
-	if err != nil {
-		return nil, err
-	}
-	shape, err := pictureShape(file, config.Width, config.Height, pixelsPerByte)
-	if err != nil {
-		return nil, err
-	}
-	picture, err := decode(bytes.NewReader(file))
-	if err != nil {
-		return nil, err
-	}
-	return owned(shape, straightRGBA(picture)), nil
-}
+var errCutShort = errors.New("the file is cut short")
 
 // pictureShape checks the size that a header claims, before anything is allocated for it.
-func pictureShape(file []byte, width, height int, pixelsPerByte int64) (Shape, error) {
-	shape := Shape{Format: RGBA8, Width: width, Height: height, Depth: 1, Layers: 1, Mips: 1}
+// One byte of this kind of file stands for at most pixelsPerByte.
+func pictureShape(file []byte, format Format, width, height int, pixelsPerByte int64) (Shape, error) {
+	shape := Shape{Format: format, Width: width, Height: height, Depth: 1, Layers: 1, Mips: 1}
 	pixels := int64(width) * int64(height)
 	if pixels > MaxPicturePixels {
 		return shape, fmt.Errorf("%dx%d is more than the limit of %d pixels", width, height, MaxPicturePixels)
@@ -77,39 +24,75 @@ func pictureShape(file []byte, width, height int, pixelsPerByte int64) (Shape, e
 		return shape, err
 	}
 	if pixels > int64(len(file))*pixelsPerByte {
-		return shape, fmt.Errorf("the file is cut short: %d bytes cannot hold %dx%d pixels", len(file), width, height)
+		return shape, fmt.Errorf("%w: %d bytes cannot hold %dx%d pixels", errCutShort, len(file), width, height)
 	}
 	return shape, nil
 }
 
-// straightRGBA never goes through premultiplied alpha, which would lose the colour of
-// transparent pixels; filtering blends that colour in.
-func straightRGBA(picture image.Image) []byte {
-	bounds := picture.Bounds()
-	switch picture := picture.(type) {
-	case *image.NRGBA:
-		return picture.Pix
-	case *image.RGBA: // the decoders use this type only for opaque pictures
-		return picture.Pix
-	case *image.NRGBA64:
-		pixels := make([]byte, len(picture.Pix)/2)
-		for i := range pixels {
-			pixels[i] = picture.Pix[2*i]
-		}
-		return pixels
-	case *image.Paletted:
-		var palette [256][4]byte
-		for i, entry := range picture.Palette {
-			c, _ := color.NRGBAModel.Convert(entry).(color.NRGBA)
-			palette[i] = [4]byte{c.R, c.G, c.B, c.A}
-		}
-		pixels := make([]byte, 0, 4*len(picture.Pix))
-		for _, index := range picture.Pix {
-			pixels = append(pixels, palette[index][:]...)
-		}
-		return pixels
+// jpegPixelsPerByte follows from the bit that each 8x8 block takes at least.
+const jpegPixelsPerByte = 64 * 8
+
+func openJPEG(file []byte) (*jpeg.Picture, Shape, error) {
+	picture, err := jpeg.Open(file)
+	if err != nil {
+		return nil, Shape{}, err
 	}
-	opaque := image.NewRGBA(bounds)
-	draw.Draw(opaque, bounds, picture, bounds.Min, draw.Src)
-	return opaque.Pix
+	shape, err := pictureShape(file, RGBA8, picture.Width, picture.Height, jpegPixelsPerByte)
+	return picture, shape, err
+}
+
+func measureJPEG(file []byte) (Shape, error) {
+	_, shape, err := openJPEG(file)
+	return shape, err
+}
+
+func decodeJPEG(file []byte) (*Image, error) {
+	picture, shape, err := openJPEG(file)
+	if err != nil {
+		return nil, err
+	}
+	pixels, err := picture.Decode()
+	if err != nil {
+		return nil, err
+	}
+	return owned(shape, pixels), nil
+}
+
+// lookUp writes the RGBA8 pixel of each index. The palette has an entry for every one of them.
+func lookUp(out, indices, palette []byte) {
+	for i, index := range indices {
+		*(*[4]byte)(out[4*i:]) = [4]byte(palette[4*int(index):])
+	}
+}
+
+func makeOpaque(rgba8 []byte) {
+	for i := 3; i < len(rgba8); i += 4 {
+		rgba8[i] = 255
+	}
+}
+
+// opaqueIfAllClear is for a fourth channel that may be alpha or only padding. Padding is zero, and
+// nobody saves a picture that is wholly invisible.
+func opaqueIfAllClear(rgba8 []byte) {
+	for i := 3; i < len(rgba8); i += 4 {
+		if rgba8[i] != 0 {
+			return
+		}
+	}
+	makeOpaque(rgba8)
+}
+
+// toRGBA8 converts pixels that have these channels, and returns nil if they are not normalized.
+func (c channels) toRGBA8(in []byte) []byte {
+	pixels := c.asRGBA(8)
+	if pixels.converter == nil {
+		return nil
+	}
+	const piece = 1024 // pixels, so that the four passes over them stay in the cache
+	total := len(in) / c.size
+	out := make([]byte, 4*total)
+	for first := 0; first < total; first += piece {
+		pixels.convert(out[4*first:], in[c.size*first:], min(piece, total-first), 1, 0, 1)
+	}
+	return out
 }

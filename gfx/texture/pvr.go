@@ -3,6 +3,8 @@ package texture
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 const (
@@ -19,73 +21,73 @@ type pvrHeader struct {
 }
 
 func decodePVR(file []byte) (*Image, error) {
-	var header pvrHeader
-	if _, err := binary.Decode(file, binary.LittleEndian, &header); err != nil {
+	var h pvrHeader
+	if _, err := binary.Decode(file, binary.LittleEndian, &h); err != nil {
 		return nil, shortHeader(file, pvrHeaderSize)
 	}
-	format, err := header.format()
+	pixels, err := h.encoding()
 	if err != nil {
 		return nil, err
 	}
-	if header.Faces > 1 && header.Faces != 6 {
-		return nil, fmt.Errorf("a texture has 1 face or 6, not %d", header.Faces)
+	if int64(h.ExtraBytes) > int64(len(file)-pvrHeaderSize) {
+		return nil, fmt.Errorf("the file is cut short inside its %d bytes of metadata", h.ExtraBytes)
 	}
-	if int64(header.ExtraBytes) > int64(len(file)-pvrHeaderSize) {
-		return nil, fmt.Errorf("the file is cut short inside its %d bytes of metadata", header.ExtraBytes)
-	}
-	offset := pvrHeaderSize + int(header.ExtraBytes)
-	img, err := borrow(file, offset, Shape{
-		Width: extent(header.Width), Height: extent(header.Height), Depth: count(header.Depth),
-		Layers: count(header.Layers), Mips: count(header.Mips), Cube: header.Faces == 6,
-	}, encoding{format: format, srgb: header.ColourSpace == pvrSRGB})
+	s, err := dimensions{h.Width, h.Height, h.Depth, h.Layers, h.Faces, h.Mips}.stored(pixels.withSRGB(h.ColourSpace == pvrSRGB))
 	if err != nil {
 		return nil, err
 	}
-	for mip := range img.Mips {
-		for i := range img.Layers * img.Faces() {
-			surface := img.surface(i/img.Faces(), i%img.Faces(), mip, offset)
-			img.Surfaces = append(img.Surfaces, surface)
-			offset += surface.Size
-		}
+	offset := pvrHeaderSize + int(h.ExtraBytes)
+	if err := s.fits(len(file) - offset); err != nil {
+		return nil, err
 	}
-	return img, nil
+	for mip := range s.Mips {
+		offset = s.placeLevel(mip, offset)
+	}
+	return s.image(file, true), nil
 }
 
-// format reads a field that is either a small number, or four channel letters and their widths.
-func (h *pvrHeader) format() (Format, error) {
-	number := binary.LittleEndian.Uint64(h.Format[:])
-	if number>>32 == 0 {
-		if format, ok := pvrCompressed[number]; ok {
-			return format, nil
+// encoding reads a field that is either a small number, or up to four channel letters and their widths.
+func (h *pvrHeader) encoding() (encoding, error) {
+	n := floating
+	if h.ChannelType < 12 { // bytes, shorts and integers have four types each
+		n = number(h.ChannelType % 4)
+	}
+	if code := binary.LittleEndian.Uint64(h.Format[:]); code>>32 == 0 {
+		const signedFloat = 12
+		pixels := pvrCompressed(uint32(code), n == snorm || n == sinteger || h.ChannelType == signedFloat)
+		if pixels.format == Unknown {
+			return pixels, fmt.Errorf("compressed format %d is not supported", code)
 		}
-		return Unknown, fmt.Errorf("compressed format %d is not supported", number)
+		return pixels, nil
 	}
-	if format, ok := pvrChannels[pvrLayout{string(h.Format[:]), h.ChannelType}]; ok {
-		return format, nil
+	letters, widths, total := strings.TrimRight(string(h.Format[:4]), "\x00"), []int{}, 0
+	for _, width := range h.Format[4:][:len(letters)] {
+		widths, total = append(widths, int(width)), total+int(width)
 	}
-	return Unknown, fmt.Errorf("channels %q of %d bits and type %d are not supported", h.Format[:4], h.Format[4:], h.ChannelType)
+	if slices.ContainsFunc(widths, func(width int) bool { return width%8 != 0 }) { // one number, named from its top
+		letters = reversed(letters)
+		slices.Reverse(widths)
+	}
+	pixels := channelsOf(letters, widths, n).encoding()
+	if pixels.format == Unknown || total == 0 || total%8 != 0 || strings.Trim(letters, "rgbalix") != "" || h.ChannelType > 13 {
+		return pixels, fmt.Errorf("channels %q of %d bits and type %d are not supported", h.Format[:4], h.Format[4:], h.ChannelType)
+	}
+	return pixels, nil
 }
 
-var pvrCompressed = map[uint64]Format{
+func pvrCompressed(code uint32, signed bool) encoding {
+	const firstEAC, firstASTC = 25, 27
+	switch {
+	case code-firstEAC < 2:
+		return fromEAC(int(code-firstEAC)+1, signed)
+	case code-firstASTC < astcSizes:
+		return plain(ASTC4x4 + Format(code-firstASTC))
+	}
+	format := pvrFormats[code]
+	return encoding{format: format, signed: signed && format >= BC4 && format <= BC6H}
+}
+
+var pvrFormats = map[uint32]Format{
 	0: PTC12, 1: PTC12A, 2: PTC14, 3: PTC14A, 4: PTC22, 5: PTC24, 6: ETC1,
-	7: BC1, 8: BC2, 9: BC2, 10: BC3, 11: BC3, 12: BC4, 13: BC5, 15: BC7, 22: ETC2, 23: ETC2A, 24: ETC2A1,
-}
-
-type pvrLayout struct {
-	channels    string
-	channelType uint32
-}
-
-const pvrByte, pvrShort, pvrFloat = 0, 4, 12
-
-var pvrChannels = map[pvrLayout]Format{
-	{"r\x00\x00\x00\x08\x00\x00\x00", pvrByte}:  R8,
-	{"rg\x00\x00\x08\x08\x00\x00", pvrByte}:     RG8,
-	{"rgb\x00\x08\x08\x08\x00", pvrByte}:        RGB8,
-	{"rgba\x08\x08\x08\x08", pvrByte}:           RGBA8,
-	{"bgra\x08\x08\x08\x08", pvrByte}:           BGRA8,
-	{"rgba\x10\x10\x10\x10", pvrShort}:          RGBA16,
-	{"rgba\x10\x10\x10\x10", pvrFloat}:          RGBA16F,
-	{"r\x00\x00\x00\x20\x00\x00\x00", pvrFloat}: R32F,
-	{"rgba\x20\x20\x20\x20", pvrFloat}:          RGBA32F,
+	7: BC1, 8: BC2, 9: BC2, 10: BC3, 11: BC3, 12: BC4, 13: BC5, 14: BC6H, 15: BC7, 19: RGB9E5F, 22: ETC2, 23: ETC2A, 24: ETC2A1,
 }

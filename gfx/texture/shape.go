@@ -40,8 +40,11 @@ func (s Swizzle) Sources() [4]int {
 	return sources
 }
 
-func (s Swizzle) valid() bool {
-	return s == "" || len(s) == 4 && strings.Trim(string(s), SwizzleSources) == ""
+func (s Swizzle) check() error {
+	if s != "" && (len(s) != 4 || strings.Trim(string(s), SwizzleSources) != "") {
+		return fmt.Errorf("the swizzle %.20q is not four letters of %q", s, SwizzleSources)
+	}
+	return nil
 }
 
 // Surface is one mip level of one face of one layer: Size tightly packed bytes at Offset.
@@ -67,8 +70,6 @@ func (s Shape) Validate() error {
 		return fmt.Errorf("%d layers is out of range (1 to %d)", s.Layers, MaxLayers)
 	case s.Cube && (s.Width != s.Height || s.Depth != 1):
 		return fmt.Errorf("the faces of a cube map must be square and flat, not %dx%dx%d", s.Width, s.Height, s.Depth)
-	case !s.Swizzle.valid():
-		return fmt.Errorf("the swizzle %.20q is not four letters of %q", s.Swizzle, SwizzleSources)
 	case s.Depth > 1 && s.Layers > 1:
 		return fmt.Errorf("a 3D texture cannot have %d layers", s.Layers)
 	}
@@ -78,7 +79,7 @@ func (s Shape) Validate() error {
 	if size := s.size(); size > MaxBytes {
 		return fmt.Errorf("%v takes %d bytes, more than the limit of %d", s, size, MaxBytes)
 	}
-	return nil
+	return s.Swizzle.check()
 }
 
 // Faces returns 6 for a cube map and 1 otherwise.

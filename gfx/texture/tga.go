@@ -1,8 +1,8 @@
 package texture
 
 import (
+	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 )
@@ -12,6 +12,7 @@ const (
 
 	tgaPaletted, tgaTrueColor, tgaGrey = 1, 2, 3
 	tgaRunLength                       = 0x8  // in Kind
+	tgaAlphaBits                       = 0x0F // in Descriptor
 	tgaFromRight                       = 0x10 // in Descriptor
 	tgaFromTop                         = 0x20 // in Descriptor
 
@@ -27,8 +28,6 @@ type tgaHeader struct {
 	Bits, Descriptor           uint8
 }
 
-var errTGACutShort = errors.New("the file is cut short")
-
 // readTGAHeader reports whether the fields agree with each other, since TGA has no signature.
 func readTGAHeader(file []byte) (h tgaHeader, ok bool) {
 	if _, err := binary.Decode(file, binary.LittleEndian, &h); err != nil || h.HasPalette > 1 {
@@ -37,7 +36,7 @@ func readTGAHeader(file []byte) (h tgaHeader, ok bool) {
 	colorBits := []uint8{15, 16, 24, 32}
 	switch h.Kind &^ tgaRunLength {
 	case tgaPaletted:
-		return h, h.HasPalette == 1 && h.Bits == 8 && slices.Contains(colorBits, h.EntryBits)
+		return h, h.HasPalette == 1 && (h.Bits == 8 || h.Bits == 16) && slices.Contains(colorBits, h.EntryBits)
 	case tgaTrueColor:
 		return h, slices.Contains(colorBits, h.Bits)
 	case tgaGrey:
@@ -46,39 +45,39 @@ func readTGAHeader(file []byte) (h tgaHeader, ok bool) {
 	return h, false
 }
 
+func measureTGA(file []byte) (Shape, error) {
+	h, _ := readTGAHeader(file)
+	return pictureShape(file, RGBA8, int(h.Width), int(h.Height), tgaPixelsPerByte)
+}
+
 // decodeTGA gives RGBA8 with the top row first, whichever corner the file starts from.
 func decodeTGA(file []byte) (*Image, error) {
 	h, _ := readTGAHeader(file)
-	shape, err := pictureShape(file, int(h.Width), int(h.Height), tgaPixelsPerByte)
+	shape, err := measureTGA(file)
 	if err != nil {
 		return nil, err
 	}
 	paletteStart := tgaHeaderSize + int(h.NameSize)
 	paletteEnd := paletteStart + int(h.HasPalette)*int(h.Entries)*ceilDiv(int(h.EntryBits), 8)
 	if paletteEnd > len(file) {
-		return nil, errTGACutShort
+		return nil, errCutShort
 	}
-	palette, size := file[paletteStart:paletteEnd], ceilDiv(int(h.Bits), 8)
-	stored, err := h.storedPixels(file[paletteEnd:], size)
+	pixels, err := h.storedPixels(file[paletteEnd:], ceilDiv(int(h.Bits), 8))
 	if err != nil {
 		return nil, err
 	}
-	data := make([]byte, shape.Size())
-	for i := range shape.Width * shape.Height {
-		color, err := h.color(stored[i*size:][:size], palette)
-		if err != nil {
+	switch h.Kind &^ tgaRunLength {
+	case tgaGrey:
+		pixels = even("la"[:h.Bits/8], 8, unorm).toRGBA8(pixels)
+	case tgaTrueColor:
+		pixels = h.channels(h.Bits).toRGBA8(pixels)
+	default:
+		if pixels, err = h.lookUp(pixels, h.channels(h.EntryBits).toRGBA8(file[paletteStart:paletteEnd])); err != nil {
 			return nil, err
 		}
-		x, y := i%shape.Width, i/shape.Width
-		if h.Descriptor&tgaFromRight != 0 {
-			x = shape.Width - 1 - x
-		}
-		if h.Descriptor&tgaFromTop == 0 {
-			y = shape.Height - 1 - y
-		}
-		copy(data[4*(y*shape.Width+x):], color[:])
 	}
-	return owned(shape, data), nil
+	h.settleAlpha(pixels, file)
+	return owned(shape, pixels).turned(orientation{fromRight: h.Descriptor&tgaFromRight != 0, fromBottom: h.Descriptor&tgaFromTop == 0}), nil
 }
 
 // storedPixels returns every pixel, of size bytes, with the runs expanded.
@@ -86,48 +85,76 @@ func (h *tgaHeader) storedPixels(body []byte, size int) ([]byte, error) {
 	total := int(h.Width) * int(h.Height) * size
 	if h.Kind&tgaRunLength == 0 {
 		if len(body) < total {
-			return nil, errTGACutShort
+			return nil, errCutShort
 		}
-		return body, nil
+		return body[:total], nil
 	}
-	pixels := make([]byte, 0, total)
+	pixels := make([]byte, 0, total+128*size) // the last run may overshoot
 	for len(pixels) < total {
 		if len(body) == 0 {
-			return nil, errTGACutShort
+			return nil, errCutShort
 		}
 		length, repeats := size*(int(body[0]&0x7f)+1), 1
 		if body[0]&0x80 != 0 {
 			length, repeats = size, length/size
 		}
 		if len(body) <= length {
-			return nil, errTGACutShort
+			return nil, errCutShort
 		}
 		for range repeats {
 			pixels = append(pixels, body[1:1+length]...)
 		}
 		body = body[1+length:]
 	}
+	return pixels[:total], nil
+}
+
+func (h *tgaHeader) channels(bits uint8) channels {
+	switch {
+	case bits > 16:
+		return even("bgra"[:bits/8], 8, unorm)
+	case bits == 16 && h.Descriptor&tgaAlphaBits == 1:
+		return packed("b5 g5 r5 a1", unorm)
+	}
+	return packed("b5 g5 r5", unorm)
+}
+
+func (h *tgaHeader) lookUp(indices, palette []byte) ([]byte, error) {
+	size := int(h.Bits / 8)
+	pixels := make([]byte, 0, 4*len(indices)/size)
+	for index := range slices.Chunk(indices, size) {
+		entry := int(load(index, size)) - int(h.FirstEntry)
+		if entry < 0 || entry >= int(h.Entries) {
+			return nil, fmt.Errorf("colour %d is not in the palette", load(index, size))
+		}
+		pixels = append(pixels, palette[4*entry:][:4]...)
+	}
 	return pixels, nil
 }
 
-func (h *tgaHeader) color(pixel, palette []byte) ([4]byte, error) {
-	switch h.Kind &^ tgaRunLength {
-	case tgaGrey:
-		color := [4]byte{pixel[0], pixel[0], pixel[0], 255}
-		copy(color[3:], pixel[1:])
-		return color, nil
-	case tgaPaletted:
-		entry, size := int(pixel[0])-int(h.FirstEntry), ceilDiv(int(h.EntryBits), 8)
-		if entry < 0 || entry >= int(h.Entries) {
-			return [4]byte{}, fmt.Errorf("colour %d is not in the palette", pixel[0])
+// settleAlpha decides what the fourth channel means. Many writers store alpha without declaring it,
+// others declare a single bit and never set it, and some leave their extension area blank.
+func (h *tgaHeader) settleAlpha(pixels, file []byte) {
+	const (
+		footerSize, extensionSize          = 26, 495
+		ignorable, notAlpha, premultiplied = 1, 2, 4
+	)
+	meaning := byte(0)
+	if len(file) >= footerSize && bytes.HasSuffix(file, []byte("TRUEVISION-XFILE.\x00")) {
+		if start := int(binary.LittleEndian.Uint32(file[len(file)-footerSize:])); start > 0 && start+extensionSize <= len(file) {
+			meaning = file[start+extensionSize-1]
 		}
-		pixel = palette[entry*size:][:size]
 	}
-	if len(pixel) == 2 { // writers disagree about the top bit, so it is not taken for alpha
-		word := uint32(binary.LittleEndian.Uint16(pixel))
-		return [4]byte{maskedChannel(word, 0x7C00, 0), maskedChannel(word, 0x3E0, 0), maskedChannel(word, 0x1F, 0), 255}, nil
+	switch {
+	case meaning == ignorable || meaning == notAlpha:
+		makeOpaque(pixels)
+	case meaning == premultiplied:
+		for pixel := range slices.Chunk(pixels, 4) {
+			for i, alpha := 0, int(pixel[3]); i < 3 && alpha > 0; i++ {
+				pixel[i] = byte(min((int(pixel[i])*255+alpha/2)/alpha, 255))
+			}
+		}
+	case h.Descriptor&tgaAlphaBits <= 1:
+		opaqueIfAllClear(pixels)
 	}
-	color := [4]byte{pixel[2], pixel[1], pixel[0], 255}
-	copy(color[3:], pixel[3:])
-	return color, nil
 }

@@ -1,43 +1,65 @@
 package texture
 
 import (
+	"bytes"
+	"errors"
 	"image"
-	"io"
 
 	"golang.org/x/image/webp"
+
+	"github.com/luagfx/luagfx/gfx/texture/internal/bands"
+	"github.com/luagfx/luagfx/gfx/texture/internal/ycc"
 )
 
-// decodeWebP sets no bound on pixels per byte: a lossless picture of one colour has a fixed size.
-func decodeWebP(file []byte) (*Image, error) {
-	return decodePicture(file, webp.DecodeConfig, readWebP, MaxPicturePixels)
+// measureWebP sets no bound on pixels per byte: a lossless picture of one colour has a fixed size.
+func measureWebP(file []byte) (Shape, error) {
+	config, err := webp.DecodeConfig(bytes.NewReader(file))
+	if err != nil {
+		return Shape{}, err
+	}
+	return pictureShape(file, RGBA8, config.Width, config.Height, MaxPicturePixels)
 }
 
-func readWebP(file io.Reader) (image.Image, error) {
-	picture, err := webp.Decode(file)
+func decodeWebP(file []byte) (*Image, error) {
+	shape, err := measureWebP(file)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := webp.Decode(bytes.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	if picture.Bounds() != image.Rect(0, 0, shape.Width, shape.Height) {
+		return nil, errors.New("the picture is not the size of its canvas")
+	}
 	switch lossy := picture.(type) {
 	case *image.YCbCr:
-		return fromVideoRange(lossy), err
+		return owned(shape, fromVideoRange(lossy)), nil
 	case *image.NYCbCrA:
-		straight := fromVideoRange(&lossy.YCbCr)
-		for i := range len(straight.Pix) / 4 {
-			straight.Pix[4*i+3] = lossy.A[lossy.AOffset(i%lossy.Rect.Dx(), i/lossy.Rect.Dx())]
+		pixels := fromVideoRange(&lossy.YCbCr)
+		for y := range shape.Height {
+			for x, alpha := range lossy.A[y*lossy.AStride:][:shape.Width] {
+				pixels[4*(y*shape.Width+x)+3] = alpha
+			}
 		}
-		return straight, err
+		return owned(shape, pixels), nil
 	}
-	return picture, err
+	return owned(shape, straightPixels(picture)), nil
 }
 
-// fromVideoRange converts by BT.601, in which black is 16 and white 235. Package image
-// assumes JPEG's 0 and 255, which would wash a WebP picture out.
-func fromVideoRange(picture *image.YCbCr) *image.NRGBA {
-	clamp := func(value float32) byte { return byte(min(max(value+0.5, 0), 255)) }
-	pixels := make([]byte, 0, 4*picture.Rect.Dx()*picture.Rect.Dy())
-	for y := range picture.Rect.Dy() {
-		for x := range picture.Rect.Dx() {
-			c := picture.YCbCrAt(x, y)
-			luma, blue, red := 1.1644*(float32(c.Y)-16), float32(c.Cb)-128, float32(c.Cr)-128
-			pixels = append(pixels, clamp(luma+1.596*red), clamp(luma-0.3918*blue-0.813*red), clamp(luma+2.0172*blue), 255)
+// fromVideoRange converts a lossy picture. Package image assumes JPEG's range, which would wash it out.
+func fromVideoRange(picture *image.YCbCr) []byte {
+	width, height, half := picture.Rect.Dx(), picture.Rect.Dy(), ycc.Ratio{Samples: 1, Pixels: 2}
+	blue := ycc.Plane{Pix: picture.Cb, Stride: picture.CStride, Across: half, Down: half}
+	red := blue
+	red.Pix = picture.Cr
+	pixels := make([]byte, 4*width*height)
+	bands.Each(height, width, func(first, end int) {
+		scratch := make([]byte, 2*width)
+		for y := first; y < end; y++ {
+			ycc.VideoRange.Convert(pixels[4*y*width:], picture.Y[y*picture.YStride:][:width],
+				blue.Row(scratch[:width], y, height), red.Row(scratch[width:], y, height))
 		}
-	}
-	return &image.NRGBA{Pix: pixels, Stride: 4 * picture.Rect.Dx(), Rect: picture.Rect}
+	})
+	return pixels
 }

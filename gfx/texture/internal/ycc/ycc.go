@@ -1,0 +1,104 @@
+// Package ycc turns the planes of luma and chroma in JPEG and WebP pictures into RGBA8.
+package ycc
+
+import "encoding/binary"
+
+// Ratio is the number of samples for a number of pixels, along one axis.
+type Ratio struct{ Samples, Pixels int }
+
+// Of returns the samples that cover a number of pixels.
+func (r Ratio) Of(pixels int) int { return (pixels*r.Samples + r.Pixels - 1) / r.Pixels }
+
+func (r Ratio) whole() bool { return r.Samples == r.Pixels }
+func (r Ratio) half() bool  { return 2*r.Samples == r.Pixels }
+
+// Plane is one channel of a picture, which may have fewer samples than that has pixels.
+type Plane struct {
+	Pix          []byte
+	Stride       int
+	Across, Down Ratio
+}
+
+// Row returns a sample for each pixel in a row of a picture, whose width is that of scratch.
+// Like the makers' own decoders it interpolates a plane of half size, and repeats any other.
+func (p *Plane) Row(scratch []byte, y, height int) []byte {
+	row := y * p.Down.Samples / p.Down.Pixels
+	near := p.Pix[row*p.Stride:][:p.Across.Of(len(scratch))]
+	far := near
+	if p.Down.half() {
+		far = p.Pix[min(max(row+2*(y&1)-1, 0), p.Down.Of(height)-1)*p.Stride:][:len(near)]
+	}
+	switch {
+	case p.Across.whole() && !p.Down.half():
+		return near
+	case p.Across.whole():
+		for x := range near {
+			scratch[x] = byte((3*uint(near[x]) + uint(far[x]) + 2) / 4)
+		}
+	case p.Across.half() && (p.Down.whole() || p.Down.half()):
+		double(scratch, near, far)
+	default:
+		for x := range scratch {
+			scratch[x] = near[x*p.Across.Samples/p.Across.Pixels]
+		}
+	}
+	return scratch
+}
+
+// double weights the nearer sample three to one, on both axes.
+func double(out, near, far []byte) {
+	left := 3*uint(near[0]) + uint(far[0])
+	out[0] = byte((left + 2) / 4)
+	far = far[:len(near)]
+	for x := 1; x < len(near); x++ {
+		right := 3*uint(near[x]) + uint(far[x])
+		binary.LittleEndian.PutUint16(out[2*x-1:], uint16((3*left+right+7)/16|(left+3*right+8)/16<<8))
+		left = right
+	}
+	if len(out)%2 == 0 {
+		out[len(out)-1] = byte((left + 2) / 4)
+	}
+}
+
+// Matrix converts by BT.601. Each table holds what a sample adds to red, green and blue, in three
+// lanes of one number, so that a pixel is the sum of three entries.
+type Matrix struct{ luma, blue, red [256]uint64 }
+
+const (
+	laneBits, fractionBits = 20, 8
+	// bias keeps every lane of a sum positive.
+	bias = 384
+)
+
+// The matrices of JPEG, in which black is 0 and white 255, and of video, in which they are 16 and 235.
+var FullRange, VideoRange = newMatrix(0, 255, 255), newMatrix(16, 219, 224)
+
+func newMatrix(black, lumaSteps, chromaSteps float64) *Matrix {
+	lanes := func(r, g, b float64) uint64 {
+		const unit = 1 << fractionBits
+		return uint64(int64(r*unit) + int64(g*unit)<<laneBits + int64(b*unit)<<(2*laneBits))
+	}
+	m := new(Matrix)
+	for sample := range 256 {
+		luma, chroma := (float64(sample)-black)*255/lumaSteps+bias+0.5, (float64(sample)-128)*255/chromaSteps
+		m.luma[sample] = lanes(luma, luma, luma)
+		m.blue[sample], m.red[sample] = lanes(0, -0.344136*chroma, 1.772*chroma), lanes(1.402*chroma, -0.714136*chroma, 0)
+	}
+	return m
+}
+
+var clamped = func() (table [1024]uint32) {
+	for i := range table {
+		table[i] = uint32(min(max(i-bias, 0), 255))
+	}
+	return table
+}()
+
+// Convert writes a row of opaque pixels.
+func (m *Matrix) Convert(out, luma, blue, red []byte) {
+	blue, red = blue[:len(luma)], red[:len(luma)]
+	for x, y := range luma {
+		sum := (m.luma[y] + m.blue[blue[x]] + m.red[red[x]]) >> fractionBits
+		binary.LittleEndian.PutUint32(out[4*x:4*x+4], clamped[sum&1023]|clamped[sum>>laneBits&1023]<<8|clamped[sum>>(2*laneBits)&1023]<<16|0xFF<<24)
+	}
+}
