@@ -56,7 +56,10 @@ func New(config Config) (*Engine, error) {
 	})
 	math3d.Install(L)
 	math3d.WarnTo(L, libraries.Stderr)
-	mesh.Install(L, mesh.Config{Stderr: libraries.Stderr, Reading: e.reading, NoFiles: !config.allowsFiles()})
+	mesh.Install(L, mesh.Config{
+		ScriptFolder: func() (fs.FS, string) { return e.folder.files, e.folder.path },
+		Stderr:       libraries.Stderr, Reading: e.reading, NoFiles: !config.allowsFiles(),
+	})
 	app.Install(L, e.readAsset)
 
 	L.SetMemoryLimit(int(min(config.MemoryLimit, math.MaxInt)))

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/meshopt"
 	"github.com/luagfx/luagfx/layout"
@@ -95,14 +95,14 @@ func (r *bgfxReader) readGroup() {
 	if r.err != nil {
 		return
 	}
-	r.check(indexChunk, geometry.validate())
-	part := Part{Geometry: geometry, Transform: mgl32.Ident4()}
+	r.check(indexChunk, r.validate(geometry))
+	part := Part{Geometry: geometry}
 	r.readPrimitives(&part)
 	if r.err == nil && !geometry.Layout.Has(layout.Normal) {
 		r.check(indexChunk, r.addNormals(geometry))
 	}
 	if r.err == nil {
-		r.check(indexChunk, r.addPart(part))
+		r.check(indexChunk, r.addStill(part.Name, geometry, mgl64.Vec3{}, part.Material))
 	}
 }
 

@@ -69,7 +69,6 @@ func TestBGFXErrors(t *testing.T) {
 		"VB \x00":   "obsolete chunk",
 		plainChunks: "a.bin: byte 226: the file ends early",
 		bgfxGroup(uncompressedChunks(bgfxLayout, 0, 1, 3)):                         "a.bin: byte 212: index 3 is outside the 3 vertices",
-		bgfxGroup(uncompressedChunks(bgfxLayout, 0, 1, 2, 0)):                      "4 indices do not make whole triangles",
 		bgfxGroup(uncompressedChunks(bgfxLayout)):                                  "a primitive reaches past the indices",
 		strings.Replace(bgfxGroup(compressedChunks(0)), "\x00\xa0", "\x00\xa7", 1): "unknown vertex codec 0xa7",
 	} {

@@ -14,17 +14,20 @@ import (
 const exactBoundsBudget = 1 << 27
 
 // Bounds is a box along the axes.
-type Bounds struct{ Min, Max mgl32.Vec3 }
+type Bounds struct{ Min, Max mgl64.Vec3 }
 
 func emptyBounds() Bounds {
-	far := float32(math.Inf(1))
-	return Bounds{Min: mgl32.Vec3{far, far, far}, Max: mgl32.Vec3{-far, -far, -far}}
+	far := math.Inf(1)
+	return Bounds{Min: mgl64.Vec3{far, far, far}, Max: mgl64.Vec3{-far, -far, -far}}
+}
+
+func (b *Bounds) holds(x, y, z float64) bool {
+	return x >= b.Min[0] && y >= b.Min[1] && z >= b.Min[2] && x <= b.Max[0] && y <= b.Max[1] && z <= b.Max[2]
 }
 
 // add grows the box to hold a point. A NaN spreads to the box.
-func (b *Bounds) add(p mgl32.Vec3) {
-	if p[0] >= b.Min[0] && p[1] >= b.Min[1] && p[2] >= b.Min[2] &&
-		p[0] <= b.Max[0] && p[1] <= b.Max[1] && p[2] <= b.Max[2] {
+func (b *Bounds) add(p mgl64.Vec3) {
+	if b.holds(p[0], p[1], p[2]) {
 		return
 	}
 	for axis := range p {
@@ -33,37 +36,72 @@ func (b *Bounds) add(p mgl32.Vec3) {
 	}
 }
 
-func (b *Bounds) addTransformed(m *mgl32.Mat4, p mgl32.Vec3) {
-	var moved mgl32.Vec3
-	for row := range moved {
-		moved[row] = float32(float64(m[row])*float64(p[0]) + float64(m[4+row])*float64(p[1]) +
-			float64(m[8+row])*float64(p[2]) + float64(m[12+row]))
-	}
-	b.add(moved)
+// isFinite reports whether floats can hold the box.
+func (b *Bounds) isFinite() bool {
+	return isFinite(narrowVector(b.Min)) && isFinite(narrowVector(b.Max))
 }
-
-func (b *Bounds) isFinite() bool { return isFinite(b.Min) && isFinite(b.Max) }
 
 func isFinite(v mgl32.Vec3) bool { return v[0]-v[0] == 0 && v[1]-v[1] == 0 && v[2]-v[2] == 0 }
 
-// validate checks the indices and the positions that they name, and sets Bounds.
-func (g *Geometry) validate() error {
+// validate checks a geometry's indices, leaves out the primitives that are
+// incomplete or have a position that is not finite, and sets Bounds.
+func (l *loader) validate(g *Geometry) error {
 	indices, vertices := g.IndexCount(), g.VertexCount()
-	if indices%g.Primitive.corners() != 0 {
-		return fmt.Errorf("%d indices do not make whole %v", indices, g.Primitive)
-	}
 	positions, bounds := g.positions(), emptyBounds()
 	for i := range indices {
+		l.step(i)
 		vertex := g.Index(i)
 		if vertex >= vertices {
 			return errNoSuchVertex(vertex, vertices)
 		}
-		bounds.add(positions.at(vertex))
+		if p := positions.at(vertex); !bounds.holds(float64(p[0]), float64(p[1]), float64(p[2])) {
+			bounds.add(widenVector(p))
+		}
 	}
-	if indices > 0 && !bounds.isFinite() {
-		return errNotFinite
+	if indices%g.Primitive.corners() != 0 || indices > 0 && !bounds.isFinite() {
+		if err := l.keepSound(g); err != nil {
+			return err
+		}
+		return l.validate(g)
 	}
 	g.Bounds = bounds
+	return nil
+}
+
+// keepSound gives a geometry new indices, for its sound primitives alone.
+func (l *loader) keepSound(g *Geometry) error {
+	corners, count := g.Primitive.corners(), g.IndexCount()
+	if count%corners != 0 {
+		l.flaws.add(fewCorners, func() *Error { return nowhere(fmt.Errorf("%d indices do not make whole %v", count, g.Primitive)) })
+	}
+	indices, err := l.newIndexList(count)
+	if err != nil {
+		return err
+	}
+	kept := 0
+	for first := 0; first+corners <= count; first += corners {
+		l.step(first)
+		sound := true
+		for corner := range corners {
+			vertex := g.Index(first + corner)
+			indices.set(kept+corner, uint32(vertex))
+			sound = sound && isFinite(g.Position(vertex))
+		}
+		if sound {
+			kept += corners
+		} else {
+			l.flaws.add(notFinite, func() *Error { return nowhere(errNotFinite) })
+		}
+	}
+	if g.Indices != nil {
+		g.setIndices(indices[:4*kept])
+		return nil
+	}
+	// Points without indices stay so.
+	if err := l.reserve(kept, g.Layout.Stride()); err != nil {
+		return err
+	}
+	g.Vertices = gather(g.Vertices, g.Layout.Stride(), kept, func(i int) int { return int(indices.at(i)) })
 	return nil
 }
 
@@ -72,11 +110,13 @@ func errNoSuchVertex(index, count int) error {
 }
 
 // measure sets the model's counts and bounds from its parts.
-func (m *Model) measure() error {
+func (l *loader) measure() error {
+	m := &l.model
 	m.Bounds = emptyBounds()
 	counts := [...]*int{Triangles: &m.Triangles, Lines: &m.Lines, Points: &m.Points}
 	budget := exactBoundsBudget
 	for i := range m.Parts {
+		l.step(i)
 		part := &m.Parts[i]
 		indices := part.IndexCount()
 		*counts[part.Primitive] += indices / part.Primitive.corners()
@@ -86,7 +126,8 @@ func (m *Model) measure() error {
 			budget -= indices
 			positions := part.positions()
 			for i := range indices {
-				m.Bounds.addTransformed(&part.Transform, positions.at(part.Index(i)))
+				l.step(i)
+				m.Bounds.add(transformPoint(&part.Transform, widenVector(positions.at(part.Index(i)))))
 			}
 		}
 		if !m.Bounds.isFinite() {
@@ -96,15 +137,15 @@ func (m *Model) measure() error {
 	return nil
 }
 
-func (b *Bounds) addCorners(m *mgl32.Mat4, box Bounds) {
-	ends := [2]mgl32.Vec3{box.Min, box.Max}
+func (b *Bounds) addCorners(m *mgl64.Mat4, box Bounds) {
+	ends := [2]mgl64.Vec3{box.Min, box.Max}
 	for corner := range 8 {
-		b.addTransformed(m, mgl32.Vec3{ends[corner&1][0], ends[corner>>1&1][1], ends[corner>>2][2]})
+		b.add(transformPoint(m, mgl64.Vec3{ends[corner&1][0], ends[corner>>1&1][1], ends[corner>>2][2]}))
 	}
 }
 
 // keepsAxes reports whether m takes a box along the axes to another.
-func keepsAxes(m *mgl32.Mat4) bool {
+func keepsAxes(m *mgl64.Mat4) bool {
 	for row := range 3 {
 		x, y, z := m[row] != 0, m[4+row] != 0, m[8+row] != 0
 		if x && y || y && z || x && z {
@@ -114,18 +155,12 @@ func keepsAxes(m *mgl32.Mat4) bool {
 	return true
 }
 
-func widen(m mgl32.Mat4) (wide mgl64.Mat4) {
-	for i, value := range m {
-		wide[i] = float64(value)
+func transformPoint(m *mgl64.Mat4, p mgl64.Vec3) mgl64.Vec3 {
+	return mgl64.Vec3{
+		m[0]*p[0] + m[4]*p[1] + m[8]*p[2] + m[12],
+		m[1]*p[0] + m[5]*p[1] + m[9]*p[2] + m[13],
+		m[2]*p[0] + m[6]*p[1] + m[10]*p[2] + m[14],
 	}
-	return wide
-}
-
-func narrow(wide mgl64.Mat4) (m mgl32.Mat4) {
-	for i, value := range wide {
-		m[i] = float32(value)
-	}
-	return m
 }
 
 func widenVector(v mgl32.Vec3) mgl64.Vec3 {

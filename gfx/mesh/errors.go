@@ -60,13 +60,15 @@ func (e *Error) Unwrap() error { return e.Err }
 
 func atLine(line int, err error) *Error { return &Error{Line: line, Offset: -1, Err: err} }
 
+func nowhere(err error) *Error { return &Error{Offset: -1, Err: err} }
+
 func atByte(offset int, err error) *Error { return &Error{Offset: offset, Err: err} }
 
 // inFile gives an error the name of its file, unless it has one.
 func inFile(name string, err error) *Error {
 	var placed *Error
 	if !errors.As(err, &placed) {
-		placed = &Error{Offset: -1, Err: err}
+		placed = nowhere(err)
 	}
 	if placed.File == "" {
 		placed.File = name
@@ -76,6 +78,10 @@ func inFile(name string, err error) *Error {
 
 func overLimit(what string, limit int) error {
 	return fmt.Errorf("%w of %d %s", ErrLimit, limit, what)
+}
+
+func errFewCorners(primitive Primitive, corners int) error {
+	return fmt.Errorf("%s needs at least %d corners, not %d", [...]string{"a face", "a line", "a point"}[primitive], primitive.corners(), corners)
 }
 
 var errNotFinite = errors.New("a position is not a finite number")

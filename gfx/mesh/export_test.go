@@ -9,5 +9,9 @@ func DecodeOBJInBlocks(text string, blockSize int) ([]Part, error) {
 	if err := l.readOBJText(strings.NewReader(text), len(text), blockSize); err != nil {
 		return nil, err
 	}
-	return l.model.Parts, nil
+	model, err := l.finish()
+	if err != nil {
+		return nil, err
+	}
+	return model.Parts, nil
 }

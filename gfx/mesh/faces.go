@@ -44,9 +44,10 @@ func (l *loader) triangulate(faces *faceList, positions vectorColumn) (indexList
 		indices.set(i, *faces.indices.at(i))
 	}
 	var (
-		triangulator polygon.Triangulator
+		triangulator = polygon.Triangulator{Poll: l.poll}
 		corners      []uint32
 		outline      []mgl64.Vec3
+		done         int
 	)
 	for _, run := range faces.polygons {
 		fanSize := 3 * (run.corners - 2)
@@ -55,9 +56,18 @@ func (l *loader) triangulate(faces *faceList, positions vectorColumn) (indexList
 			for i := 2; i < fanSize; i += 3 {
 				corners = append(corners, indices.at(fan+i))
 			}
+			if done += fanSize; done >= 1<<14 {
+				done = 0
+				l.poll()
+			}
 			outline = outline[:0]
 			for _, vertex := range corners {
-				outline = append(outline, widenVector(positions.at(int(vertex))))
+				if position := positions.at(int(vertex)); isFinite(position) {
+					outline = append(outline, widenVector(position))
+				}
+			}
+			if len(outline) < len(corners) {
+				continue // what is sound of the fan will do
 			}
 			for i, triangle := range triangulator.Triangulate(outline) {
 				for j, corner := range triangle {

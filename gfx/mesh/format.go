@@ -62,7 +62,7 @@ func detectFormat(name string, head []byte, size int) (Format, error) {
 		return GLTF, nil
 	case word == "ply":
 		return PLY, nil
-	case word == "solid":
+	case strings.HasPrefix(word, "solid"):
 		return STL, nil
 	case objKeywords[word]:
 		return OBJ, nil

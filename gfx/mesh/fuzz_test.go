@@ -58,7 +58,7 @@ func FuzzMTL(f *testing.F) {
 }
 
 func FuzzPLY(f *testing.F) {
-	fuzzFormat(f, mesh.PLY, plyEverything, plyPainted, plyStrips, binaryPLY(plyLittle), binaryPLY(plyBig))
+	fuzzFormat(f, mesh.PLY, plyEverything, plyPainted, plyStrips, plyEdges, binaryPLY(plyLittle), binaryPLY(plyBig))
 }
 
 func FuzzSTL(f *testing.F) {
@@ -73,7 +73,7 @@ func FuzzBGFX(f *testing.F) {
 // the GLB container whole. Without a buffer, the document is the whole file.
 func FuzzGLTF(f *testing.F) {
 	for _, g := range []*gltfFile{
-		gltfEverything(), quantizedGLTF(), sparseGLTF(false), sparseGLTF(true), instancedGLTF(), skinnedGLTF(),
+		gltfEverything(), quantizedGLTF(), sparseGLTF(false), sparseGLTF(true), instancedGLTF(), skinnedGLTF(), animatedGLTF(),
 		compressedGLTF("EXT_meshopt_compression", 0, "TRIANGLES"), compressedGLTF("KHR_meshopt_compression", 1, "INDICES"),
 	} {
 		f.Add(strings.Replace(g.document(""), `"attributes"`, `"mode":4,"attributes"`, 1), g.buffer)

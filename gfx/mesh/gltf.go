@@ -15,14 +15,13 @@ const (
 	glbChunkHeaderSize = 8
 )
 
-// gltfExtensions are those that a file may require.
+// gltfExtensions are those that are read, or say nothing about the model.
 var gltfExtensions = map[string]bool{
 	"KHR_mesh_quantization": true, "KHR_meshopt_compression": true, "EXT_meshopt_compression": true,
-	"EXT_mesh_gpu_instancing": true, "KHR_texture_transform": true, "EXT_texture_webp": true,
-	"KHR_draco_mesh_compression": true,
-	"KHR_materials_unlit":        true, "KHR_materials_pbrSpecularGlossiness": true,
-	// Blender marks its lights as required, though they are no part of a mesh.
-	"KHR_lights_punctual": true,
+	"EXT_mesh_gpu_instancing": true, "KHR_node_visibility": true, "KHR_lights_punctual": true,
+	"KHR_texture_transform": true, "EXT_texture_webp": true, "KHR_texture_basisu": true, "MSFT_texture_dds": true,
+	"KHR_materials_unlit": true, "KHR_materials_pbrSpecularGlossiness": true, "KHR_materials_emissive_strength": true,
+	"KHR_draco_mesh_compression": true, "KHR_xmp": true, "KHR_xmp_json_ld": true,
 }
 
 // A gltfReader loads what the scene uses, on demand and once.
@@ -40,18 +39,23 @@ type gltfReader struct {
 	materials      map[natural]*gltfLook
 	images         map[natural]*Image
 	vertexSets     map[gltfVertexSource]*gltfVertices
-	meshes         map[gltfMeshUse][]Part
-	skins          map[natural]*restingSkin
+	meshes         map[natural]*gltfLoadedMesh
+	skins          map[natural]*Skin
+	cameras        map[natural]*Camera
+	lights         map[natural]*Light
 	plain          *gltfLook
 	nodes          []nodeState
-	draco          dracoCache
+	// forgiven counts the errors that became warnings.
+	forgiven int
+	draco    dracoCache
 }
 
 func (l *loader) readGLTF(data []byte) error {
 	r := &gltfReader{
 		loader: l, buffers: map[natural][]byte{}, views: map[natural][]byte{}, accessors: map[natural]*accessor{},
-		materials: map[natural]*gltfLook{}, images: map[natural]*Image{}, skins: map[natural]*restingSkin{},
-		vertexSets: map[gltfVertexSource]*gltfVertices{}, meshes: map[gltfMeshUse][]Part{},
+		materials: map[natural]*gltfLook{}, images: map[natural]*Image{}, skins: map[natural]*Skin{},
+		vertexSets: map[gltfVertexSource]*gltfVertices{}, meshes: map[natural]*gltfLoadedMesh{},
+		cameras: map[natural]*Camera{}, lights: map[natural]*Light{},
 	}
 	l.model.LinearColors = true
 	if !bytes.HasPrefix(data, []byte(glbMagic)) {
@@ -62,7 +66,14 @@ func (l *loader) readGLTF(data []byte) error {
 	if err := r.parseDocument(); err != nil {
 		return err
 	}
-	return r.addScene()
+	l.model.Extras = r.Extras
+	if err := r.addNodes(); err != nil {
+		return err
+	}
+	if err := r.addClips(); err != nil {
+		return err
+	}
+	return l.addPartsOfNodes()
 }
 
 func (r *gltfReader) splitGLB(data []byte) error {
@@ -97,8 +108,24 @@ func (r *gltfReader) splitGLB(data []byte) error {
 	return nil
 }
 
+func (r *gltfReader) unmarshal() error {
+	text, document := r.text, new(gltfDocument)
+	isLong := len(text) > 1<<20 && r.mayStop()
+	if isLong {
+		text = bytes.Clone(text) // the input is the caller's again once the load has ended
+	}
+	var failure error
+	r.await(isLong, func() { failure = json.Unmarshal(text, document) })
+	r.gltfDocument = *document
+	return failure
+}
+
 func (r *gltfReader) parseDocument() error {
-	err := json.Unmarshal(r.text, &r.gltfDocument)
+	const objectSize = 256 // about what a JSON object becomes
+	if err := r.reserve(bytes.Count(r.text, []byte("{")), objectSize); err != nil {
+		return err
+	}
+	err := r.unmarshal()
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return r.placeAt(int(syntax.Offset)-1, fmt.Errorf("not valid glTF JSON: %w", err))
 	}
@@ -117,11 +144,35 @@ func (r *gltfReader) parseDocument() error {
 		return r.placeAt(0, errors.New("not a glTF file: asset.version is missing"))
 	}
 	for i, name := range r.ExtensionsRequired {
-		if !gltfExtensions[name] {
+		// Without a material's extension, a model is still whole, only plainer.
+		if !gltfExtensions[name] && !strings.HasPrefix(name, "KHR_materials_") {
 			return r.errorIn("extensionsRequired", natural(i), fmt.Errorf("the required extension %q is %w", name, ErrUnsupported))
 		}
 	}
+	for _, name := range append(r.ExtensionsUsed, r.ExtensionsRequired...) {
+		if !gltfExtensions[name] {
+			r.skip("%.60q", name)
+		}
+	}
 	return nil
+}
+
+// forgive turns the failure of something that the model can do without into a warning.
+func (r *gltfReader) forgive(what string, err error) {
+	if placed, ok := errors.AsType[*Error](err); ok {
+		err = placed.Err
+	}
+	if err != nil {
+		r.forgiven++
+		r.warn("%s is left out: %v", what, err)
+	}
+}
+
+func valueOr[T any](given *T, absent T) T {
+	if given == nil {
+		return absent
+	}
+	return *given
 }
 
 // placeAt gives an error the place of a byte of the JSON.
@@ -139,6 +190,10 @@ func (r *gltfReader) errorIn(array string, index natural, err error) error {
 	if _, placed := errors.AsType[*Error](err); placed || err == nil {
 		return err
 	}
+	if r.forgiven > maxWarnings { // finding a place reads the whole text
+		return nowhere(fmt.Errorf("%s[%v]: %w", array, index, err))
+	}
+	r.poll()
 	offset, isArray := findJSONElement(r.text, array, int(index))
 	if !isArray {
 		return r.placeAt(offset, fmt.Errorf("%s: %w", array, err))

@@ -33,6 +33,11 @@ type accessor struct {
 	// sparse accessor.
 	view   *natural
 	offset int
+	// liesFarOut says that as positions the elements need an origin.
+	liesFarOut bool
+	// floats and vectors keep the elements as keys and as displacements, once read so.
+	floats  []float32
+	vectors []mgl32.Vec3
 }
 
 func (a *accessor) elementSize() int { return a.components * a.scalar.size() }
@@ -54,6 +59,15 @@ func (a *accessor) vector(i int) mgl32.Vec3 {
 
 func (a *accessor) wideVector(i int) mgl64.Vec3 {
 	return mgl64.Vec3{a.component(i, 0), a.component(i, 1), a.component(i, 2)}
+}
+
+// fourFinite returns an element of three or four components. The fourth defaults to 1.
+func (a *accessor) fourFinite(i int) [4]float32 {
+	values := [4]float32{3: 1}
+	for k := range a.components {
+		values[k] = finiteOrZero(float32(a.component(i, k)))
+	}
+	return values
 }
 
 func (a *accessor) holdsIndices() bool {
@@ -86,6 +100,7 @@ func (r *gltfReader) loadAccessor(description *gltfAccessor) (*accessor, error) 
 		return nil, fmt.Errorf("count cannot be %v", description.Count)
 	}
 	a.normalized = description.Normalized && !a.scalar.isFloat()
+	a.liesFarOut = description.liesFarOut()
 	if description.BufferView != nil {
 		if err := r.bind(a, *description.BufferView, description.ByteOffset); err != nil {
 			return nil, err
@@ -101,6 +116,16 @@ func (r *gltfReader) loadAccessor(description *gltfAccessor) (*accessor, error) 
 		return a, nil
 	}
 	return a, r.applySparse(a, description)
+}
+
+// liesFarOut goes by the box that glTF requires of positions. Quantized ones are
+// small integers, whatever their node makes of them.
+func (a *gltfAccessor) liesFarOut() bool {
+	if len(a.Min) != 3 || len(a.Max) != 3 || gltfComponentTypes[a.ComponentType] != float32Type {
+		return false
+	}
+	box := Bounds{mgl64.Vec3(a.Min), mgl64.Vec3(a.Max)}
+	return box.origin() != mgl64.Vec3{}
 }
 
 // bind points an accessor at its elements in a buffer view.
@@ -130,6 +155,7 @@ func (r *gltfReader) detach(a *accessor) error {
 	}
 	own := make([]byte, a.count*size)
 	for i := 0; a.view != nil && i < a.count; i++ {
+		r.step(i)
 		copy(own[i*size:][:size], a.bytes[i*a.stride:])
 	}
 	a.bytes, a.stride, a.view = r.mayShare(own), size, nil
@@ -153,6 +179,7 @@ func (r *gltfReader) applySparse(a *accessor, description *gltfAccessor) error {
 		return fmt.Errorf("sparse values: %w", err)
 	}
 	for i := range places.count {
+		r.step(i)
 		place := int(places.component(i, 0))
 		if place >= a.count {
 			return fmt.Errorf("sparse index %d is outside the %d elements", place, a.count)

@@ -12,6 +12,8 @@ import (
 type gltfFile struct {
 	arrays map[string][]string
 	buffer string
+	// members follows the arrays.
+	members string
 }
 
 const (
@@ -75,7 +77,7 @@ func (g *gltfFile) document(buffer string) string {
 	for _, array := range slices.Sorted(maps.Keys(g.arrays)) {
 		text += fmt.Sprintf(",\n%q:[%s]", array, strings.Join(g.arrays[array], ",\n"))
 	}
-	return text + "}\n"
+	return text + g.members + "}\n"
 }
 
 func (g *gltfFile) text() string {

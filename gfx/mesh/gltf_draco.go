@@ -145,6 +145,7 @@ func (r *gltfReader) asDescribed(stored *accessor, index natural) (*accessor, er
 		return nil, errors.New("the Draco data has no such attribute, in a type that glTF knows")
 	}
 	a := *stored
+	a.liesFarOut = description.liesFarOut()
 	if a.scalar = gltfComponentTypes[description.ComponentType]; a.scalar == noType {
 		return nil, r.errorIn("accessors", index, fmt.Errorf("componentType cannot be %v", description.ComponentType))
 	}

@@ -5,14 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 // A gltfLook is a material, and the texture coordinates that it needs.
 type gltfLook struct {
 	*Material
-	uvSet natural
-	// uvTransform goes into the vertices, so that any shader can use them.
-	uvTransform uvTransform
+	// uvs says what each TEXCOORDn of the vertices is made from.
+	uvs []uvUse
+}
+
+// A uvUse is one of the file's sets of texture coordinates. Its transform goes
+// into the vertices, so that any shader can use them.
+type uvUse struct {
+	set       natural
+	transform uvTransform
 }
 
 // A uvTransform has the rows of a 2×3 matrix.
@@ -25,86 +35,134 @@ var (
 	gltfWraps      = map[natural]Wrap{33071: Clamp, 33648: Mirror}
 )
 
-const gltfNearest = 9728
+// The filters of a sampler.
+const (
+	gltfNearest              = 9728
+	gltfLinear               = 9729
+	gltfNearestMipmapNearest = 9984
+	gltfLinearMipmapNearest  = 9985
+	gltfNearestMipmapLinear  = 9986
+)
 
-func (r *gltfReader) look(material *natural) (*gltfLook, error) {
+func (r *gltfReader) look(material *natural) (look *gltfLook, err error) {
 	if material != nil {
-		return loadOnce(r, r.materials, r.Materials, "materials", *material, r.loadMaterial)
+		look, err = loadOnce(r, r.materials, r.Materials, "materials", *material, r.loadMaterial)
+		if err == nil || errors.Is(err, ErrLimit) {
+			return look, err
+		}
+		r.forgive("a material", err)
 	}
 	if r.plain == nil {
-		r.plain = &gltfLook{Material: defaultMaterial(""), uvTransform: identityUVs}
-		r.plain.DoubleSided = false
+		r.plain, _ = r.loadMaterial(&gltfMaterial{}) // it has nothing that could be wrong
+		r.plain.Default = true
+	}
+	if material != nil {
+		r.materials[*material] = r.plain
 	}
 	return r.plain, nil
 }
 
 func (r *gltfReader) loadMaterial(description *gltfMaterial) (*gltfLook, error) {
-	look := &gltfLook{Material: defaultMaterial(description.Name), uvTransform: identityUVs}
-	look.Default, look.DoubleSided, look.Unlit = false, description.DoubleSided, description.Extensions.Unlit != nil
+	m, pbr := NewMaterial(description.Name), &description.PBRMetallicRoughness
+	m.Extras, m.DoubleSided, m.Unlit = description.Extras, description.DoubleSided, description.Extensions.Unlit != nil
 	var known bool
-	if look.AlphaMode, known = gltfAlphaModes[description.AlphaMode]; !known {
+	if m.AlphaMode, known = gltfAlphaModes[strings.ToUpper(description.AlphaMode)]; !known {
 		return nil, fmt.Errorf("alphaMode cannot be %q", description.AlphaMode)
 	}
-	if description.AlphaCutoff != nil {
-		look.AlphaCutoff = *description.AlphaCutoff
+	m.AlphaCutoff = valueOr(description.AlphaCutoff, m.AlphaCutoff)
+	m.Metallic, m.Roughness = valueOr(pbr.MetallicFactor, 1), valueOr(pbr.RoughnessFactor, 1)
+	m.NormalScale = valueOr(valueOr(description.NormalTexture, gltfTextureUse{}).Scale, 1)
+	m.OcclusionStrength = valueOr(valueOr(description.OcclusionTexture, gltfTextureUse{}).Strength, 1)
+	uses := [MapCount]*gltfTextureUse{
+		ColorMap: pbr.BaseColorTexture, MetallicMap: pbr.MetallicRoughnessTexture, RoughnessMap: pbr.MetallicRoughnessTexture,
+		NormalMap: description.NormalTexture, OcclusionMap: description.OcclusionTexture, EmissiveMap: description.EmissiveTexture,
 	}
-	color, use := description.PBRMetallicRoughness.BaseColorFactor, description.PBRMetallicRoughness.BaseColorTexture
+	color, specular := pbr.BaseColorFactor, []float32(nil)
 	if older := description.Extensions.SpecularGlossiness; older != nil {
-		color, use = older.DiffuseFactor, older.DiffuseTexture
+		color, specular = older.DiffuseFactor, older.SpecularFactor
+		m.Metallic, m.Roughness, m.Specular, m.Glossy = 0, 1-valueOr(older.GlossinessFactor, 1), mgl32.Vec3{1, 1, 1}, true
+		uses[ColorMap], uses[SpecularMap], uses[MetallicMap], uses[RoughnessMap] = older.DiffuseTexture, older.SpecularGlossinessTexture, nil, nil
 	}
-	if color != nil && len(color) != 4 {
-		return nil, fmt.Errorf("a colour takes 4 numbers, not %d", len(color))
+	if len(color) == 3 {
+		color = append(color, 1)
 	}
-	copy(look.Color[:], color)
-	if use == nil {
-		return look, nil
+	if err := errors.Join(
+		setNumbers("a colour", m.Color[:], color), setNumbers("specularFactor", m.Specular[:], specular),
+		setNumbers("emissiveFactor", m.Emissive[:], description.EmissiveFactor),
+	); err != nil {
+		return nil, err
 	}
-	look.setUVs(use)
-	var err error
-	look.Texture, err = r.texture(use.Index)
-	return look, err
+	m.Emissive = m.Emissive.Mul(valueOr(description.Extensions.Emission.EmissiveStrength, 1))
+	return r.attachMaps(m, &uses)
 }
 
-func (look *gltfLook) setUVs(use *gltfTextureUse) {
-	look.uvSet = use.TexCoord
+func (r *gltfReader) attachMaps(m *Material, uses *[MapCount]*gltfTextureUse) (*gltfLook, error) {
+	look := &gltfLook{Material: m}
+	for kind, place := range m.Maps() {
+		use := uses[kind]
+		if use == nil {
+			continue
+		}
+		texture, err := r.texture(use.Index)
+		if errors.Is(err, ErrLimit) {
+			return nil, err
+		}
+		r.forgive("a texture", err)
+		uvs := use.uvs()
+		if !slices.Contains(look.uvs, uvs) {
+			look.uvs = append(look.uvs, uvs)
+		}
+		if texture != nil {
+			*place, texture.UVSet = texture, slices.Index(look.uvs, uvs)
+		}
+	}
+	return look, nil
+}
+
+func (use *gltfTextureUse) uvs() uvUse {
 	transform := use.Extensions.Transform
 	if transform == nil {
-		return
+		return uvUse{use.TexCoord, identityUVs}
 	}
-	look.uvSet = *cmp.Or(transform.TexCoord, &use.TexCoord)
-	scale := cmp.Or(transform.Scale, &[2]float64{1, 1})
+	scale := valueOr(transform.Scale, [2]float64{1, 1})
 	sin, cos := math.Sincos(transform.Rotation)
-	look.uvTransform = uvTransform{
+	return uvUse{valueOr(transform.TexCoord, use.TexCoord), uvTransform{
 		{cos * scale[0], sin * scale[1], transform.Offset[0]},
 		{-sin * scale[0], cos * scale[1], transform.Offset[1]},
-	}
+	}}
 }
 
-// texture returns nil for one whose image cannot be had.
+// texture returns nil for one whose image file is missing.
 func (r *gltfReader) texture(index natural) (*Texture, error) {
 	description, err := element(r.Textures, "textures", index)
 	if err != nil {
 		return nil, err
 	}
-	source := cmp.Or(description.Source, description.Extensions.WebP.Source)
+	more := &description.Extensions
+	source := cmp.Or(description.Source, more.WebP.Source, more.Basis.Source, more.DDS.Source)
 	if source == nil {
-		r.warn("texture %v is left out: it has no PNG, JPEG or WebP image", index)
-		return nil, nil
+		return nil, fmt.Errorf("textures[%v] has no PNG, JPEG, WebP, KTX 2 or DDS image", index)
 	}
 	image, err := loadOnce(r, r.images, r.Images, "images", *source, func(image *gltfImage) (*Image, error) {
 		return r.loadImage(image, *source)
 	})
+	if err != nil {
+		r.images[*source] = nil // once is enough to say so
+	}
 	if image == nil || err != nil {
-		return nil, r.errorIn("textures", index, err)
+		return nil, err
 	}
 	texture := &Texture{Image: image}
 	if description.Sampler != nil {
 		sampler, err := element(r.Samplers, "samplers", *description.Sampler)
 		if err != nil {
-			return nil, r.errorIn("textures", index, err)
+			return nil, err
 		}
+		shrink := sampler.MinFilter
 		texture.WrapU, texture.WrapV = gltfWraps[sampler.WrapS], gltfWraps[sampler.WrapT]
-		texture.Nearest = sampler.MagFilter == gltfNearest
+		texture.Nearest, texture.NoMips = sampler.MagFilter == gltfNearest, shrink == gltfNearest || shrink == gltfLinear
+		texture.NearestMin = shrink == gltfNearest || shrink == gltfNearestMipmapNearest || shrink == gltfNearestMipmapLinear
+		texture.NearestMip = shrink == gltfNearestMipmapNearest || shrink == gltfLinearMipmapNearest
 	}
 	return texture, nil
 }

@@ -1,14 +1,16 @@
 package mesh
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 )
 
-// A gltfMeshUse is a mesh, and the skin that poses it.
-type gltfMeshUse struct {
-	mesh, skin natural
-	skinned    bool
+// A gltfLoadedMesh is a mesh, and what it asks of the nodes that show it.
+type gltfLoadedMesh struct {
+	*Mesh
+	targets, joints int
+	weights         []float32
 }
 
 // A gltfMode says how a run of vertices makes primitives.
@@ -33,79 +35,74 @@ var gltfModes = [...]gltfMode{
 	{primitive: Triangles, lost: 2, place: func(i, _ int) int { return [3]int{i/3 + 1, i/3 + 2, 0}[i%3] }},
 }
 
-func (r *gltfReader) meshParts(use gltfMeshUse) ([]Part, error) {
-	if parts, ok := r.meshes[use]; ok {
-		return parts, nil
-	}
-	mesh, err := element(r.Meshes, "meshes", use.mesh)
-	if err != nil {
-		return nil, err
-	}
-	var parts []Part
-	for i := range mesh.Primitives {
-		part, err := r.loadPrimitive(&mesh.Primitives[i], use)
-		if err != nil {
-			return nil, r.errorIn("meshes", use.mesh, fmt.Errorf("primitive %d: %w", i, err))
+func (r *gltfReader) mesh(index natural) (*gltfLoadedMesh, error) {
+	return loadOnce(r, r.meshes, r.Meshes, "meshes", index, func(description *gltfMesh) (*gltfLoadedMesh, error) {
+		var extras struct{ TargetNames []string }
+		_ = json.Unmarshal(description.Extras, &extras) // extras may be anything
+		mesh := &gltfLoadedMesh{
+			Mesh: &Mesh{Name: description.Name, Extras: description.Extras, TargetNames: extras.TargetNames}, weights: description.Weights,
 		}
-		if part.Geometry != nil && part.IndexCount() > 0 {
-			part.Name = mesh.Name
-			parts = append(parts, part)
+		for i := range description.Primitives {
+			if err := r.loadPrimitive(&description.Primitives[i], mesh); err != nil {
+				return nil, fmt.Errorf("primitive %d: %w", i, err)
+			}
 		}
-	}
-	r.meshes[use] = parts
-	r.parsed(r.bytesMade, r.bytesRead)
-	return parts, nil
+		r.parsed(r.bytesMade, r.bytesRead)
+		return mesh, nil
+	})
 }
 
-// loadPrimitive returns a part without geometry if there are no positions.
-func (r *gltfReader) loadPrimitive(primitive *gltfPrimitive, use gltfMeshUse) (part Part, err error) {
+// loadPrimitive adds a surface to a mesh, unless the primitive shows nothing.
+func (r *gltfReader) loadPrimitive(primitive *gltfPrimitive, mesh *gltfLoadedMesh) (err error) {
 	if primitive, err = r.decompressed(primitive); err != nil {
-		return part, err
+		return err
 	}
-	modeNumber := gltfTriangleMode
-	if primitive.Mode != nil {
-		modeNumber = *primitive.Mode
-	}
+	modeNumber := valueOr(primitive.Mode, gltfTriangleMode)
 	if int(modeNumber) >= len(gltfModes) {
-		return part, fmt.Errorf("mode cannot be %v", modeNumber)
+		return fmt.Errorf("mode cannot be %v", modeNumber)
 	}
 	mode := gltfModes[modeNumber]
 	look, err := r.look(primitive.Material)
 	if err != nil {
-		return part, err
+		return err
 	}
-	// Skins multiply the work, so even a primitive that comes to nothing counts.
-	const primitiveSize = 256
-	if err := r.reserve(1, primitiveSize); err != nil {
-		return part, err
-	}
-	source, err := r.vertexSource(primitive, look, use)
+	source, err := r.vertexSource(primitive, look)
 	if err != nil || source.position == nil {
-		return part, err
+		return err
 	}
 	vertices, err := r.vertices(source)
 	if err != nil {
-		return part, err
+		return err
 	}
-	part.Material = look.Material
-	if source.skinned {
-		part.Transform = narrow(r.skins[source.skin].transform) // posing the vertices loaded it
+	surface := Surface{
+		Geometry: &Geometry{Primitive: mode.primitive, Layout: vertices.layout, Vertices: vertices.bytes},
+		Material: look.Material, Origin: vertices.origin, Influences: vertices.influences,
 	}
-	part.Geometry = &Geometry{Primitive: mode.primitive, Layout: vertices.layout, Vertices: vertices.bytes}
-	if err := r.loadIndices(part.Geometry, primitive.Indices, mode); err != nil {
-		return part, err
+	if surface.Targets, err = r.targets(primitive, source.position.count); err != nil {
+		return err
 	}
-	if err := part.validate(); err != nil {
-		return part, err
+	if err := r.loadIndices(surface.Geometry, primitive.Indices, mode, source.rebuilt); err != nil {
+		return err
+	}
+	if err := r.validate(surface.Geometry); err != nil || surface.IndexCount() == 0 {
+		return err
 	}
 	if mode.primitive == Triangles && source.normal == nil {
-		err = r.facet(part.Geometry, source.format())
+		if err := r.facet(&surface, source.format()); err != nil {
+			return err
+		}
 	}
-	return part, err
+	if err := r.addTangents(&surface); err != nil {
+		return err
+	}
+	mesh.Surfaces = append(mesh.Surfaces, surface)
+	mesh.targets, mesh.joints = max(mesh.targets, len(surface.Targets)), max(mesh.joints, vertices.joints)
+	return nil
 }
 
-func (r *gltfReader) loadIndices(g *Geometry, index *natural, mode gltfMode) (err error) {
-	if index == nil && g.Primitive == Points {
+func (r *gltfReader) loadIndices(g *Geometry, index *natural, mode gltfMode, deforms bool) (err error) {
+	// Points that deform get indices, so that leaving one out renumbers no vertex.
+	if index == nil && g.Primitive == Points && !deforms {
 		return r.reserve(g.VertexCount(), 1) // for the work of checking them
 	}
 	run := g.VertexCount()
@@ -133,6 +130,7 @@ func (r *gltfReader) loadIndices(g *Geometry, index *natural, mode gltfMode) (er
 	}
 	vertices := g.VertexCount()
 	for i := range count {
+		r.step(i)
 		vertex := i
 		if mode.place != nil {
 			vertex = mode.place(i, run)
@@ -150,25 +148,25 @@ func (r *gltfReader) loadIndices(g *Geometry, index *natural, mode gltfMode) (er
 }
 
 // facet gives each triangle vertices of its own and a flat normal, as glTF
-// prescribes where a file has no normals. g is in a table's layout for format.
-func (l *loader) facet(g *Geometry, format vertexFormat) error {
-	format.normal = true
+// prescribes where a file has no normals. s is in a table's layout for format.
+func (l *loader) facet(s *Surface, format vertexFormat) error {
+	g := s.Geometry
+	s.Flat, format.normal = true, true
 	table, err := l.newVertexTable(format, g.IndexCount())
 	if err != nil {
 		return err
 	}
 	stride := g.Layout.Stride()
 	for i := range table.count() {
+		l.step(i)
 		source, target := g.Vertices[g.Index(i)*stride:][:stride], table.record(i)
 		copy(target, source[:normalOffset])
 		copy(target[normalOffset+12:], source[normalOffset:])
 	}
-	table.setFlatNormals()
+	l.setFlatNormals(table)
 	indices, err := l.sequentialIndices(table.count())
 	if err != nil {
 		return err
 	}
-	g.Layout, g.Vertices = table.layout, table.bytes
-	g.setIndices(indices)
-	return nil
+	return l.rearrange(s, table, indices, g.Index)
 }

@@ -55,6 +55,7 @@ func TestGLTFMaterial(t *testing.T) {
 	assert.True(t, model.LinearColors)
 	assert.Equal(t, &mesh.Material{
 		Name: "leaf", Color: vec4{1, 0.5, 0.25, 0.75}, AlphaMode: mesh.Mask, AlphaCutoff: 0.25, DoubleSided: true,
+		Metallic: 1, Roughness: 1, Specular: vec3{0.04, 0.04, 0.04}, NormalScale: 1, OcclusionStrength: 1,
 		Texture: &mesh.Texture{
 			Image: &mesh.Image{Name: "image 0", Data: []byte("picture")}, WrapU: mesh.Clamp, WrapV: mesh.Mirror, Nearest: true,
 		},
@@ -177,7 +178,7 @@ func TestGLTFNodeTree(t *testing.T) {
 	model := decode(t, "a.gltf", strings.Replace(g.text(), "{", `{"scene":1,`, 1))
 	require.Equal(t, 2, model.Triangles)
 	requireNear(t, []vec3{{9, 0, 5}, {10, 0, 5}, {10, 2, 5}}, triangles(model)[0][:])
-	requireNear(t, []vec3{{9, -1, 0}, {11, 2, 5}}, []vec3{model.Bounds.Min, model.Bounds.Max})
+	requireNear(t, []vec3{{9, -1, 0}, {11, 2, 5}}, []vec3{narrow(model.Bounds.Min), narrow(model.Bounds.Max)})
 	assert.Equal(t, "turned", model.Parts[0].Name)
 	assert.Same(t, model.Parts[0].Geometry, model.Parts[1].Geometry)
 	assert.False(t, model.Parts[0].Mirrored())
@@ -224,7 +225,7 @@ func TestGLTFMirroredSkinsKeepTheirFrontFaces(t *testing.T) {
 	requireNear(t, []vec3{origin, {3, 0, 0}, {1, 0, 1}}, triangles(model)[0][:])
 	part := model.Parts[0]
 	assert.True(t, part.Mirrored())
-	requireNear(t, []vec3{unitY}, []vec3{part.Transform.Mat3().Mul3x1(normals(part)[0])})
+	requireNear(t, []vec3{unitY}, []vec3{narrow(part.Transform.Mat3().Mul3x1(widen(normals(part)[0])))})
 }
 
 func TestGLTFErrors(t *testing.T) {
@@ -245,7 +246,6 @@ func TestGLTFErrors(t *testing.T) {
 		change(`"count":3`, `"count":4000000000`):                            "4000000000 elements from offset 0 reach past",
 		change(`"VEC3"`, `"VEC2"`):                                           "NORMAL cannot be of type VEC2",
 		change(`"byteLength":132`, `"byteLength":136`):                       "a.gltf:2: buffers[0]: the data ends early",
-		change(`"material":0`, `"material":1`):                               "materials[1] does not exist: the file has 1",
 		change(`"scale":[-1,1,1]`, `"scale":[1]`):                            "nodes[1]: scale takes 3 numbers, not 1",
 		change(`"scale":[-1,1,1]`, `"scale":[1e39,1,1]`):                     "not a finite number",
 		change(`"scale":[-1,1,1]`, `"children":[0]`):                         "nodes[0]: the node's ancestors form a cycle",

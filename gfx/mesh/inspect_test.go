@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/gfx/mesh"
@@ -20,6 +21,7 @@ type (
 	vec2     = mgl32.Vec2
 	vec3     = mgl32.Vec3
 	vec4     = mgl32.Vec4
+	point    = mgl64.Vec3
 	triangle = [3]vec3
 )
 
@@ -76,15 +78,46 @@ func requireSound(t testing.TB, model *mesh.Model) {
 			if part.Index(i) >= part.VertexCount() {
 				t.Fatalf("index %d of %d vertices", part.Index(i), part.VertexCount())
 			}
-			for axis, value := range part.Position(part.Index(i)) {
-				if value < part.Bounds.Min[axis] || value > part.Bounds.Max[axis] || math.IsNaN(float64(value)) {
+			for axis, value := range widen(part.Position(part.Index(i))) {
+				if value < part.Bounds.Min[axis] || value > part.Bounds.Max[axis] || math.IsNaN(value) {
 					t.Fatalf("%v is outside %v", value, part.Bounds)
 				}
 			}
 		}
 		checked[part.Geometry] = true
 	}
+	requireSoundTree(t, model)
 	require.Equal(t, drawn, 3*model.Triangles+2*model.Lines+model.Points)
+}
+
+// requireSoundTree checks all that posing a model relies on.
+func requireSoundTree(t testing.TB, model *mesh.Model) {
+	t.Helper()
+	for i, node := range model.Nodes {
+		require.Less(t, node.Parent, i)
+		if node.Mesh == nil {
+			continue
+		}
+		var joints []mgl64.Mat4
+		if node.Skin != nil {
+			joints = node.Skin.InverseBinds
+			require.Less(t, slices.Max(node.Skin.Joints), len(model.Nodes))
+		}
+		for _, surface := range node.Mesh.Surfaces {
+			for k := range min(surface.IndexCount(), 300) {
+				surface.PosedPosition(surface.Index(k), node.Weights, joints) // it panics at any index that is wrong
+			}
+		}
+	}
+	for _, clip := range model.Clips {
+		for _, channel := range clip.Channels {
+			width := [...]int{3, 4, 3, len(model.Nodes[channel.Node].Weights)}[channel.Property]
+			if channel.Interpolation == mesh.CubicSpline {
+				width *= 3
+			}
+			require.Len(t, channel.Values, width*len(channel.Times))
+		}
+	}
 }
 
 // attribute returns what a shader would read for each vertex drawn.
@@ -115,6 +148,9 @@ func convert[From, To any](values []From, change func(From) To) (changed []To) {
 	return changed
 }
 
+func widen(v vec3) point  { return point{float64(v[0]), float64(v[1]), float64(v[2])} }
+func narrow(p point) vec3 { return vec3{float32(p[0]), float32(p[1]), float32(p[2])} }
+
 func positions(part mesh.Part) []vec3 { return convert(attribute(part, layout.Position), vec4.Vec3) }
 func normals(part mesh.Part) []vec3   { return convert(attribute(part, layout.Normal), vec4.Vec3) }
 func uvs(part mesh.Part) []vec2       { return convert(attribute(part, layout.TexCoord0), vec4.Vec2) }
@@ -127,7 +163,7 @@ func triangles(model *mesh.Model) (all []triangle) {
 		if part.Primitive != mesh.Triangles {
 			continue
 		}
-		world := convert(positions(part), func(p vec3) vec3 { return mgl32.TransformCoordinate(p, part.Transform) })
+		world := convert(positions(part), func(p vec3) vec3 { return narrow(mgl64.TransformCoordinate(widen(p), part.Transform)) })
 		for corners := range slices.Chunk(world, 3) {
 			a, b, c := corners[0], corners[1], corners[2]
 			all = append(all, slices.MinFunc([]triangle{{a, b, c}, {b, c, a}, {c, a, b}}, compareTriangles))

@@ -3,13 +3,17 @@ package mesh
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
+	"strings"
+
+	"github.com/luagfx/luagfx/layout"
 )
 
 // Options adjust a load. The zero value suits most.
@@ -26,6 +30,8 @@ type Options struct {
 	// CheckMemory, if set, may refuse a load before it takes the given number of
 	// bytes in all. It runs on the calling goroutine.
 	CheckMemory func(bytes int) error
+	// Context, if set, ends the load soon after it is done, with its cause.
+	Context context.Context
 	// Progress, if set, is told now and then what fraction of the work is done.
 	// It runs on the calling goroutine.
 	Progress func(fraction float64)
@@ -41,6 +47,38 @@ func Load(path string, options Options) (*Model, error) {
 		return nil, inFile(path, withoutPath(err))
 	}
 	return model, nil
+}
+
+// LoadFS is Load for a file in files, such as an embedded one. Options.Root names
+// a folder in files too.
+func LoadFS(files fs.FS, name string, options Options) (*Model, error) {
+	model, err := loadFromFS(files, name, options)
+	if err != nil {
+		return nil, inFile(name, withoutPath(err))
+	}
+	return model, nil
+}
+
+func loadFromFS(files fs.FS, name string, options Options) (*Model, error) {
+	root := path.Clean(cmp.Or(options.Root, path.Dir(name)))
+	within, isUnder := strings.CutPrefix(name, root+"/")
+	if !isUnder && root != "." {
+		return nil, errNotUnderRoot(root)
+	}
+	files, err := fs.Sub(files, root)
+	if err != nil {
+		return nil, err
+	}
+	size, err := regularSize(fs.Stat(files, within))
+	if err != nil {
+		return nil, err
+	}
+	file, err := files.Open(within)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return newLoader(name, options, folder{files: files, start: path.Dir(within)}).load(source{stream: file, size: size})
 }
 
 // Decode reads a mesh from data, which the model may keep slices of. The name
@@ -100,17 +138,17 @@ type source struct {
 	io.ReaderAt
 	size     int
 	inMemory []byte
+	// stream stands in for ReaderAt in a file that can only be read through.
+	stream io.Reader
 }
 
-// start returns the first size bytes, or all if there are fewer.
-func (s source) start(size int) ([]byte, error) {
-	size = min(size, s.size)
-	if s.inMemory != nil {
-		return s.inMemory[:size:size], nil
+// start returns the first size bytes of the main file, or all if there are fewer.
+func (l *loader) start(input source, size int) ([]byte, error) {
+	size = min(size, input.size)
+	if input.inMemory != nil {
+		return input.inMemory[:size:size], nil
 	}
-	data := make([]byte, size)
-	_, err := io.ReadFull(io.NewSectionReader(s, 0, int64(size)), data)
-	return data, err
+	return l.readAll(io.NewSectionReader(input, 0, int64(size)), size)
 }
 
 // A loader holds what the readers of all formats share during one load.
@@ -119,6 +157,10 @@ type loader struct {
 	options Options
 	folder  folder
 	model   Model
+	flaws   flaws
+	// unread names what the file has and the model does not keep.
+	unread  []string
+	layouts map[vertexFormat]*layout.Vertex
 	// bytesRead and bytesMade count against the limits.
 	bytesRead, bytesMade int
 	// reported is the number of bytes parsed at the last report of progress.
@@ -127,10 +169,11 @@ type loader struct {
 
 func newLoader(name string, options Options, references folder) *loader {
 	options.MaxBytes = cmp.Or(options.MaxBytes, DefaultMaxBytes)
-	return &loader{name: name, options: options, folder: references}
+	return &loader{name: name, options: options, folder: references, layouts: map[vertexFormat]*layout.Vertex{}}
 }
 
-func (l *loader) load(input source) (*Model, error) {
+func (l *loader) load(input source) (_ *Model, err error) {
+	defer catchStop(&err)
 	defer l.folder.close()
 	if input.size == 0 {
 		return nil, errors.New("the file is empty")
@@ -138,7 +181,13 @@ func (l *loader) load(input source) (*Model, error) {
 	if err := l.admit(input.size); err != nil {
 		return nil, err
 	}
-	head, err := input.start(headSize)
+	if input.stream != nil {
+		if input.inMemory, err = l.readAll(input.stream, input.size); err != nil {
+			return nil, err
+		}
+		input.ReaderAt = bytes.NewReader(input.inMemory)
+	}
+	head, err := l.start(input, headSize)
 	if err != nil {
 		return nil, err
 	}
@@ -153,11 +202,22 @@ func (l *loader) load(input source) (*Model, error) {
 	if err := l.read(input, head); err != nil {
 		return nil, err
 	}
+	return l.finish()
+}
+
+// finish completes a model that has all its parts.
+func (l *loader) finish() (*Model, error) {
+	if err := l.measure(); err != nil {
+		return nil, err
+	}
+	if err := l.reportFlaws(); err != nil {
+		return nil, err
+	}
 	if len(l.model.Parts) == 0 {
 		return nil, errors.New("the file has no triangles, lines or points to show")
 	}
-	if err := l.model.measure(); err != nil {
-		return nil, err
+	if l.model.Nodes == nil {
+		l.addNodesOfParts()
 	}
 	l.model.dropUnusedBlocks()
 	if l.options.Progress != nil {
@@ -172,7 +232,7 @@ func (l *loader) read(input source, head []byte) error {
 	if l.model.Format == OBJ {
 		return l.readOBJ(input, head)
 	}
-	data, err := input.start(input.size)
+	data, err := l.start(input, input.size)
 	if err != nil {
 		return err
 	}
@@ -211,36 +271,11 @@ func (l *loader) reserve(count, size int) error {
 }
 
 func (l *loader) checkMemory() error {
+	l.poll()
 	if l.options.CheckMemory == nil {
 		return nil
 	}
 	return l.options.CheckMemory(l.bytesRead + l.bytesMade)
-}
-
-func (l *loader) addPart(part Part) error {
-	if part.IndexCount() == 0 {
-		return nil
-	}
-	if len(l.model.Parts) == MaxParts {
-		return overLimit("parts", MaxParts)
-	}
-	l.model.Parts = append(l.model.Parts, part)
-	const partSize = 128 // near enough
-	return l.reserve(1, partSize)
-}
-
-func (l *loader) warn(format string, args ...any) {
-	if len(l.model.Warnings) > maxWarnings {
-		return
-	}
-	warning := l.name + ": " + fmt.Sprintf(format, args...)
-	if slices.Contains(l.model.Warnings, warning) {
-		return
-	}
-	if len(l.model.Warnings) == maxWarnings {
-		warning = l.name + ": further warnings are left out"
-	}
-	l.model.Warnings = append(l.model.Warnings, warning)
 }
 
 // parsed reports progress through the main file. It is cheap enough to call for
@@ -250,8 +285,11 @@ func (l *loader) parsed(done, total int) {
 		interval     = 1 << 20
 		parsingShare = 0.9 // the rest is for normals and bounds
 	)
-	if l.options.Progress != nil && done-l.reported >= interval {
-		l.reported = done
+	if done-l.reported < interval {
+		return
+	}
+	l.reported = done
+	if l.poll(); l.options.Progress != nil {
 		l.options.Progress(parsingShare * min(1, float64(done)/float64(total)))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"unicode/utf16"
 
 	"github.com/stretchr/testify/assert"
@@ -167,6 +168,18 @@ func TestReferencesStayInTheirFolder(t *testing.T) {
 
 	_, err := mesh.Load(filepath.Join(folder, "model", "a.obj"), mesh.Options{Root: filepath.Join(folder, "model", "Maps")})
 	assert.ErrorContains(t, err, "not under the root folder")
+}
+
+func TestLoadFS(t *testing.T) {
+	files := fstest.MapFS{
+		"art/ship/a.obj": {Data: []byte("mtllib ../A.mtl\nusemtl a\n" + objCorners + "f 1 2 3")}, "art/a.mtl": {Data: []byte("newmtl a\nKd 1 0 0")},
+	}
+	model, err := mesh.LoadFS(files, "art/ship/a.obj", mesh.Options{})
+	require.NoError(t, err)
+	assert.Contains(t, model.Warnings[0], "outside the model's folder")
+	model, err = mesh.LoadFS(files, "art/ship/a.obj", mesh.Options{Root: "art"})
+	require.NoError(t, err)
+	assert.Equal(t, red, model.Parts[0].Material.Color)
 }
 
 func TestDecodeFollowsReferencesOnlyUnderARoot(t *testing.T) {

@@ -2,8 +2,8 @@
 // into buffers that a renderer can draw as they are. It needs no renderer.
 //
 // Start with [Load] for a file or [Decode] for bytes. Either gives a whole
-// [Model] or an [*Error], never part of a model, and may be called from any
-// goroutine.
+// [Model] or an [*Error], and may be called from any goroutine. [New] makes a model
+// of a program's own vertices. Package gfx/scene poses and draws models.
 //
 // All formats come out alike: positions are three floats in the file's own
 // right-handed axes, front faces wind anticlockwise, triangles have normals, and
@@ -13,8 +13,10 @@ package mesh
 
 import (
 	"encoding/binary"
+	"encoding/json"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/layout"
 )
@@ -22,8 +24,14 @@ import (
 // A Model is what a mesh file shows.
 type Model struct {
 	Format Format
-	// Parts has at least one element.
+	// Parts is what shows at rest, ready to draw: skins and morphs are applied, and
+	// hidden nodes left out. It has at least one element.
 	Parts []Part
+	// Nodes is the tree, each node followed by all that lie below it. A format
+	// without a tree has a node for each part.
+	Nodes  []Node
+	Clips  []Clip
+	Extras json.RawMessage
 	// Triangles, Lines and Points count what the parts draw, every instance.
 	Triangles, Lines, Points int
 	// Bounds is the box around all parts, in world space.
@@ -42,15 +50,18 @@ type Model struct {
 type Part struct {
 	Name string
 	*Geometry
-	// Transform takes the geometry to world space.
-	Transform mgl32.Mat4
+	// Node is the index of the node that shows it.
+	Node int
+	// Transform takes the geometry to world space. Far from zero, as on a map,
+	// it holds most of each position.
+	Transform mgl64.Mat4
 	// Material is never nil.
 	Material *Material
 }
 
 // Mirrored reports whether the transform turns the part inside out, so that its
 // front faces wind clockwise.
-func (p *Part) Mirrored() bool { return widen(p.Transform).Mat3().Det() < 0 }
+func (p *Part) Mirrored() bool { return p.Transform.Mat3().Det() < 0 }
 
 // A Primitive says what a geometry's indices make.
 type Primitive uint8
@@ -70,8 +81,8 @@ func (p Primitive) corners() int { return 3 - int(p) }
 // A Geometry is one draw call's worth of vertices and indices.
 type Geometry struct {
 	Primitive Primitive
-	// Layout has POSITION, has NORMAL for triangles, and may have COLOR0 and
-	// TEXCOORD0. A bgfx file keeps all its attributes, and its normals may be
+	// Layout has POSITION, has NORMAL for triangles, and may have TANGENT, COLOR0
+	// and TEXCOORDn. A bgfx file keeps all its attributes, and its normals may be
 	// packed: see PackedNormals.
 	Layout   *layout.Vertex
 	Vertices []byte
@@ -123,66 +134,3 @@ func (g *Geometry) positions() vectorColumn {
 	position, _ := g.Layout.Element(layout.Position)
 	return vectorColumn{bytes: g.Vertices, offset: position.Offset, stride: g.Layout.Stride()}
 }
-
-// An AlphaMode says what a material's alpha means.
-type AlphaMode uint8
-
-// The alpha modes.
-const (
-	// Opaque ignores alpha.
-	Opaque AlphaMode = iota
-	// Mask leaves out what has less alpha than the material's cutoff.
-	Mask
-	// Blend mixes the surface with what lies behind it.
-	Blend
-)
-
-func (m AlphaMode) String() string { return [...]string{"opaque", "mask", "blend"}[m] }
-
-// A Material gives a surface its colour: the product of Color, the texture and
-// the vertex colour.
-type Material struct {
-	Name  string
-	Color mgl32.Vec4
-	// Texture is nil if there is none, or if its file is missing.
-	Texture     *Texture
-	AlphaMode   AlphaMode
-	AlphaCutoff float32
-	// DoubleSided says that back faces show. Only glTF can turn it off.
-	DoubleSided bool
-	// Unlit says that the colour is final.
-	Unlit bool
-	// Default says that the file gave no material, or one that is missing.
-	Default bool
-}
-
-func defaultMaterial(name string) *Material {
-	return &Material{Name: name, Color: mgl32.Vec4{1, 1, 1, 1}, AlphaCutoff: 0.5, DoubleSided: true, Default: true}
-}
-
-// A Texture is an image and the way to sample it.
-type Texture struct {
-	// Image is shared by the textures that use it.
-	Image        *Image
-	WrapU, WrapV Wrap
-	// Nearest says that magnified texels keep their edges.
-	Nearest bool
-}
-
-// An Image is an image file, not yet decoded.
-type Image struct {
-	Name string
-	Data []byte
-}
-
-// A Wrap says what a texture shows outside 0…1.
-type Wrap uint8
-
-// The ways to wrap.
-const (
-	Repeat Wrap = iota
-	Clamp
-	Mirror
-)
-
-func (w Wrap) String() string { return [...]string{"repeat", "clamp", "mirror"}[w] }

@@ -1,12 +1,13 @@
 package mesh
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
+	"io/fs"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
 )
@@ -15,22 +16,15 @@ import (
 type materialLibrary struct {
 	*loader
 	byName map[string]*mtlMaterial
+	// defined has the materials in the order of the files, and used those that parts have.
+	defined, used []*mtlMaterial
 	// filesRead has the paths, within the root, of the files that were parsed.
 	filesRead map[string]bool
 	// incomplete says that a file was missing, which explains missing materials.
 	incomplete bool
 }
 
-type mtlMaterial struct {
-	*Material
-	// The texture is read when a part first uses the material.
-	textureFolder, textureFile string
-	clamped                    bool
-	uvScale, uvOffset          mgl32.Vec2
-	hasOpacity, hasAlphaMap    bool
-}
-
-func (l *loader) readMaterialLibraries(statements []string) (*materialLibrary, error) {
+func (l *loader) readMaterialLibraries(statements []string, parts []*objPart) (*materialLibrary, error) {
 	library := &materialLibrary{loader: l, byName: map[string]*mtlMaterial{}, filesRead: map[string]bool{}}
 	seen := map[string]bool{"": true}
 	for _, statement := range statements {
@@ -44,13 +38,35 @@ func (l *loader) readMaterialLibraries(statements []string) (*materialLibrary, e
 			}
 		}
 	}
+	named := slices.ContainsFunc(parts, func(part *objPart) bool { return part.materialName != "" })
+	if named && len(statements) == 0 && library.hasFile(library.namesake()) {
+		if err := library.readFile(library.namesake()); err != nil {
+			return nil, err
+		}
+	}
+	// Scanners that have one material to offer often leave usemtl out.
+	if !named && len(library.defined) == 1 {
+		library.byName[""] = library.defined[0]
+	} else if !named && len(library.defined) > 1 {
+		l.skip("materials that no usemtl names")
+	}
 	return library, nil
+}
+
+// namesake is the MTL file named like the model, which is what a rename of both leaves.
+func (m *materialLibrary) namesake() string {
+	return strings.TrimSuffix(filepath.Base(m.name), filepath.Ext(m.name)) + ".mtl"
+}
+
+func (m *materialLibrary) hasFile(reference string) bool {
+	_, _, err := m.readReference(m.folder.start, reference)
+	return err == nil
 }
 
 // fileNames splits the argument of mtllib. The format separates files with
 // spaces, but exporters also write names that hold spaces.
 func (m *materialLibrary) fileNames(argument string) (names []string) {
-	if _, _, err := m.readReference(m.folder.start, unquote(argument)); err == nil {
+	if m.hasFile(unquote(argument)) {
 		return []string{unquote(argument)}
 	}
 	var words []string
@@ -80,6 +96,10 @@ func withoutComment(name string) string {
 
 func (m *materialLibrary) readFile(reference string) error {
 	data, name, err := m.readReference(m.folder.start, reference)
+	if errors.Is(err, fs.ErrNotExist) && m.hasFile(m.namesake()) {
+		m.warn("%q is missing, so the materials come from %q", readableName(reference), m.namesake())
+		data, name, err = m.readReference(m.folder.start, m.namesake())
+	}
 	if err != nil {
 		m.incomplete = true
 		m.warn("the materials of %q are replaced by a default: %v", readableName(reference), err)
@@ -89,21 +109,19 @@ func (m *materialLibrary) readFile(reference string) error {
 		return nil
 	}
 	m.filesRead[name] = true
-	if err := m.parse(data, path.Dir(name)); err != nil {
-		return inFile(path.Join(m.folder.rootPath, name), err)
-	}
-	return nil
-}
-
-func (m *materialLibrary) parse(data []byte, directory string) error {
 	var material *mtlMaterial
 	for s := scan.New(plainText(data)); s.NextWord(); s.NextLine() {
+		m.step(s.Line())
 		keyword := strings.ToLower(string(s.Word()))
 		if keyword == "newmtl" {
-			material = m.define(s.Rest(), directory)
+			const materialSize = 1024 // near enough
+			if err := m.reserve(1, materialSize); err != nil {
+				return err
+			}
+			material = m.define(s.Rest(), path.Dir(name))
 		} else if material != nil {
 			if err := material.parseProperty(keyword, &s); err != nil {
-				return atLine(s.Line(), fmt.Errorf("%s: %w", keyword, err))
+				m.warn("line %d of %q is left out: %s: %v", s.Line(), readableName(name), keyword, err)
 			}
 		}
 	}
@@ -112,117 +130,25 @@ func (m *materialLibrary) parse(data []byte, directory string) error {
 
 func (m *materialLibrary) define(name, directory string) *mtlMaterial {
 	name = readableName(name)
-	material := &mtlMaterial{Material: defaultMaterial(name), textureFolder: directory}
-	material.Default = false
+	material := &mtlMaterial{Material: NewMaterial(name), folder: directory}
+	m.defined = append(m.defined, material)
 	// The first definition wins, but a name beats one that only differs from it
-	// by what may be a comment.
+	// by case, or by what may be a comment.
 	if known := m.byName[name]; known == nil || known.Name != name {
 		m.byName[name] = material
 	}
-	if short := withoutComment(name); m.byName[short] == nil {
-		m.byName[short] = material
+	for _, loose := range [...]string{withoutComment(name), strings.ToLower(name)} {
+		if m.byName[loose] == nil {
+			m.byName[loose] = material
+		}
 	}
 	return material
-}
-
-func (m *mtlMaterial) parseProperty(keyword string, s *scan.Scanner) error {
-	switch keyword {
-	case "kd":
-		return m.parseColor(s)
-	case "d", "tr":
-		skipWord(s, "-halo")
-		value, err := s.Float()
-		if err != nil {
-			return err
-		}
-		// Exporters disagree about which way Tr runs, so d decides if present.
-		if keyword == "d" {
-			m.Color[3], m.hasOpacity = mgl32.Clamp(finiteOrZero(float32(value)), 0, 1), true
-		} else if !m.hasOpacity && value > 0 && value < 1 {
-			m.Color[3] = float32(1 - value)
-		}
-	case "map_kd":
-		m.parseTexture(s)
-	case "map_d":
-		m.hasAlphaMap = true
-	}
-	return nil
-}
-
-// skipWord moves over the next word if it is the one given.
-func skipWord(s *scan.Scanner, word string) bool {
-	after := *s
-	if !strings.EqualFold(string(after.Word()), word) {
-		return false
-	}
-	*s = after
-	return true
-}
-
-func (m *mtlMaterial) parseColor(s *scan.Scanner) error {
-	if skipWord(s, "spectral") || skipWord(s, "xyz") {
-		return nil
-	}
-	var color mgl32.Vec3
-	count, err := parseFloats(s, color[:])
-	switch {
-	case err != nil:
-		return err
-	case count == 1:
-		color[1], color[2] = color[0], color[0]
-	case count != 3:
-		return errors.New("a colour takes one number or three")
-	}
-	for i, component := range color {
-		m.Color[i] = max(0, finiteOrZero(component))
-	}
-	return nil
-}
-
-// textureOptions gives the most values that each option of a map takes.
-var textureOptions = map[string]int{
-	"-blendu": 1, "-blendv": 1, "-bm": 1, "-boost": 1, "-cc": 1, "-clamp": 1, "-colorspace": 1,
-	"-imfchan": 1, "-texres": 1, "-type": 1, "-mm": 2, "-o": 3, "-s": 3, "-t": 3,
-}
-
-func (m *mtlMaterial) parseTexture(s *scan.Scanner) {
-	m.uvScale, m.uvOffset = mgl32.Vec2{1, 1}, mgl32.Vec2{}
-	for {
-		after := *s
-		option := strings.ToLower(string(after.Word()))
-		values, isOption := textureOptions[option]
-		if !isOption {
-			m.textureFile = s.Rest()
-			return
-		}
-		*s = after
-		if values == 1 {
-			on := strings.EqualFold(string(s.Word()), "on")
-			m.clamped = m.clamped || option == "-clamp" && on
-			continue
-		}
-		for i := range values {
-			value, err := after.Float()
-			if err != nil {
-				break
-			}
-			*s = after
-			if option == "-s" && i < 2 {
-				m.uvScale[i] = float32(value)
-			} else if option == "-o" && i < 2 {
-				m.uvOffset[i] = float32(value)
-			}
-		}
-	}
 }
 
 // find returns the material that usemtl names, or a default.
 func (m *materialLibrary) find(name string) *mtlMaterial {
 	name = readableName(name)
-	material := m.byName[name]
-	if material == nil {
-		material = m.byName[withoutComment(name)]
-	}
+	material := cmp.Or(m.byName[name], m.byName[withoutComment(name)], m.byName[strings.ToLower(name)])
 	if material == nil {
 		// Blender calls the lack of a material "(null)" or "None".
 		if name != "" && name != "(null)" && name != "None" && !m.incomplete {
@@ -231,39 +157,52 @@ func (m *materialLibrary) find(name string) *mtlMaterial {
 		material = &mtlMaterial{Material: defaultMaterial(name)}
 		m.byName[name] = material
 	}
-	if material.textureFile != "" {
-		m.attachTexture(material)
-	}
-	if material.Color[3] < 1 || material.hasAlphaMap && material.Texture != nil {
-		material.AlphaMode = Blend
+	if !material.isUsed {
+		material.isUsed, m.used = true, append(m.used, material)
+		m.attachMaps(material)
+		material.settle()
 	}
 	return material
 }
 
-func (m *materialLibrary) attachTexture(material *mtlMaterial) {
-	reference := unquote(material.textureFile)
-	material.textureFile = ""
-	if _, _, err := m.readReference(material.textureFolder, reference); err != nil {
-		reference = unquote(withoutComment(reference))
-	}
-	image := m.readImage(material.textureFolder, reference)
-	if image == nil {
+// showInvisible serves exporters that write d for transparency, not opacity:
+// nobody saves a model that is wholly invisible.
+func (m *materialLibrary) showInvisible() {
+	if slices.ContainsFunc(m.used, func(material *mtlMaterial) bool { return !material.Default && material.Color[3] > 0 }) {
 		return
 	}
-	material.Texture = &Texture{Image: image}
-	if material.clamped {
-		material.Texture.WrapU, material.Texture.WrapV = Clamp, Clamp
-	}
-	// Maya writes a black Kd beside a texture that replaces it.
-	if material.Color.Vec3() == (mgl32.Vec3{}) {
-		material.Color = mgl32.Vec4{1, 1, 1, material.Color[3]}
+	for _, material := range m.used {
+		material.Color[3] = 1
+		material.settle()
 	}
 }
 
-// mapUV applies the texture's -s and -o options.
-func (m *mtlMaterial) mapUV(uv mgl32.Vec2) mgl32.Vec2 {
-	if m.Texture == nil {
-		return uv
+func (m *materialLibrary) attachMaps(material *mtlMaterial) {
+	maps := &material.maps
+	maps[ColorMap] = cmp.Or(maps[ColorMap], material.ambientMap)
+	for kind, place := range material.Maps() {
+		line := maps[kind]
+		if line == nil || line.file == "" {
+			continue
+		}
+		reference := unquote(line.file)
+		if _, _, err := m.readReference(material.folder, reference); err != nil {
+			reference = unquote(withoutComment(reference))
+		}
+		image := m.readImage(material.folder, reference)
+		if image == nil {
+			continue
+		}
+		if *place = (&Texture{Image: image}); line.clamped {
+			(*place).WrapU, (*place).WrapV = Clamp, Clamp
+		}
+		if material.uvs == nil {
+			material.uvs = &line.uvs
+		} else if line.uvs != *material.uvs {
+			m.skip("-s and -o that differ between the maps of a material")
+		}
 	}
-	return mgl32.Vec2{uv[0]*m.uvScale[0] + m.uvOffset[0], uv[1]*m.uvScale[1] + m.uvOffset[1]}
+	for _, keyword := range material.unread {
+		m.skip("%.40q maps", keyword)
+	}
 }

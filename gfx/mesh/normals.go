@@ -47,9 +47,10 @@ func unitNormal(direction mgl64.Vec3) mgl32.Vec3 {
 }
 
 // setFlatNormals gives each three vertices the normal of their triangle.
-func (t *vertexTable) setFlatNormals() {
+func (l *loader) setFlatNormals(t *vertexTable) {
 	positions, normals := t.positions(), t.normals()
 	for i := 0; i+2 < t.count(); i += 3 {
+		l.step(i)
 		normal := unitNormal(areaNormal(positions.at(i), positions.at(i+1), positions.at(i+2)))
 		for corner := range 3 {
 			normals.set(i+corner, normal)
@@ -102,11 +103,15 @@ func (l *loader) fillNormals(table *vertexTable, indices indexList, twins []uint
 	var filler *normalFiller
 	group := creaseShading
 	for first := 0; first < indices.count(); first += 3 {
+		l.step(first)
 		for len(runs) > 0 && runs[0].start <= first {
 			group, runs = runs[0].group, runs[1:]
 		}
 		triangle := [3]int{int(indices.at(first)), int(indices.at(first + 1)), int(indices.at(first + 2))}
 		normal := areaNormal(positions.at(triangle[0]), positions.at(triangle[1]), positions.at(triangle[2]))
+		if sum := normal[0] + normal[1] + normal[2]; sum-sum != 0 {
+			continue // the triangle will be left out, and must not spoil its neighbours
+		}
 		for corner, vertex := range triangle {
 			if normals.at(vertex) != (mgl32.Vec3{}) {
 				continue
@@ -127,7 +132,7 @@ func (l *loader) fillNormals(table *vertexTable, indices indexList, twins []uint
 	if err := l.reserve(filler.splits.count, table.stride); err != nil {
 		return err
 	}
-	filler.write(table)
+	filler.write(table, l.step)
 	return nil
 }
 
@@ -174,7 +179,7 @@ func (f *normalFiller) vertexFor(vertex, number uint32) uint32 {
 	return shared.copy
 }
 
-func (f *normalFiller) write(table *vertexTable) {
+func (f *normalFiller) write(table *vertexTable, step func(int)) {
 	if f.splits.count > 0 {
 		grown := make([]byte, len(table.bytes)+f.splits.count*table.stride)
 		copy(grown, table.bytes)
@@ -182,7 +187,7 @@ func (f *normalFiller) write(table *vertexTable) {
 	}
 	normals := table.normals()
 	for vertex, number := range f.owner {
-		if number != 0 {
+		if step(vertex); number != 0 {
 			normals.set(vertex, unitNormal(f.patches.at(int(number-1)).sum))
 		}
 	}

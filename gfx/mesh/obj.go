@@ -2,12 +2,12 @@ package mesh
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
 )
@@ -18,14 +18,18 @@ type objReader struct {
 	*loader
 	size, bytesJoined, linesJoined int
 
-	positions, normals list[mgl32.Vec3]
-	uvs                list[mgl32.Vec2]
-	colors             list[mgl32.Vec4]
+	positions list[mgl64.Vec3]
+	normals   list[mgl32.Vec3]
+	uvs       list[mgl32.Vec2]
+	colors    list[mgl32.Vec4]
+	// paint has four bytes for each position that ZBrush has coloured.
+	paint []byte
 	// colorScale takes the file's colours to 0…1.
 	colorScale float32
 	// highest has the highest number used of each attribute. Faces may precede
 	// their vertices, so it is checked at the end.
-	highest [3]struct{ number, line int }
+	highest   [3]struct{ number, line int }
+	hasStrays bool
 	// newest has, for each position, the latest vertex made from it. All parts
 	// share the list, so an entry counts only if the part's vertex agrees.
 	newest list[uint32]
@@ -62,6 +66,8 @@ type objVertex struct {
 	older uint32
 }
 
+var objStrayFlaws = [...]flaw{objPosition: strayIndex, objUV: strayUV, objNormal: strayNormal}
+
 const noVertex = ^uint32(0)
 
 func (l *loader) readOBJ(input source, head []byte) error {
@@ -87,27 +93,24 @@ func (l *loader) readOBJText(text io.Reader, size, blockSize int) error {
 	}
 	for attribute, count := range r.counts() {
 		if highest := r.highest[attribute]; highest.number > count {
-			return atLine(highest.line, fmt.Errorf("%s %d does not exist: the file has %d",
-				objAttributeNames[attribute], highest.number, count))
+			r.flaws.note(atLine(highest.line, fmt.Errorf("%s %d does not exist: the file has %d",
+				objAttributeNames[attribute], highest.number, count)))
+			r.hasStrays = true
 		}
 	}
-	if len(r.parts) == 0 {
+	if len(r.parts) == 0 && r.flaws.counts[fewCorners]+r.flaws.counts[strayIndex] == 0 {
 		return r.addPointCloud()
 	}
-	materials, err := l.readMaterialLibraries(r.libraries)
+	materials, err := l.readMaterialLibraries(r.libraries, r.parts)
 	if err != nil {
 		return err
 	}
 	for _, part := range r.parts {
 		part.material = materials.find(part.materialName)
-		geometry, err := r.build(part)
-		if err != nil {
-			return err
-		}
-		if err := l.addPart(Part{
-			Name: readableName(cmp.Or(part.group, part.object)), Geometry: geometry,
-			Transform: mgl32.Ident4(), Material: part.material.Material,
-		}); err != nil {
+	}
+	materials.showInvisible()
+	for _, part := range r.parts {
+		if err := r.build(part); err != nil {
 			return err
 		}
 	}
@@ -136,6 +139,12 @@ func (r *objReader) join(block *objBlock) error {
 	}
 	for _, statement := range statements {
 		r.apply(statement)
+	}
+	r.paint = append(r.paint, block.paint...)
+	r.flaws.counts[fewCorners] += block.flaws.counts[fewCorners]
+	if first := block.flaws.first; first != nil {
+		first.Line += r.linesJoined
+		r.flaws.note(first)
 	}
 	if block.err != nil {
 		block.err.Line += r.linesJoined
@@ -182,7 +191,7 @@ func (r *objReader) apply(statement objStatement) {
 		r.smoothing = r.smoothingGroup(statement.argument)
 	default:
 		if !objKeywords[statement.keyword] {
-			r.warn("%s statements are ignored", scan.Quote([]byte(statement.keyword)))
+			r.skip("%s statements", scan.Quote([]byte(statement.keyword)))
 		}
 	}
 }
@@ -229,7 +238,12 @@ func (r *objReader) addElement(primitive Primitive, corners []objCorner, before 
 			if corner[attribute] < 0 {
 				corner[attribute] += objRelativeBias + int32(before[attribute])
 				if corner[attribute] < 1 {
-					return fmt.Errorf("a negative index reaches back past the first %s", objAttributeNames[attribute])
+					corner[attribute] = 0
+					r.flaws.counts[objStrayFlaws[attribute]]++
+					r.flaws.note(atLine(line, fmt.Errorf("a negative index reaches back past the first %s", objAttributeNames[attribute])))
+					if attribute == objPosition {
+						return nil
+					}
 				}
 			}
 			if highest := &r.highest[attribute]; int(corner[attribute]) > highest.number {
@@ -262,7 +276,8 @@ func (r *objReader) vertexFor(part *objPart, corner *objCorner) uint32 {
 	if position >= r.newest.count {
 		// A position yet to come. The shortest line that can give one has 8 bytes.
 		if position > r.size/8 {
-			return 0 // the check of the highest numbers will fail
+			position = r.size / 8
+			corner[objPosition] = int32(position + 1)
 		}
 		r.newest.padTo(position+1, noVertex)
 	}

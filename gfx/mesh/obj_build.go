@@ -1,9 +1,18 @@
 package mesh
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"cmp"
+	"math"
 
-// build turns the corners that a part has collected into its geometry.
-func (r *objReader) build(part *objPart) (*Geometry, error) {
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// build turns the corners that a part has collected into a part of the model.
+func (r *objReader) build(part *objPart) error {
+	if r.hasStrays {
+		r.dropStrays(part)
+	}
 	format := vertexFormat{normal: part.primitive == Triangles}
 	for i := range part.vertices.count {
 		corner := &part.vertices.at(i).corner
@@ -13,10 +22,17 @@ func (r *objReader) build(part *objPart) (*Geometry, error) {
 	}
 	table, err := r.newVertexTable(format, part.vertices.count)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	r.setPositions(table, func(i int) mgl64.Vec3 {
+		if position := int(part.vertices.at(i).corner[objPosition]) - 1; position < r.positions.count {
+			return *r.positions.at(position)
+		}
+		return mgl64.Vec3{math.NaN()}
+	})
 	lacksNormals := false
 	for i := range part.vertices.count {
+		r.step(i)
 		corner := part.vertices.at(i).corner
 		r.writeVertex(table, format, i, corner)
 		if number := corner[objUV]; number != 0 {
@@ -26,20 +42,55 @@ func (r *objReader) build(part *objPart) (*Geometry, error) {
 	}
 	indices, err := r.triangulate(&part.faces, table.positions())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if lacksNormals {
 		if err := r.fillNormals(table, indices, r.twins(part), part.smoothing); err != nil {
-			return nil, err
+			return err
 		}
 	}
+	if r.hasStrays {
+		r.countStrayPrimitives(part, indices)
+	}
 	part.vertices = list[objVertex]{}
-	return table.geometry(part.primitive, indices)
+	if format.color {
+		part.material.letThrough()
+	}
+	return r.addWhole(readableName(cmp.Or(part.group, part.object)), table, part.primitive, indices, part.material.Material)
+}
+
+// dropStrays forgets the texture coordinates and normals that the file lacks.
+func (r *objReader) dropStrays(part *objPart) {
+	counts := r.counts()
+	for i := range part.vertices.count {
+		corner := &part.vertices.at(i).corner
+		for attribute := objUV; attribute <= objNormal; attribute++ {
+			if int(corner[attribute]) > counts[attribute] {
+				corner[attribute] = 0
+				r.flaws.counts[objStrayFlaws[attribute]]++
+			}
+		}
+	}
+}
+
+// countStrayPrimitives books those whose position the file lacks as such. They
+// have NaN there, and so are left out with those that are not finite.
+func (r *objReader) countStrayPrimitives(part *objPart, indices indexList) {
+	corners := part.primitive.corners()
+	for first := 0; first < indices.count(); first += corners {
+		for i := first; i < first+corners; i++ {
+			// Only sound vertices are ever split, so one past the part's own is no stray.
+			if vertex := int(indices.at(i)); vertex < part.vertices.count && int(part.vertices.at(vertex).corner[objPosition]) > r.positions.count {
+				r.flaws.counts[strayIndex]++
+				r.flaws.counts[notFinite]--
+				break
+			}
+		}
+	}
 }
 
 func (r *objReader) writeVertex(table *vertexTable, format vertexFormat, i int, corner objCorner) {
 	position := int(corner[objPosition]) - 1
-	table.positions().set(i, *r.positions.at(position))
 	if number := corner[objNormal]; number != 0 {
 		table.setNormal(i, *r.normals.at(int(number) - 1))
 	}
@@ -49,11 +100,14 @@ func (r *objReader) writeVertex(table *vertexTable, format vertexFormat, i int, 
 }
 
 func (r *objReader) hasColor(position int) bool {
-	return position < r.colors.count && r.colors.at(position)[0] != noColor
+	return 4*position < len(r.paint) || position < r.colors.count && r.colors.at(position)[0] != noColor
 }
 
 func (r *objReader) color(position int) rgba {
 	color := white
+	if 4*position < len(r.paint) {
+		copy(color[:3], r.paint[4*position+1:])
+	}
 	if position < r.colors.count {
 		for i, component := range r.colors.at(position) {
 			if component != noColor {
@@ -73,12 +127,14 @@ func (r *objReader) twins(part *objPart) []uint32 {
 
 // addPointCloud serves a file with vertices alone, as scanners write them.
 func (r *objReader) addPointCloud() error {
-	format := vertexFormat{normal: r.normals.count == r.positions.count, color: r.colors.count > 0}
+	format := vertexFormat{normal: r.normals.count == r.positions.count, color: r.colors.count+len(r.paint) > 0}
 	table, err := r.newVertexTable(format, r.positions.count)
 	if err != nil {
 		return err
 	}
+	r.setPositions(table, func(i int) mgl64.Vec3 { return *r.positions.at(i) })
 	for i := range r.positions.count {
+		r.step(i)
 		corner := objCorner{objPosition: int32(i + 1)}
 		if format.normal {
 			corner[objNormal] = corner[objPosition]

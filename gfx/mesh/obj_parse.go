@@ -2,11 +2,13 @@ package mesh
 
 import (
 	"bytes"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
 )
@@ -60,13 +62,17 @@ type objBlock struct {
 }
 
 type objContents struct {
-	positions, normals []mgl32.Vec3
-	uvs                []mgl32.Vec2
+	positions []mgl64.Vec3
+	normals   []mgl32.Vec3
+	uvs       []mgl32.Vec2
 	// colors runs beside positions, up to the last one that has a colour.
 	colors     []mgl32.Vec4
 	corners    []objCorner
 	elements   []objElement
 	statements []objStatement
+	// paint has ZBrush's colours, which count from the file's first position.
+	paint      []byte
+	flaws      flaws
 	lineBreaks int
 	// err, if set, comes after all of the above.
 	err *Error
@@ -78,13 +84,24 @@ func (b *objBlock) parse() {
 		corners: b.corners[:0], elements: b.elements[:0], statements: b.statements[:0],
 	}
 	s := scan.New(b.text)
-	for ; s.NextWord(); s.NextLine() {
-		if err := b.parseLine(&s, s.Word()); err != nil {
+	for ; !s.Done(); s.NextLine() {
+		if !s.More() {
+			b.parseComment(s.Comment())
+		} else if err := b.parseLine(&s, s.Word()); err != nil {
 			b.err = atLine(s.Line(), err)
 			return
 		}
 	}
 	b.lineBreaks = s.Line() - 1
+}
+
+// parseComment reads the lines in which ZBrush gives each vertex a mask, red, green and blue.
+func (b *objBlock) parseComment(comment []byte) {
+	if digits, ok := bytes.CutPrefix(comment, []byte("#MRGB ")); ok {
+		if paint, err := hex.AppendDecode(b.paint, bytes.TrimSpace(digits)); err == nil && len(paint)%4 == 0 {
+			b.paint = paint
+		}
+	}
 }
 
 func (b *objBlock) parseLine(s *scan.Scanner, keyword []byte) error {
@@ -95,7 +112,7 @@ func (b *objBlock) parseLine(s *scan.Scanner, keyword []byte) error {
 		return b.parseUV(s)
 	case "vn":
 		b.normals = append(b.normals, mgl32.Vec3{})
-		return parseVector(s, &b.normals[len(b.normals)-1])
+		return parseVector(s, b.normals[len(b.normals)-1][:])
 	case "f", "fo":
 		return b.parseElement(s, Triangles)
 	case "l":
@@ -130,13 +147,13 @@ func isKeywordLike(word []byte) bool {
 	return strings.Trim(strings.TrimPrefix(string(word), "curv2"), letters) == ""
 }
 
-func parseVector(s *scan.Scanner, vector *mgl32.Vec3) error {
+func parseVector[T float32 | float64](s *scan.Scanner, vector []T) error {
 	for axis := range vector {
 		value, err := s.Float()
 		if err != nil {
 			return err
 		}
-		vector[axis] = float32(value)
+		vector[axis] = T(value)
 	}
 	return nil
 }
@@ -154,12 +171,12 @@ func parseFloats(s *scan.Scanner, into []float32) (count int, err error) {
 }
 
 func (b *objBlock) parsePosition(s *scan.Scanner) error {
-	var position mgl32.Vec3
-	if err := parseVector(s, &position); err != nil {
+	var position mgl64.Vec3
+	if err := parseVector(s, position[:]); err != nil {
 		return err
 	}
-	if !isFinite(position) {
-		return errNotFinite
+	if b.flaws.first == nil && !isFinite(narrowVector(position)) {
+		b.flaws.first = atLine(s.Line(), errNotFinite)
 	}
 	if s.More() {
 		color := mgl32.Vec4{3: noColor}
@@ -211,8 +228,12 @@ func (b *objBlock) parseElement(s *scan.Scanner, primitive Primitive) error {
 	}
 	corners := len(b.corners) - start
 	if corners < primitive.corners() {
-		return fmt.Errorf("%s needs at least %d corners, not %d",
-			[...]string{"a face", "a line", "a point"}[primitive], primitive.corners(), corners)
+		if s.Done() { // the file was cut here
+			return errFewCorners(primitive, corners)
+		}
+		b.flaws.add(fewCorners, func() *Error { return atLine(line, errFewCorners(primitive, corners)) })
+		b.corners = b.corners[:start]
+		return nil
 	}
 	if primitive == Triangles && corners > MaxFaceCorners {
 		return overLimit("corners in a face", MaxFaceCorners)

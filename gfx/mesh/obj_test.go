@@ -47,7 +47,7 @@ func TestOBJAttributesAndWinding(t *testing.T) {
 	assert.Equal(t, []vec4{red, green, blue}, colors(part))
 	assert.Equal(t, vec3{0, 0.6, 0.8}, normals(part)[0])
 	assert.False(t, part.Index32)
-	assert.Equal(t, mesh.Bounds{Max: vec3{1, 1, 0}}, model.Bounds)
+	assert.Equal(t, mesh.Bounds{Max: point{1, 1, 0}}, model.Bounds)
 }
 
 func TestOBJByteColors(t *testing.T) {
@@ -66,7 +66,7 @@ func TestOBJIndexForms(t *testing.T) {
 		model := decode(t, "a.obj", text)
 		assert.Equal(t, []triangle{oneTriangle}, triangles(model), name)
 		assert.Equal(t, facingZ, normals(model.Parts[0]), name)
-		assert.Equal(t, vec3{1, 1, 0}, model.Bounds.Max, name)
+		assert.Equal(t, point{1, 1, 0}, model.Bounds.Max, name)
 	}
 }
 
@@ -165,14 +165,13 @@ func TestOBJErrors(t *testing.T) {
 	for text, message := range map[string]string{
 		"v 1 2":                        "a.obj:1: a number is missing",
 		"\nv 1 2 x":                    `a.obj:2: "x" is not a number`,
-		"v 1,5 2 3":                    "write a decimal point",
+		"v 1,2,3":                      "write spaces between numbers",
 		"v 1 2 nan":                    "a.obj:1: a position is not a finite number",
 		"v 1 2 1e39":                   "not a finite number",
 		"v 1 2 3 4 5":                  "then a weight or a colour",
 		objCorners + "f 1 2":           "a.obj:4: a face needs at least 3 corners, not 2",
 		objCorners + "f 1 2 4":         "a.obj:4: vertex 4 does not exist: the file has 3",
 		objCorners + "f 1 2 400000000": "a.obj:4: vertex 400000000 does not exist",
-		objCorners + "f 1/1 2/1 3/1":   "texture coordinate 1 does not exist",
 		objCorners + "f 1 2 -4":        "a.obj:4: a negative index reaches back past the first vertex",
 		objCorners + "f 0 1 2":         `a.obj:4: "0" is not a corner`,
 		objCorners + "f 1 2 3x":        `"3x" is not a corner`,
@@ -192,7 +191,7 @@ func TestOBJLimits(t *testing.T) {
 
 func TestOBJWarnsOnceOfUnknownStatements(t *testing.T) {
 	model := decode(t, "a.obj", objCorners+"f 1 2 3\nsurf 0 1\nsurf 0 1\nmg 1")
-	assert.Equal(t, []string{`a.obj: "surf" statements are ignored`}, model.Warnings)
+	assert.Equal(t, []string{`a.obj: not read: "surf" statements`}, model.Warnings)
 }
 
 func TestOBJThirdTextureCoordinateOnAContinuedLine(t *testing.T) {

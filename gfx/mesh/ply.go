@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
 )
@@ -24,6 +25,7 @@ type plyReader struct {
 	// painted takes the place of faces if they have colours or texture
 	// coordinates of their own.
 	painted *paintedFaces
+	edges   plyEdges
 	// corners is scratch memory for one face.
 	corners []uint32
 }
@@ -68,6 +70,9 @@ func (r *plyReader) plan(lastLine int) error {
 		if element.name == "vertex" && r.vertex == nil {
 			r.vertex = element
 		}
+		if element.count > 0 && element.unread != "" {
+			r.skip("%.40q properties such as %s", element.name, element.unread)
+		}
 		if !isFaceElement(element) {
 			continue
 		}
@@ -75,7 +80,7 @@ func (r *plyReader) plan(lastLine int) error {
 			return atLine(element.line, errors.New(`the faces have no list named "vertex_indices"`))
 		}
 		r.hasFaces = true
-		if element.has(plyRed, plyBlue) || element.has(plyCornerUVs, plyCornerUVs) {
+		if element.hasColor() || element.has(plyCornerUVs, plyCornerUVs) {
 			r.painted = &paintedFaces{}
 		}
 	}
@@ -84,7 +89,7 @@ func (r *plyReader) plan(lastLine int) error {
 	}
 	r.format = vertexFormat{
 		normal: r.hasFaces || r.vertex.has(plyNormalX, plyNormalZ),
-		color:  r.vertex.has(plyRed, plyBlue),
+		color:  r.vertex.hasColor(),
 		uv:     r.vertex.has(plyU, plyV),
 	}
 	if r.painted != nil {
@@ -105,6 +110,8 @@ func (r *plyReader) readElement(element *plyElement) error {
 			r.painted.fullColor = r.fullColor(element)
 		}
 		return r.eachRecord(element, func(record *plyRecord) error { return r.addFace(element, record) })
+	case element.name == "edge":
+		return r.readEdges(element)
 	default:
 		return r.eachRecord(element, func(*plyRecord) error { return nil })
 	}
@@ -131,7 +138,7 @@ func (r *plyReader) borrowVertices() bool {
 	if r.encoding != plyLittleEndian || r.format.uv {
 		return false
 	}
-	table := emptyVertexTable(r.format)
+	table := r.emptyVertexTable(r.format)
 	role, stride := plyX, 0
 	for _, property := range r.vertex.properties {
 		if role == plyNormalX && !r.format.normal {
@@ -152,6 +159,7 @@ func (r *plyReader) borrowVertices() bool {
 	}
 	table.bytes = r.records.data[start:end:end]
 	for i := range r.vertex.count {
+		r.step(i)
 		// With no normal missing, nothing will write to the table.
 		if !isFinite(table.positions().at(i)) || r.format.normal && !isDirection(table.normals().at(i)) {
 			return false
@@ -167,69 +175,55 @@ func (r *plyRecord) vector(first plyRole) mgl32.Vec3 {
 	return mgl32.Vec3{float32(r.values[first]), float32(r.values[first+1]), float32(r.values[first+2])}
 }
 
-// color returns the record's colour, in which full stands for 1.
-func (r *plyRecord) color(element *plyElement, full float64) rgba {
-	color := white
-	for i := range color {
-		if role := plyRed + plyRole(i); element.types[role] != noType {
-			color[i] = colorByte(r.values[role] / full)
-		}
-	}
-	return color
-}
-
-// fullColor returns the value that stands for 1 in an element's colours. Some
-// programs write bytes as floats, which only the values themselves show.
-func (r *plyReader) fullColor(element *plyElement) float64 {
-	switch scalar := element.types[plyRed]; {
-	case scalar == uint16Type:
-		return math.MaxUint16
-	case !scalar.isFloat():
-		return math.MaxUint8
-	}
-	var record plyRecord
-	ahead := r.records
-	for i := 0; i < element.count && ahead.read(element, &record) == nil; i++ {
-		if max(record.values[plyRed], record.values[plyGreen], record.values[plyBlue]) >= 2 {
-			return math.MaxUint8
-		}
-	}
-	return 1
-}
-
 func (r *plyReader) readVertices() error {
 	table, err := r.newVertexTable(r.format, r.vertex.count)
 	if err != nil {
 		return atLine(r.vertex.line, err)
 	}
 	r.table = table
-	hasNormals, fullColor, kept := r.vertex.has(plyNormalX, plyNormalZ), r.fullColor(r.vertex), 0
-	err = r.eachRecord(r.vertex, func(record *plyRecord) error {
-		position := record.vector(plyX)
-		if !isFinite(position) {
-			if r.hasFaces {
-				return errNotFinite
-			}
-			return nil // depth cameras mark what they did not see with NaN
+	// What has more digits than a float is kept until its origin is known.
+	var exact []mgl64.Vec3
+	if r.encoding == plyText || r.vertex.types[plyX] != float32Type {
+		if err := r.reserve(r.vertex.count, 3*8); err != nil {
+			return atLine(r.vertex.line, err)
 		}
-		table.positions().set(kept, position)
+		exact = make([]mgl64.Vec3, r.vertex.count)
+	}
+	hasNormals, fullColor, i := r.vertex.has(plyNormalX, plyNormalZ), r.fullColor(r.vertex), 0
+	err = r.eachRecord(r.vertex, func(record *plyRecord) error {
+		if exact != nil {
+			exact[i] = mgl64.Vec3(record.values[plyX:plyNormalX])
+		} else {
+			table.positions().set(i, record.vector(plyX))
+		}
 		if hasNormals {
-			table.setNormal(kept, record.vector(plyNormalX))
+			table.setNormal(i, record.vector(plyNormalX))
 		}
 		if r.format.color {
-			table.setColor(kept, record.color(r.vertex, fullColor))
+			table.setColor(i, record.color(r.vertex, fullColor))
 		}
 		if r.format.uv {
-			table.setUV(kept, fromBottomUp(mgl32.Vec2{float32(record.values[plyU]), float32(record.values[plyV])}))
+			table.setUV(i, fromBottomUp(mgl32.Vec2{float32(record.values[plyU]), float32(record.values[plyV])}))
 		}
-		kept++
+		i++
 		return nil
 	})
-	if err == nil && kept < r.vertex.count {
-		r.warn("%d points without a finite position are left out", r.vertex.count-kept)
-		table.bytes = table.bytes[:kept*table.stride]
+	if err == nil && exact != nil {
+		r.setPositions(table, func(i int) mgl64.Vec3 { return exact[i] })
 	}
 	return err
+}
+
+// addCorner appends to r.corners, or counts the element as left out.
+func (r *plyReader) addCorner(index float64) bool {
+	if index >= 0 && index < float64(r.vertex.count) && index == math.Trunc(index) {
+		r.corners = append(r.corners, uint32(index))
+		return true
+	}
+	r.flaws.add(strayIndex, func() *Error {
+		return r.records.place(fmt.Errorf("index %s is outside the %d vertices", strconv.FormatFloat(index, 'f', -1, 64), r.vertex.count))
+	})
+	return false
 }
 
 // stripEnd separates the strips in one list of a "tristrips" element.
@@ -239,24 +233,24 @@ func (r *plyReader) addFace(element *plyElement, record *plyRecord) error {
 	isStrip := element.name == "tristrips"
 	r.corners = r.corners[:0]
 	for _, index := range record.corners {
-		switch {
-		case isStrip && index == stripEnd:
+		if isStrip && index == stripEnd {
 			r.addStrip()
-		case index >= 0 && index < float64(r.vertex.count) && index == math.Trunc(index):
-			r.corners = append(r.corners, uint32(index))
-		default:
-			return fmt.Errorf("index %s is outside the %d vertices", strconv.FormatFloat(index, 'f', -1, 64), r.vertex.count)
+		} else if !r.addCorner(index) {
+			if !isStrip {
+				return nil
+			}
+			r.addStrip()
 		}
 	}
 	switch {
 	case isStrip:
 		r.addStrip()
 	case len(r.corners) < 3:
-		return fmt.Errorf("a face needs at least 3 corners, not %d", len(r.corners))
+		r.flaws.add(fewCorners, func() *Error { return r.records.place(errFewCorners(Triangles, len(r.corners))) })
 	case len(r.corners) > MaxFaceCorners:
 		return overLimit("corners in a face", MaxFaceCorners)
 	case r.painted != nil:
-		return r.addPaintedFace(element, record)
+		r.addPaintedFace(element, record)
 	default:
 		r.faces.addPolygon(r.corners)
 	}
@@ -265,6 +259,7 @@ func (r *plyReader) addFace(element *plyElement, record *plyRecord) error {
 
 func (r *plyReader) addStrip() {
 	for i := range len(r.corners) - 2 {
+		r.step(i)
 		triangle := stripTriangle(i)
 		r.faces.addPolygon([]uint32{r.corners[triangle[0]], r.corners[triangle[1]], r.corners[triangle[2]]})
 	}
@@ -275,9 +270,16 @@ func (r *plyReader) addStrip() {
 func stripTriangle(i int) [3]int { return [3]int{i, i + 1 + i%2, i + 2 - i%2} }
 
 func (r *plyReader) addParts() error {
-	if !r.hasFaces {
+	if !r.hasFaces && r.edges.ends.count == 0 {
 		return r.addWhole("", r.table, Points, nil, r.material(0, r.format.uv))
 	}
+	if err := r.addSurfaces(); err != nil {
+		return err
+	}
+	return r.addEdges()
+}
+
+func (r *plyReader) addSurfaces() error {
 	if r.painted != nil {
 		if err := r.addPaintedParts(); err != nil {
 			return err

@@ -46,6 +46,13 @@ const (
 	plyU
 	plyV
 	plyTextureNumber
+	plySplatRed
+	plySplatGreen
+	plySplatBlue
+	plyOpacity
+	plyPackedColor
+	plyFirstEnd
+	plySecondEnd
 	plyIgnored
 	plyCorners
 	plyCornerUVs
@@ -61,6 +68,8 @@ var plyRoles = map[string]plyRole{
 	"diffuse_red": plyRed, "diffuse_green": plyGreen, "diffuse_blue": plyBlue,
 	"s": plyU, "t": plyV, "u": plyU, "v": plyV,
 	"texture_s": plyU, "texture_t": plyV, "texture_u": plyU, "texture_v": plyV,
+	"f_dc_0": plySplatRed, "f_dc_1": plySplatGreen, "f_dc_2": plySplatBlue, "opacity": plyOpacity,
+	"rgb": plyPackedColor, "rgba": plyPackedColor, "vertex1": plyFirstEnd, "vertex2": plySecondEnd,
 	"texnumber":      plyTextureNumber,
 	"vertex_indices": plyCorners, "vertex_index": plyCorners, "texcoord": plyCornerUVs,
 }
@@ -78,6 +87,8 @@ type plyElement struct {
 	properties  []plyProperty
 	// types has the type of each role that is present.
 	types [plyRoleCount]scalarType
+	// unread names the first property that has no role.
+	unread string
 }
 
 func (e *plyElement) has(first, last plyRole) bool {
@@ -162,9 +173,12 @@ func (h *plyHeader) addProperty(s *scan.Scanner) (err error) {
 	if property.valueType, err = parsePLYType(s); err != nil {
 		return err
 	}
-	role, known := plyRoles[strings.ToLower(string(s.Word()))]
+	name := s.Word()
+	role, known := plyRoles[strings.ToLower(string(name))]
 	if known && isList == (role > plyIgnored) && element.types[role] == noType {
 		property.role, element.types[role] = role, property.valueType
+	} else if element.unread == "" {
+		element.unread = scan.Quote(name)
 	}
 	element.properties = append(element.properties, property)
 	return nil

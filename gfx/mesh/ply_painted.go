@@ -33,11 +33,14 @@ type paintedVertex struct {
 }
 
 // addPaintedFace adds the face whose corners are in r.corners.
-func (r *plyReader) addPaintedFace(element *plyElement, record *plyRecord) error {
+func (r *plyReader) addPaintedFace(element *plyElement, record *plyRecord) {
 	painted := r.painted
-	vertex := paintedVertex{hasColor: element.has(plyRed, plyBlue), hasUV: len(record.uvs) > 0}
+	vertex := paintedVertex{hasColor: element.hasColor(), hasUV: len(record.uvs) > 0}
 	if vertex.hasUV && len(record.uvs) != 2*len(r.corners) {
-		return fmt.Errorf("%d corners cannot have %d texture coordinates", len(r.corners), len(record.uvs))
+		vertex.hasUV = false
+		r.flaws.add(strayUV, func() *Error {
+			return r.records.place(fmt.Errorf("%d corners cannot have %d texture coordinates", len(r.corners), len(record.uvs)))
+		})
 	}
 	if vertex.hasColor {
 		vertex.color = record.color(element, painted.fullColor)
@@ -64,7 +67,6 @@ func (r *plyReader) addPaintedFace(element *plyElement, record *plyRecord) error
 		r.corners[i] = *newest
 	}
 	part.faces.addPolygon(r.corners)
-	return nil
 }
 
 func (r *plyReader) addPaintedParts() error {
@@ -78,7 +80,9 @@ func (r *plyReader) addPaintedParts() error {
 		if err != nil {
 			return err
 		}
+		table.origin = r.table.origin
 		for i := range part.vertices.count {
+			r.step(i)
 			r.writePaintedVertex(table, format, i, part.vertices.at(i))
 		}
 		twins := findTwins(part.vertices.count, func(vertex int) *uint32 {

@@ -105,7 +105,7 @@ func TestPLYPointCloud(t *testing.T) {
 		assert.Equal(t, 2, model.Points)
 		assert.Equal(t, []vec3{origin, unitZ}, positions(model.Parts[0]))
 		assert.Equal(t, []vec4{red, blue}, colors(model.Parts[0]))
-		assert.Equal(t, []string{"a.ply: 1 points without a finite position are left out"}, model.Warnings)
+		assert.Equal(t, []string{"a.ply: left out: triangles, lines or points with a position that is not finite (1)"}, model.Warnings)
 	}
 }
 
@@ -139,7 +139,7 @@ func TestPLYErrors(t *testing.T) {
 		change("1 0 0", "1 0"):                   "a.ply:11: vertex 2 of 3: a number is missing",
 		change("1 0 0", "1 0 0 0"):               "a.ply:11: vertex 2 of 3: the line has more numbers",
 		change("1 0 0", "inf 0 0"):               "not a finite number",
-		change("3 0 1 2", "3 0 1 3"):             "a.ply:13: face 1 of 1: index 3 is outside the 3 vertices",
+		change("3 0 1 2", "3 0 1 3"):             "a.ply:13: index 3 is outside the 3 vertices",
 		change("3 0 1 2", "2 0 1"):               "at least 3 corners",
 		change("3 0 1 2", "1e30 0 1"):            "the file ends early",
 		whole + "3 2 1 0":                        "a.ply:14: the file has more data than its header counts",

@@ -3,7 +3,6 @@ package mesh
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -25,13 +24,15 @@ var (
 	errOutside = errors.New("it lies outside the model's folder; name a wider one with the root option")
 )
 
-// A folder is where a model's references lead. Every access goes through an
-// os.Root, so neither ".." nor a symbolic link can leave it.
+// A folder is where a model's references lead. On the machine, every access goes
+// through an os.Root, so neither ".." nor a symbolic link can leave it.
 type folder struct {
 	rootPath string
 	// start is the main file's folder within the root, with forward slashes.
 	start string
-	root  *os.Root
+	files fs.FS
+	// root is nil until it is needed, and if the files were given.
+	root *os.Root
 	// listings maps a folder, then a loosely spelled name, to the real name.
 	listings map[string]map[string]string
 	contents map[string][]byte
@@ -53,9 +54,13 @@ func folderWithin(root, directory string) (folder, error) {
 	}
 	start, err := filepath.Rel(realRoot, realDirectory)
 	if err != nil || !filepath.IsLocal(start) {
-		return folder{}, fmt.Errorf("the file is not under the root folder %q", root)
+		return folder{}, errNotUnderRoot(root)
 	}
 	return folder{rootPath: realRoot, start: filepath.ToSlash(start)}, nil
+}
+
+func errNotUnderRoot(root string) error {
+	return fmt.Errorf("the file is not under the root folder %q", root)
 }
 
 func realPath(name string) (string, error) {
@@ -99,7 +104,7 @@ func (f *folder) locateMoved(from, reference string) (string, error) {
 	names := strings.Split(path.Clean(reference), "/")
 	for first := max(1, len(names)-maxNames); first < len(names); first++ {
 		name := f.respell(path.Join(from, path.Join(names[first:]...)))
-		if _, err := f.root.Stat(name); err == nil {
+		if _, err := fs.Stat(f.files, name); err == nil {
 			return name, nil
 		}
 	}
@@ -107,21 +112,31 @@ func (f *folder) locateMoved(from, reference string) (string, error) {
 }
 
 func (f *folder) open() (err error) {
-	if f.root != nil {
+	if f.contents != nil {
 		return nil
 	}
-	if f.rootPath == "" {
-		return errNoRoot
+	if f.files == nil {
+		if f.rootPath == "" {
+			return errNoRoot
+		}
+		if f.root, err = os.OpenRoot(f.rootPath); err != nil {
+			return err
+		}
+		f.files = rootFiles{f.root}
 	}
 	f.listings, f.contents = map[string]map[string]string{}, map[string][]byte{}
-	f.root, err = os.OpenRoot(f.rootPath)
-	return err
+	return nil
 }
+
+// rootFiles takes names in any encoding, which os.Root's own fs.FS does not.
+type rootFiles struct{ *os.Root }
+
+func (r rootFiles) Open(name string) (fs.File, error) { return r.Root.Open(name) }
 
 // respell returns name as the disk spells it. Models made on Windows and macOS
 // rely on file systems that ignore case and the composition of accents.
 func (f *folder) respell(name string) string {
-	if _, err := f.root.Lstat(name); err == nil {
+	if _, err := fs.Stat(f.files, name); err == nil {
 		return name
 	}
 	found := "."
@@ -142,8 +157,8 @@ func (f *folder) listing(directory string) map[string]string {
 	}
 	names = map[string]string{}
 	f.listings[directory] = names
-	if info, err := f.root.Stat(directory); err == nil && info.IsDir() {
-		entries, _ := fs.ReadDir(f.root.FS(), directory) // what cannot be listed is reported as missing
+	if info, err := fs.Stat(f.files, directory); err == nil && info.IsDir() {
+		entries, _ := fs.ReadDir(f.files, directory) // what cannot be listed is reported as missing
 		for _, entry := range entries {
 			names[looseSpelling(entry.Name())] = entry.Name()
 		}
@@ -168,29 +183,29 @@ func readableName(name string) string {
 // readReference returns the contents of the file that a file in the folder from
 // refers to, and its path within the root. Each file is read once.
 func (l *loader) readReference(from, reference string) (data []byte, name string, err error) {
+	l.poll()
 	if name, err = l.folder.locate(from, reference); err != nil {
 		return nil, "", err
 	}
 	if data, ok := l.folder.contents[name]; ok {
 		return data, name, nil
 	}
-	if l.options.Reading != nil {
+	if l.options.Reading != nil && l.folder.root != nil {
 		l.options.Reading(filepath.Join(l.folder.rootPath, name))
 	}
-	size, err := regularSize(l.folder.root.Stat(name))
+	size, err := regularSize(fs.Stat(l.folder.files, name))
 	if err != nil {
 		return nil, "", withoutPath(err)
 	}
 	if err := l.admit(size); err != nil {
 		return nil, "", err
 	}
-	file, err := l.folder.root.Open(name)
+	file, err := l.folder.files.Open(name)
 	if err != nil {
 		return nil, "", withoutPath(err)
 	}
 	defer file.Close()
-	data = make([]byte, size)
-	if _, err := io.ReadFull(file, data); err != nil {
+	if data, err = l.readAll(file, size); err != nil {
 		return nil, "", withoutPath(err)
 	}
 	l.folder.contents[name] = l.mayShare(data)

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
 )
@@ -16,6 +16,7 @@ const (
 	stlCountOffset = 80
 	stlHeaderSize  = 84
 	stlFacetSize   = 50
+	stlColorOffset = 48
 )
 
 func stlFacetCount(head []byte) int { return int(binary.LittleEndian.Uint32(head[stlCountOffset:])) }
@@ -32,7 +33,7 @@ func (l *loader) readSTL(data []byte) error {
 		// in the count, in the first facet or between them.
 		text := plainText(data)
 		s := scan.New(text)
-		if s.NextWord() && skipWord(&s, "solid") && bytes.IndexByte(text[:min(len(text), stlHeaderSize+stlFacetSize)], 0) < 0 {
+		if s.NextWord() && skipTitle(&s, "solid") && bytes.IndexByte(text[:min(len(text), stlHeaderSize+stlFacetSize)], 0) < 0 {
 			return l.readTextSTL(text)
 		}
 	}
@@ -44,14 +45,16 @@ func (l *loader) readBinarySTL(data []byte) error {
 		return atByte(len(data), errors.New(`the file neither starts with "solid" nor has the 84 bytes of a binary STL header`))
 	}
 	count, facets := stlFacetCount(data), data[stlHeaderSize:]
+	if count == 0 && len(facets)%stlFacetSize == 0 { // written as a stream, which cannot go back for the count
+		count = len(facets) / stlFacetSize
+	}
 	// A few bytes of padding are harmless, but a whole facet more would be lost.
 	if present := len(facets) / stlFacetSize; present < count ||
 		present > count && len(bytes.Trim(facets[count*stlFacetSize:], "\x00 \r\n")) > 0 {
 		return atByte(stlCountOffset, fmt.Errorf("the header counts %d triangles, but the file holds %d", count, present))
 	}
-	// Materialise Magics marks files whose facets have colours.
-	_, baseColor, hasColors := bytes.Cut(data[:stlCountOffset], []byte("COLOR="))
-	hasColors = hasColors && len(baseColor) >= 3
+	colorOf := stlColoring(data[:stlCountOffset], facets[:count*stlFacetSize])
+	hasColors := colorOf != nil
 	table, err := l.newVertexTable(vertexFormat{normal: true, color: hasColors}, 3*count)
 	if err != nil {
 		return err
@@ -60,13 +63,9 @@ func (l *loader) readBinarySTL(data []byte) error {
 	for i := range count {
 		facet := facets[i*stlFacetSize:][:stlFacetSize]
 		for corner := range 3 {
-			position := vectorColumn{bytes: facet, offset: 12, stride: 12}.at(corner)
-			if !isFinite(position) {
-				return atByte(stlHeaderSize+i*stlFacetSize+12+12*corner, errNotFinite)
-			}
-			positions.set(3*i+corner, position)
+			positions.set(3*i+corner, vectorColumn{bytes: facet, offset: 12, stride: 12}.at(corner))
 			if hasColors {
-				table.setColor(3*i+corner, stlColor(binary.LittleEndian.Uint16(facet[48:]), baseColor))
+				table.setColor(3*i+corner, colorOf(binary.LittleEndian.Uint16(facet[stlColorOffset:])))
 			}
 		}
 		l.parsed(i*stlFacetSize, len(facets))
@@ -74,18 +73,37 @@ func (l *loader) readBinarySTL(data []byte) error {
 	return l.addSolid("", table, defaultMaterial(""))
 }
 
-// stlColor decodes five bits a component, red lowest. The top bit asks for the
-// header's colour.
-func stlColor(packed uint16, base []byte) rgba {
-	if packed&0x8000 != 0 {
-		return rgba{base[0], base[1], base[2], 255}
+// stlColoring returns what the last two bytes of a facet mean, or nil if nothing.
+// There are two customs, both with five bits a component.
+func stlColoring(header, facets []byte) func(packed uint16) rgba {
+	const topBit = 0x8000
+	component := func(bits uint16) uint8 { return colorByte(float64(bits&31) / 31) }
+	// Materialise Magics has red lowest, and its top bit asks for the header's colour.
+	if _, base, _ := bytes.Cut(header, []byte("COLOR=")); len(base) >= 3 {
+		return func(packed uint16) rgba {
+			if packed&topBit != 0 {
+				return rgba{base[0], base[1], base[2], 255}
+			}
+			return rgba{component(packed), component(packed >> 5), component(packed >> 10), 255}
+		}
 	}
-	component := func(shift int) uint8 { return colorByte(float64(packed>>shift&31) / 31) }
-	return rgba{component(0), component(5), component(10), 255}
+	// VisCAM and SolidView have blue lowest, and their top bit says that there is a colour.
+	// Other programs fill the bytes with a constant, which must not paint a model black.
+	for at := stlColorOffset; at < len(facets); at += stlFacetSize {
+		if binary.LittleEndian.Uint16(facets[at:]) > topBit {
+			return func(packed uint16) rgba {
+				if packed&topBit == 0 {
+					return white
+				}
+				return rgba{component(packed >> 10), component(packed >> 5), component(packed), 255}
+			}
+		}
+	}
+	return nil
 }
 
 func (l *loader) addSolid(name string, table *vertexTable, material *Material) error {
-	table.setFlatNormals()
+	l.setFlatNormals(table)
 	indices, err := l.sequentialIndices(table.count())
 	if err != nil {
 		return err
@@ -104,13 +122,14 @@ func (l *loader) readTextSTL(text []byte) error {
 }
 
 func (l *loader) readTextSolid(s *scan.Scanner, size int, material *Material) error {
-	if err := expectWords(s, "solid"); err != nil {
-		return err
+	title := s.Rest()
+	if len(title) < len("solid") || !strings.EqualFold(title[:len("solid")], "solid") {
+		return fmt.Errorf(`expected "solid", not %s`, scan.Quote([]byte(title)))
 	}
-	name := readableName(s.Rest())
-	var corners list[mgl32.Vec3]
-	for s.NextWord(); !skipEndOfSolid(s); s.NextWord() {
-		if err := readTextFacet(s, &corners); err != nil {
+	name := readableName(strings.TrimSpace(title[len("solid"):]))
+	var corners list[mgl64.Vec3]
+	for !skipTitle(s, "endsolid") {
+		if err := l.readTextFacet(s, &corners); err != nil {
 			return err
 		}
 		l.parsed(s.Offset(), size)
@@ -119,56 +138,79 @@ func (l *loader) readTextSolid(s *scan.Scanner, size int, material *Material) er
 	if err != nil {
 		return err
 	}
-	for i := range corners.count {
-		table.positions().set(i, *corners.at(i))
-	}
+	l.setPositions(table, func(i int) mgl64.Vec3 { return *corners.at(i) })
 	return l.addSolid(name, table, material)
 }
 
-func skipEndOfSolid(s *scan.Scanner) bool {
-	return skipWord(s, "endsolid") || skipWord(s, "end") && skipWord(s, "solid")
-}
-
-func readTextFacet(s *scan.Scanner, corners *list[mgl32.Vec3]) error {
-	if s.Done() {
+// readTextFacet adds a facet's corners. One with more than three is taken as a fan.
+func (l *loader) readTextFacet(s *scan.Scanner, corners *list[mgl64.Vec3]) error {
+	if !s.NextWord() {
 		return errors.New(`the file ends before "endsolid"`)
 	}
-	if err := expectWords(s, "facet"); err != nil {
-		return err
+	if skipKeyword(s, "facetnormal") {
+		for s.More() {
+			after := *s
+			if _, err := after.Float(); err != nil {
+				break
+			}
+			*s = after
+		}
+	} else if !skipKeyword(s, "facet") {
+		return expected(s, "facet")
 	}
-	if s.NextWord() && skipWord(s, "normal") {
-		if err := parseVector(s, new(mgl32.Vec3)); err != nil {
+	if !skipKeyword(s, "outerloop") {
+		return expected(s, "outer loop")
+	}
+	var triangle [3]mgl64.Vec3
+	count := 0
+	for ; skipKeyword(s, "vertex"); count++ {
+		if count > 2 {
+			triangle[1] = triangle[2]
+		}
+		if err := parseVector(s, triangle[min(count, 2)][:]); err != nil {
 			return err
 		}
+		if count >= 2 {
+			corners.addAll(triangle[:])
+		}
 	}
-	if err := expectWords(s, "outer", "loop"); err != nil {
-		return err
+	if count < 3 {
+		l.flaws.add(fewCorners, func() *Error { return atLine(s.Line(), errFewCorners(Triangles, count)) })
 	}
-	for range 3 {
-		if err := expectWords(s, "vertex"); err != nil {
-			return err
-		}
-		var position mgl32.Vec3
-		if err := parseVector(s, &position); err != nil {
-			return err
-		}
-		if !isFinite(position) {
-			return errNotFinite
-		}
-		corners.add(position)
-	}
-	return expectWords(s, "endloop", "endfacet")
-}
-
-// expectWords moves over the given words, in any case and on any lines.
-func expectWords(s *scan.Scanner, words ...string) error {
-	for _, expected := range words {
-		if !s.NextWord() {
-			return fmt.Errorf("the file ends where %q should be", expected)
-		}
-		if word := s.Word(); !strings.EqualFold(string(word), expected) {
-			return fmt.Errorf("expected %q, not %s", expected, scan.Quote(word))
+	for _, keyword := range [...]string{"endloop", "endfacet"} {
+		if !skipKeyword(s, keyword) {
+			return expected(s, keyword)
 		}
 	}
 	return nil
+}
+
+// skipKeyword moves over a keyword, in any case, and whether or not blanks split it.
+func skipKeyword(s *scan.Scanner, keyword string) bool { return skipSpelling(s, keyword, false) }
+
+// skipTitle is skipKeyword for one that a name may follow without a blank.
+func skipTitle(s *scan.Scanner, keyword string) bool { return skipSpelling(s, keyword, true) }
+
+func skipSpelling(s *scan.Scanner, keyword string, mayGoOn bool) bool {
+	s.NextWord()
+	after := *s
+	for keyword != "" {
+		word := after.Word()
+		if mayGoOn {
+			word = word[:min(len(word), len(keyword))]
+		}
+		if len(word) == 0 || len(word) > len(keyword) || !strings.EqualFold(string(word), keyword[:len(word)]) {
+			return false
+		}
+		keyword = keyword[len(word):]
+	}
+	*s = after
+	return true
+}
+
+func expected(s *scan.Scanner, what string) error {
+	if !s.NextWord() {
+		return fmt.Errorf("the file ends where %q should be", what)
+	}
+	return fmt.Errorf("expected %q, not %s", what, scan.Quote(s.Word()))
 }

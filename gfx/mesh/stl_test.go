@@ -65,8 +65,8 @@ func TestSTLErrors(t *testing.T) {
 		two[:150]:                                             "a.stl: byte 80: the header counts 2 triangles, but the file holds 1",
 		two[:80] + pack(uint32(1)) + two[84:]:                 "the header counts 1 triangles, but the file holds 2",
 		two[:80] + pack(uint32(1<<31)) + two[84:]:             "the header counts 2147483648 triangles",
-		binarySTL("", 0, triangle{1: {float32(math.Inf(1))}}): "a.stl: byte 108: a position is not a finite number",
-		strings.Replace(stlText, "  vertex 0 1 0\n", "", 1):   `a.stl:6: expected "vertex", not "endloop"`,
+		binarySTL("", 0, triangle{1: {float32(math.Inf(1))}}): "a.stl: a position is not a finite number",
+		strings.Replace(stlText, "vertex 0 1 0", "0 1 0", 1):  `a.stl:6: expected "endloop", not "0"`,
 		strings.Split(stlText, "endsolid")[0]:                 `a.stl:9: the file ends before "endsolid"`,
 	} {
 		_ = requireRefused(t, "a.stl", text, message)

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"cmp"
+	"iter"
 	"reflect"
 	"slices"
 )
@@ -38,6 +39,43 @@ func (m *Model) Storage(data []byte) (block []byte, offset int) {
 	return m.blocks[place], int(address(data) - address(m.blocks[place]))
 }
 
+// Bytes yields the model's vertices, indices and images, some more than once.
+func (m *Model) Bytes() iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for _, part := range m.Parts {
+			if !yield(part.Vertices) || !yield(part.Indices) {
+				return
+			}
+		}
+		for surface := range m.Surfaces() {
+			if !yield(surface.Vertices) || !yield(surface.Indices) {
+				return
+			}
+			for _, place := range surface.Material.Maps() {
+				if texture := *place; texture != nil && !yield(texture.Image.Data) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Surfaces yields each surface of the model once, in the order of the nodes.
+func (m *Model) Surfaces() iter.Seq[*Surface] {
+	return func(yield func(*Surface) bool) {
+		seen := map[*Mesh]bool{nil: true}
+		for i := range m.Nodes {
+			mesh := m.Nodes[i].Mesh
+			for k := 0; !seen[mesh] && k < len(mesh.Surfaces); k++ {
+				if !yield(&mesh.Surfaces[k]) {
+					return
+				}
+			}
+			seen[mesh] = true
+		}
+	}
+}
+
 // mayShare notes a block of which the model may keep slices, and returns it.
 func (l *loader) mayShare(block []byte) []byte {
 	if len(block) > 0 {
@@ -55,12 +93,8 @@ func (m *Model) dropUnusedBlocks() {
 			used[place] = m.blocks[place]
 		}
 	}
-	for _, part := range m.Parts {
-		keep(part.Vertices)
-		keep(part.Indices)
-		if texture := part.Material.Texture; texture != nil {
-			keep(texture.Image.Data)
-		}
+	for data := range m.Bytes() {
+		keep(data)
 	}
 	m.blocks = slices.DeleteFunc(used, func(block []byte) bool { return block == nil })
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/layout"
 )
@@ -34,38 +35,50 @@ func (c vectorColumn) set(i int, v mgl32.Vec3) {
 }
 
 // A vertexFormat says which attributes follow the position.
-type vertexFormat struct{ normal, color, uv bool }
+type vertexFormat struct {
+	normal, color, uv   bool
+	floatColor, tangent bool
+	// moreUVs stands for TEXCOORD1 and up.
+	moreUVs [MaxUVSets - 1]bool
+}
 
 // A vertexTable is interleaved vertices under construction.
 type vertexTable struct {
 	layout                        *layout.Vertex
 	bytes                         []byte
 	stride, colorOffset, uvOffset int
+	// origin is what the positions count from.
+	origin mgl64.Vec3
 }
 
 const normalOffset = 12
 
-var tableLayouts = func() map[vertexFormat]*layout.Vertex {
-	layouts := map[vertexFormat]*layout.Vertex{}
-	for choice := range 8 {
-		format := vertexFormat{normal: choice&1 != 0, color: choice&2 != 0, uv: choice&4 != 0}
-		builder := new(layout.Builder).Add(layout.Position, 3, layout.Float)
-		if format.normal {
-			builder.Add(layout.Normal, 3, layout.Float)
-		}
-		if format.color {
-			builder.AddNormalized(layout.Color0, 4, layout.Uint8)
-		}
-		if format.uv {
-			builder.Add(layout.TexCoord0, 2, layout.Float)
-		}
-		layouts[format] = builder.MustBuild()
+func (f vertexFormat) layout() *layout.Vertex {
+	builder := new(layout.Builder).Add(layout.Position, 3, layout.Float)
+	if f.normal {
+		builder.Add(layout.Normal, 3, layout.Float)
 	}
-	return layouts
-}()
+	if f.floatColor {
+		builder.Add(layout.Color0, 4, layout.Float)
+	} else if f.color {
+		builder.AddNormalized(layout.Color0, 4, layout.Uint8)
+	}
+	for set, present := range append([]bool{f.uv}, f.moreUVs[:]...) {
+		if present {
+			builder.Add(layout.TexCoord0+layout.Attribute(set), 2, layout.Float)
+		}
+	}
+	if f.tangent {
+		builder.Add(layout.Tangent, 4, layout.Float)
+	}
+	return builder.MustBuild()
+}
 
-func emptyVertexTable(format vertexFormat) *vertexTable {
-	table := &vertexTable{layout: tableLayouts[format]}
+func (l *loader) emptyVertexTable(format vertexFormat) *vertexTable {
+	if l.layouts[format] == nil {
+		l.layouts[format] = format.layout()
+	}
+	table := &vertexTable{layout: l.layouts[format]}
 	color, _ := table.layout.Element(layout.Color0)
 	uv, _ := table.layout.Element(layout.TexCoord0)
 	table.stride, table.colorOffset, table.uvOffset = table.layout.Stride(), color.Offset, uv.Offset
@@ -74,7 +87,7 @@ func emptyVertexTable(format vertexFormat) *vertexTable {
 
 // newVertexTable returns count vertices, all zeros.
 func (l *loader) newVertexTable(format vertexFormat, count int) (*vertexTable, error) {
-	table := emptyVertexTable(format)
+	table := l.emptyVertexTable(format)
 	if err := l.reserve(count, table.stride); err != nil {
 		return nil, err
 	}
@@ -100,8 +113,9 @@ func (t *vertexTable) setNormal(i int, normal mgl32.Vec3) {
 
 func (t *vertexTable) setColor(i int, color rgba) { copy(t.record(i)[t.colorOffset:], color[:]) }
 
-func (t *vertexTable) setUV(i int, uv mgl32.Vec2) {
-	field := t.record(i)[t.uvOffset:]
+func (t *vertexTable) setUV(i int, uv mgl32.Vec2) { putUV(t.record(i)[t.uvOffset:], uv) }
+
+func putUV(field []byte, uv mgl32.Vec2) {
 	putFloat(field, finiteOrZero(uv[0]))
 	putFloat(field[4:], finiteOrZero(uv[1]))
 }
@@ -128,20 +142,14 @@ func colorByte(value float64) uint8 {
 	return 0
 }
 
-// geometry finishes the table. The indices may be nil for points.
-func (t *vertexTable) geometry(primitive Primitive, indices indexList) (*Geometry, error) {
-	g := &Geometry{Primitive: primitive, Layout: t.layout, Vertices: t.bytes}
-	g.setIndices(indices)
-	return g, g.validate()
-}
-
-// addWhole adds a part that needs no transform.
+// addWhole makes a part of a table. The indices may be nil for points.
 func (l *loader) addWhole(name string, table *vertexTable, primitive Primitive, indices indexList, material *Material) error {
-	geometry, err := table.geometry(primitive, indices)
-	if err != nil {
+	g := &Geometry{Primitive: primitive, Layout: table.layout, Vertices: table.bytes}
+	g.setIndices(indices)
+	if err := l.validate(g); err != nil {
 		return err
 	}
-	return l.addPart(Part{Name: name, Geometry: geometry, Transform: mgl32.Ident4(), Material: material})
+	return l.addStill(name, g, table.origin, material)
 }
 
 // An indexList is 32-bit indices as the GPU takes them.

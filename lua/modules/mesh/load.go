@@ -2,7 +2,11 @@ package mesh
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/luagfx/luagfx/gfx/mesh"
@@ -61,6 +65,40 @@ func isContents(text string) bool {
 	return strings.ContainsAny(text, "\x00\n\r") || strings.HasSuffix(strings.TrimSpace(text), "}") && strings.Contains(text, `"asset"`)
 }
 
+// loadPath looks in the working directory, and then beside the script. A relative
+// root starts wherever the file was found.
+func (h *host) loadPath(args lua.Args, name string, options mesh.Options) (*mesh.Model, error) {
+	if h.ScriptFolder != nil && !filepath.IsAbs(name) && (h.NoFiles || !h.exists(name)) {
+		files, folder := h.ScriptFolder()
+		if files != nil {
+			if _, err := fs.Stat(files, path.Join(folder, name)); err == nil {
+				if options.Root != "" {
+					options.Root = path.Join(folder, options.Root)
+				}
+				return mesh.LoadFS(files, path.Join(folder, name), options)
+			}
+		} else if !h.NoFiles && h.exists(filepath.Join(folder, name)) {
+			if name = filepath.Join(folder, name); options.Root != "" && !filepath.IsAbs(options.Root) {
+				options.Root = filepath.Join(folder, options.Root)
+			}
+		}
+	}
+	if h.NoFiles {
+		args.Errorf(1, "cannot read %s: %w", name, fs.ErrPermission)
+	}
+	return mesh.Load(name, options)
+}
+
+// exists tells the host of a file that is missing, since its arrival would change the load.
+func (h *host) exists(name string) bool {
+	_, err := os.Stat(name)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if missing && h.Reading != nil {
+		h.Reading(name)
+	}
+	return !missing
+}
+
 func load(L *lua.State, args lua.Args) lua.Value {
 	source, options, host := args.Get(1), readOptions(args), hostKey.Get(L)
 	if !buffer.IsData(source) {
@@ -80,7 +118,7 @@ func load(L *lua.State, args lua.Args) lua.Value {
 	}
 	defer bar.erase()
 	// No callback runs Lua code, so the input stays as it is.
-	options.Reading = host.Reading
+	options.Reading, options.Context = host.Reading, L.Context()
 	options.Progress = func(fraction float64) {
 		L.CheckInterrupt()
 		bar.show(fraction)
@@ -94,15 +132,14 @@ func load(L *lua.State, args lua.Args) lua.Value {
 	switch {
 	case path == "":
 		args.Errorf(1, "the path or the contents are empty")
-	case host.NoFiles && isPath:
-		args.Errorf(1, "cannot read %s: %w", path, fs.ErrPermission)
+	case isPath:
+		builder.model, err = host.loadPath(args, path, options.Options)
 	case host.NoFiles && options.Root != "":
 		args.Errorf(2, "field 'root': cannot read %s: %w", options.Root, fs.ErrPermission)
-	case isPath:
-		builder.model, err = mesh.Load(path, options.Options)
 	default:
 		builder.model, err = mesh.Decode(path, builder.inputBytes, options.Options)
 	}
+	L.CheckInterrupt() // no pcall may catch a deadline
 	L.Check(err)
 	bar.erase()
 

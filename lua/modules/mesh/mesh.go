@@ -10,6 +10,7 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/luagfx/luagfx/lua"
@@ -32,7 +33,10 @@ type Config struct {
 	Stderr io.Writer
 	// Reading is told of each file before a load reads it.
 	Reading func(path string)
-	// NoFiles lets scripts load only contents that they already have.
+	// ScriptFolder says where a relative path leads if the working directory has no
+	// such file. The files are nil for the machine's own.
+	ScriptFolder func() (files fs.FS, folder string)
+	// NoFiles keeps scripts from the machine's files.
 	NoFiles bool
 }
 

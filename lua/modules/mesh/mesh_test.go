@@ -102,6 +102,22 @@ func TestLoadsCountAgainstTheMemoryLimit(t *testing.T) {
 	assert.ErrorIs(t, err, lua.ErrMemory)
 }
 
+func TestPathsLeadFromTheWorkingDirectoryThenFromTheScript(t *testing.T) {
+	here, beside := t.TempDir(), t.TempDir()
+	t.Chdir(here)
+	two := []byte(triangleOBJ + "f 3 2 1\n")
+	require.NoError(t, os.WriteFile("both.obj", []byte(triangleOBJ), 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(beside, "both.obj"), two, 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(beside, "beside.obj"), two, 0o644))
+	for files, folder := range map[fs.FS]string{nil: beside, os.DirFS(filepath.Dir(beside)): filepath.Base(beside)} {
+		L := newState(t, bgfx.Config{}, Config{ScriptFolder: func() (fs.FS, string) { return files, folder }})
+		_, err := L.Run(`local load = require "mesh".load
+			assert(load "both.obj".triangles == 1 and load("beside.obj", { root = "." }).triangles == 2)
+			load "gone.obj"`, "=test")
+		assert.ErrorContains(t, err, "test:3: gone.obj: no such file")
+	}
+}
+
 func TestProgressBar(t *testing.T) {
 	file, err := os.Create(filepath.Join(t.TempDir(), "terminal"))
 	require.NoError(t, err)

@@ -72,12 +72,12 @@ func sequence[T any](L *lua.State, items []T, convert func(T) lua.Value) lua.Val
 	return table.Value()
 }
 
-func (b *modelBuilder) numbers(values []float32) lua.Value {
-	return sequence(b.L, values, func(value float32) lua.Value { return lua.Float(float64(value)) })
+func numbers[T float32 | float64](L *lua.State, values []T) lua.Value {
+	return sequence(L, values, func(value T) lua.Value { return lua.Float(float64(value)) })
 }
 
 func (b *modelBuilder) bounds(box mesh.Bounds) lua.Value {
-	return b.record(field{"min", b.numbers(box.Min[:])}, field{"max", b.numbers(box.Max[:])})
+	return b.record(field{"min", numbers(b.L, box.Min[:])}, field{"max", numbers(b.L, box.Max[:])})
 }
 
 func (b *modelBuilder) build(name string, quiet bool) lua.Value {
@@ -113,7 +113,7 @@ func (b *modelBuilder) part(part mesh.Part) lua.Value {
 		field{"indices", indices},
 		field{"index32", lua.Bool(part.Index32)},
 		field{"packed_normals", lua.Bool(part.PackedNormals())},
-		field{"transform", b.numbers(part.Transform[:])},
+		field{"transform", numbers(b.L, part.Transform[:])},
 		field{"bounds", b.bounds(part.Bounds)},
 		field{"material", once(b.materials, part.Material, func() lua.Value { return b.material(part.Material) })},
 	)
@@ -122,7 +122,7 @@ func (b *modelBuilder) part(part mesh.Part) lua.Value {
 func (b *modelBuilder) material(material *mesh.Material) lua.Value {
 	return b.record(
 		field{"name", lua.String(material.Name)},
-		field{"color", b.numbers(material.Color[:])},
+		field{"color", numbers(b.L, material.Color[:])},
 		field{"texture", b.texture(material.Texture)},
 		field{"alpha_mode", lua.String(material.AlphaMode.String())},
 		field{"alpha_cutoff", lua.Float(float64(material.AlphaCutoff))},
@@ -141,6 +141,12 @@ func (b *modelBuilder) texture(texture *mesh.Texture) lua.Value {
 	flags := "u" + wrapLetters[texture.WrapU] + "v" + wrapLetters[texture.WrapV]
 	if texture.Nearest {
 		flags += "+p"
+	}
+	if texture.NearestMin {
+		flags += "-p"
+	}
+	if texture.NearestMip {
+		flags += "*p"
 	}
 	return b.record(
 		field{"name", lua.String(texture.Image.Name)},

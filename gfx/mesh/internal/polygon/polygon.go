@@ -14,12 +14,16 @@ const maxRescans = 8
 // A Triangulator holds scratch memory, so that it allocates only for a polygon
 // larger than any before. The zero value is ready to use.
 type Triangulator struct {
+	// Poll, if set, is called now and then during a large polygon. It may panic.
+	Poll func()
+
 	corners    []corner
 	dents      dentTree
 	candidates []int32
 	triangles  [][3]int32
 	remaining  int
 	someCorner int32
+	steps      uint8
 }
 
 // A corner is a point of the outline, seen so that it runs anticlockwise.
@@ -144,6 +148,7 @@ func (t *Triangulator) clipEmpty(i int32) {
 // clipEars works through the candidates, to which each clip adds two.
 func (t *Triangulator) clipEars() {
 	for n := 0; n < len(t.candidates) && t.remaining > 2; n++ {
+		t.step()
 		if i := t.candidates[n]; !t.corners[i].clipped && t.isEar(i) {
 			t.clip(i)
 			t.clipEmpty(t.corners[i].previous)
@@ -157,7 +162,14 @@ func (t *Triangulator) isEar(i int32) bool {
 	return side(a, b, c) > 0 && !t.dents.blocks(&triangle{a, b, c}, t.corners)
 }
 
+func (t *Triangulator) step() {
+	if t.steps++; t.steps == 0 && t.Poll != nil {
+		t.Poll()
+	}
+}
+
 func (t *Triangulator) clip(i int32) {
+	t.step()
 	ear := &t.corners[i]
 	t.triangles = append(t.triangles, [3]int32{ear.previous, i, ear.next})
 	t.corners[ear.previous].next, t.corners[ear.next].previous = ear.next, ear.previous

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // maxDigits is how many decimal digits always fit an int64.
@@ -18,8 +19,8 @@ var powersOfTen = [...]float64{
 }
 
 // Float reads the line's next word as a number, which may be infinite or NaN.
-// The result is within two units in the last place, far below the precision of
-// the float32 that meshes keep.
+// The result is within two units in the last place. A comma may stand for the
+// point, as programs write it in many countries.
 func (s *Scanner) Float() (float64, error) {
 	text, offset := s.text, s.offset
 	if offset < len(text) && text[offset] == ' ' {
@@ -33,7 +34,7 @@ func (s *Scanner) Float() (float64, error) {
 	start := offset
 	mantissa, offset := appendDigits(0, text, offset)
 	digits, exponent := offset-start, 0
-	if offset < len(text) && text[offset] == '.' {
+	if offset < len(text) && (text[offset] == '.' || text[offset] == ',') {
 		start = offset + 1
 		mantissa, offset = appendDigits(mantissa, text, start)
 		exponent = start - offset
@@ -76,17 +77,18 @@ func (s *Scanner) unusualFloat() (float64, error) {
 	start = s.offset
 	word := s.Word()
 	// Microsoft's C library writes 1.#INF, -1.#IND, 1.#QNAN and -nan(ind).
-	if unsigned := bytes.TrimLeft(word, "+-"); hasAnyPrefix(unsigned, "1.#I", "1.#Q", "1.#S", "nan", "NaN") {
+	if unsigned := bytes.TrimLeft(word, "+-"); hasAnyPrefix(unsigned, "1.#I", "1.#Q", "1.#S", "nan", "NaN", "NAN", "1,#") {
 		return math.NaN(), nil
 	}
 	word, _, _ = bytes.Cut(word, []byte("#"))
 	s.offset = start + len(word)
-	number, err := strconv.ParseFloat(string(word), 64)
+	// A comma after a number only parts it from the next.
+	number, err := strconv.ParseFloat(strings.Replace(strings.TrimSuffix(string(word), ","), ",", ".", 1), 64)
 	switch {
 	case err == nil || errors.Is(err, strconv.ErrRange):
 		return number, nil
 	case bytes.ContainsRune(word, ','):
-		return 0, fmt.Errorf("%s is not a number (write a decimal point, and spaces between numbers)", Quote(word))
+		return 0, fmt.Errorf("%s is not a number (write spaces between numbers)", Quote(word))
 	}
 	return 0, fmt.Errorf("%s is not a number", Quote(word))
 }

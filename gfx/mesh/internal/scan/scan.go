@@ -118,6 +118,15 @@ func (s *Scanner) Word() []byte {
 	return s.text[start:s.offset]
 }
 
+// Comment returns the comment at which More has stopped, with its '#'.
+func (s *Scanner) Comment() []byte {
+	start := s.offset
+	for !s.atLineEnd() {
+		s.offset++
+	}
+	return s.text[start:s.offset]
+}
+
 // NextIs reports whether the next byte is b.
 func (s *Scanner) NextIs(b byte) bool { return s.offset < len(s.text) && s.text[s.offset] == b }
 

@@ -30,7 +30,7 @@ func TestFloatAgreesWithStrconv(t *testing.T) {
 
 func TestFloatSpellings(t *testing.T) {
 	for text, want := range map[string]float64{
-		"+1": 1, ".5": 0.5, "-.5": -0.5, "5.": 5, "1E+002": 100, "\t  2": 2, " \\\n 3": 3, "4#four": 4, "5\\\n6": 5,
+		"+1": 1, "-1,5": -1.5, "1,5e1": 15, "+2,5": 2.5, "2.5,": 2.5, ".5": 0.5, "-.5": -0.5, "5.": 5, "1E+002": 100, "\t  2": 2, " \\\n 3": 3, "4#four": 4, "5\\\n6": 5,
 		"1e999": math.Inf(1), "-inf": math.Inf(-1), "1e-999": 0,
 	} {
 		got, err := readFloat(text)
@@ -44,7 +44,7 @@ func TestFloatSpellings(t *testing.T) {
 	}
 	for text, message := range map[string]string{
 		"": "missing", "\t# 1": "missing", "\n1": "missing", "-": `"-" is not`, "1e": `"1e" is not`,
-		"1.2.3": `"1.2.3" is not`, "1,5": "decimal point",
+		"1.2.3": `"1.2.3" is not`, "1,5,2": "spaces between",
 	} {
 		_, err := readFloat(text)
 		assert.ErrorContains(t, err, message, text)
