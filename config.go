@@ -28,7 +28,7 @@ type Config struct {
 	Headless bool
 	// Width and Height override the size of the script's window, and are the default of bgfx.init.
 	Width, Height int
-	// Frames, if not 0, ends the run after that many calls of bgfx.frame. Windows then report
+	// Frames, if not 0, ends each script after that many calls of bgfx.frame. Windows then report
 	// that they should close, and a script that goes on to end another frame is stopped.
 	Frames int
 	// Screenshot keeps the last frame for [Engine.Screenshot] when the renderer shuts down. In a

@@ -2,6 +2,7 @@ package luagfx
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"math"
@@ -28,6 +29,7 @@ type Engine struct {
 	windows *window.Host
 	folder  scriptFolder
 	frames  frames
+	calling bool // a script is running
 }
 
 // New returns an engine. It opens no window and no device until a script asks for one.
@@ -52,7 +54,7 @@ func New(config Config) (*Engine, error) {
 	e.windows = window.Install(L, windows)
 	e.bgfx = bgfx.Install(L, bgfx.Config{
 		NewDriver: e.newDriver, Width: config.Width, Height: config.Height, MemoryLimit: config.MemoryLimit,
-		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown,
+		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown, Stderr: libraries.Stderr,
 	})
 	math3d.Install(L)
 	math3d.WarnTo(L, libraries.Stderr)
@@ -67,9 +69,7 @@ func New(config Config) (*Engine, error) {
 }
 
 func (e *Engine) newDriver(renderer string, target driver.Window) (driver.Driver, error) {
-	e.frames.noop = e.config.Renderer == Noop || e.config.Renderer == Automatic && renderer == "NOOP"
-	e.frames.atInit = e.frames.count
-	if e.frames.noop {
+	if e.config.Renderer == Noop || e.config.Renderer == Automatic && renderer == "NOOP" {
 		return noop.New(), nil
 	}
 	return opengl.New(opengl.Options{Window: target, Debug: e.config.Debug})
@@ -87,16 +87,33 @@ func (e *Engine) Windows() []*nativewindow.Window { return e.windows.Windows() }
 // Shutdown stops the renderer, which releases every buffer in flight, then closes the windows and
 // writes out buffered output. It runs no finalizer, and the engine can run more scripts.
 func (e *Engine) Shutdown() error {
+	e.abandonIfCancelled()
 	err := e.bgfx.Shutdown()
 	e.windows.CloseAll()
 	return errors.Join(err, stdlib.Flush(e.state))
 }
 
-// Close ends the engine. The renderer lets go of all memory before any finalizer runs, since a
-// finalizer may free it. Closing twice does nothing. It must not be called from inside a script.
-func (e *Engine) Close() error {
+// abandonIfCancelled drops the frame that a cancelled script was recording, which could take any time to draw.
+func (e *Engine) abandonIfCancelled() {
+	if e.state.Context().Err() != nil {
+		e.bgfx.Abandon()
+	}
+}
+
+// Close ends the engine. It drops the draws of a frame that was never ended. The renderer lets go
+// of all memory before any finalizer runs, since a finalizer may free it; they then run as in
+// [lua.State.Close]. Closing twice does nothing. It must not be called from inside a script.
+func (e *Engine) Close() error { return e.closeWith(e.state.Close) }
+
+// CloseContext is [Engine.Close] with finalizers that run as in [lua.State.CloseContext].
+func (e *Engine) CloseContext(ctx context.Context) error {
+	return e.closeWith(func() { e.state.CloseContext(ctx) })
+}
+
+func (e *Engine) closeWith(closeState func()) error {
+	e.bgfx.Abandon()
 	err := e.Shutdown()
-	e.state.Close()
+	closeState()
 	e.windows.CloseAll() // a finalizer may have opened one
 	return err
 }

@@ -52,13 +52,24 @@ func (e *Engine) RunString(name, source string, args ...string) ([]lua.Value, er
 	return e.Call(script, args...)
 }
 
-// Call is [Engine.RunFile] for a script that is already loaded.
+// Call is [Engine.RunFile] for a script that is already loaded. Any other function, such as a
+// callback, goes on with the latest script's run: its picture, and its share of [Config.Frames].
 func (e *Engine) Call(script lua.Value, args ...string) ([]lua.Value, error) {
 	values := make([]lua.Value, len(args))
 	for i, arg := range args {
 		values[i] = lua.String(arg)
 	}
+	if !e.calling {
+		e.calling = true
+		defer func() { e.calling = false }()
+		if script.IsFunction() && lua.DescribeFunction(script).What == "main" {
+			e.beginRun()
+		}
+	}
 	results, err := e.state.Call(script, values...)
+	if err != nil {
+		e.abandonIfCancelled()
+	}
 	if errors.Is(err, errFrameLimit) {
 		return nil, nil
 	}

@@ -14,7 +14,8 @@ type Error struct {
 	// Value is what the script raised, and Message that as text.
 	Value   Value
 	Message string
-	// Traceback starts with "stack traceback:". It is empty for an aborted script.
+	// Traceback starts with "stack traceback:". It is empty for an aborted script, and for
+	// one that could not be loaded.
 	Traceback string
 	cause     error
 }
@@ -22,7 +23,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 // Unwrap returns the Go error behind this one, if any: what a host function
-// raised, [ErrMemory], a context's cause or an [*ExitError].
+// raised, even if the script caught it and raised it again, a [*PanicError], [ErrMemory], a context's cause or an [*ExitError].
 func (e *Error) Unwrap() error { return e.cause }
 
 // ErrMemory is the cause of Lua's "not enough memory" error.
@@ -45,16 +46,6 @@ type raised struct {
 
 func errorInErrorHandling() *raised {
 	return &raised{value: String("error in error handling"), handled: true}
-}
-
-func asRaised(recovered any) *raised {
-	switch r := recovered.(type) {
-	case *raised:
-		return r
-	case error:
-		return &raised{value: String("Go panic: " + r.Error()), cause: r, where: 1}
-	}
-	return &raised{value: String(fmt.Sprint("Go panic: ", recovered)), where: 1}
 }
 
 // Error makes a raised readable when nothing catches it.
@@ -93,6 +84,20 @@ func (L *State) Check(err error) {
 
 // Throw raises any value as it is. It does not return.
 func (L *State) Throw(value Value) Value { panic(&raised{value: value}) }
+
+// ReturnError ends the running host function as Lua's error does: a string first gets the
+// position of a call level, unless that is 0. It costs far less than [State.Throw], a Go panic.
+func (L *State) ReturnError(value Value, level int) Value {
+	if level > 0 && value.IsString() {
+		if where := L.Where(level); where != "" {
+			L.CheckMemory(value.length())
+			value = L.g.causes.remember(L.NewString(where+value.text()), L.g.causes.behind(value))
+		}
+	}
+	L.Push(value)
+	L.outcome = step{kind: stepThrow, slot: L.top - 1}
+	return Nil
+}
 
 // runtimeError raises an error of the VM's own, with a position only if Lua code is running.
 func (L *State) runtimeError(format string, args ...any) {

@@ -3,6 +3,7 @@ package lua
 // A Lua error is a Go panic with a *raised. It unwinds Go's stack only as far as
 // the nearest call from Go, and leaves Lua's frames as they were, so that the
 // message handler can still see them. Whoever catches it then drops the frames.
+// Where there is no Go stack to unwind, [State.throw] spares the panic.
 
 import (
 	"errors"
@@ -85,6 +86,15 @@ func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []
 	L.top, L.outcome = top+1, step{}
 	L.goCalls++
 	g.nesting++
+	finished := false
+	defer func() {
+		if !finished { // every panic is recovered, so a host function has called runtime.Goexit
+			L.goCalls--
+			g.nesting, L.protected = nesting, protected
+			L.dropAborted(&raised{}, marker)
+			L.frame, L.top, L.outcome = caller, top, outcome
+		}
+	}()
 
 	failure := g.attempt(func() step {
 		L.checkNesting()
@@ -106,6 +116,7 @@ func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []
 		}
 	}
 
+	finished = true
 	L.goCalls--
 	g.nesting, L.protected = nesting, protected
 	switch {
@@ -139,7 +150,9 @@ func (g *global) attempt(first func() step) (failure *raised) {
 	done := false
 	defer func() {
 		if !done {
-			failure = asRaised(recover())
+			if recovered := recover(); recovered != nil {
+				failure = asRaised(recovered)
+			}
 		}
 	}()
 	g.drive(first())
@@ -161,10 +174,7 @@ func (L *State) catch(failure *raised) (next step, escaped bool) {
 	if !failure.handled {
 		L.handle(failure)
 	}
-	f := L.frame
-	for !f.catches() && f.role != roleGoCall {
-		f = f.prev
-	}
+	f := L.barrierToErrors()
 	switch f.role {
 	case roleGoCall:
 		return step{}, true
@@ -172,11 +182,37 @@ func (L *State) catch(failure *raised) (next step, escaped bool) {
 		return L.die(failure), false
 	}
 	failure.catcher = f
+	return L.dropTo(f, failure.value), false
+}
+
+// barrierToErrors returns the innermost frame that catches errors or was called from Go.
+func (L *State) barrierToErrors() *frame {
+	f := L.frame
+	for !f.catches() && f.role != roleGoCall {
+		f = f.prev
+	}
+	return f
+}
+
+// dropTo gives an error to the frame that catches it.
+func (L *State) dropTo(f *frame, value Value) step {
 	L.closeUpvalues(int(f.slot))
 	f.flags |= flagUnwinding
 	L.frame = f
-	L.stack[f.slot] = failure.value
-	return step{kind: stepUnwind}, false
+	L.stack[f.slot] = value
+	return step{kind: stepUnwind}
+}
+
+// throw raises the error with which a host function has ended.
+func (L *State) throw(value Value) step {
+	switch f := L.barrierToErrors(); {
+	case f.role == roleProtected && L.stack[f.slot-1].IsNil():
+		return L.dropTo(f, value)
+	case f.role == roleProtected || f.role == roleRoot:
+		next, _ := L.catch(&raised{value: value})
+		return next
+	}
+	panic(&raised{value: value})
 }
 
 func (f *frame) catches() bool {
@@ -186,8 +222,12 @@ func (f *frame) catches() bool {
 // handle completes an error's message and runs the message handler, while the
 // frames that raised it are still there.
 func (L *State) handle(failure *raised) {
+	causes := &L.g.causes
+	if failure.cause == nil {
+		failure.cause = causes.behind(failure.value)
+	}
 	L.completeMessage(failure)
-	failure.handled = true
+	failure.value, failure.handled = causes.remember(failure.value, failure.cause), true
 	f := L.frame
 	for !f.catches() {
 		f = f.prev
@@ -202,11 +242,11 @@ func (L *State) handle(failure *raised) {
 		results, again := L.callCatching(0, handler, handler, []Value{failure.value})
 		switch {
 		case again == nil:
-			failure.value = Args(results).Get(1)
+			failure.value = causes.remember(Args(results).Get(1), failure.cause)
 		case again.abort:
 			panic(again)
 		default:
-			failure.value = again.value
+			failure.value, failure.cause = again.value, again.cause
 		}
 	} else if f.flags&flagDescribe != 0 {
 		L.describe(failure)

@@ -17,9 +17,15 @@ var (
 // pointers to the T of a [Class], structs declared with [NewStruct], and slices
 // and maps of those. A first parameter may be the *State, and the last variadic.
 // Only a [Value] or a boolean may be nil or absent; a nil pointer returns nil.
-// Classes must be declared before they are bound. Bind panics on any other type,
-// since that is a mistake in the program.
+// Classes must be declared before they are bound. Bind panics on any other type, and on one
+// that two classes share, since that is a mistake in the program.
 func Bind(fn any) Function {
+	call := bindFrom(fn, 0)
+	return func(L *State, args Args) Value { return call(L, args, reflect.Value{}) }
+}
+
+// bindFrom leaves the first parameter to its caller, if skipped is 1.
+func bindFrom(fn any, skipped int) func(L *State, args Args, self reflect.Value) Value {
 	callee := reflect.ValueOf(fn)
 	signature := callee.Type()
 	takesState := signature.NumIn() > 0 && signature.In(0) == stateType
@@ -29,7 +35,7 @@ func Bind(fn any) Function {
 	var rest *converter
 	for i := range signature.NumIn() {
 		switch {
-		case i == 0 && takesState:
+		case i == 0 && takesState || i < skipped:
 		case i == signature.NumIn()-1 && signature.IsVariadic():
 			rest = converterFor(signature.In(i).Elem())
 		default:
@@ -42,16 +48,18 @@ func Bind(fn any) Function {
 		}
 	}
 
-	return func(L *State, args Args) Value {
+	return func(L *State, args Args, self reflect.Value) Value {
 		L.g.converted = 0
 		in := make([]reflect.Value, 0, max(len(params), len(args))+1)
 		if takesState {
 			in = append(in, reflect.ValueOf(L))
+		} else if skipped > 0 {
+			in = append(in, self)
 		}
 		for i, param := range params {
-			in = append(in, param.argument(L, args, i+1))
+			in = append(in, param.argument(L, args, skipped+i+1))
 		}
-		for n := len(params) + 1; rest != nil && n <= len(args); n++ {
+		for n := skipped + len(params) + 1; rest != nil && n <= len(args); n++ {
 			in = append(in, rest.argument(L, args, n))
 		}
 		out := callee.Call(in)
@@ -83,6 +91,9 @@ func BindMethod[T any](name string, fn any) Method[T] {
 	if signature := reflect.TypeOf(fn); signature.NumIn() == 0 || signature.In(0) != reflect.TypeFor[*T]() {
 		panic(fmt.Sprintf("lua: method %s must take a %v first", name, reflect.TypeFor[*T]()))
 	}
-	bound := Bind(fn)
-	return Method[T]{Name: name, Fn: func(L *State, _ *T, args Args) Value { return bound(L, args) }}
+	call := bindFrom(fn, 1) // the class checks the object, whichever of those over T it is
+	return Method[T]{Name: name, Fn: func(L *State, self *T, args Args) Value {
+		L.linkForReturn(args.Get(1))
+		return call(L, args, reflect.ValueOf(self))
+	}}
 }

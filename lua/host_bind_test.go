@@ -66,13 +66,10 @@ func TestAStructDoesNotBringBackADestroyedObject(t *testing.T) {
 		fails('field Part: part "door" was destroyed at test:3', useHit, c.First)
 		fails('field Part: part "door" was destroyed at test:3', check, c.First)
 		fails('field First: field Part: part "door" was destroyed', useCollision, c)
-		local first = c.First
-		first.Part = nil
-		assert(c.First.Part, "a field is read as a copy")
-		local stale = c.First
-		c.First = first
+		fails("was destroyed", useCollision, collide())
+		c.First.Part = nil
 		useCollision(c)
-		return stale`).Get(1)
+		return collide().First`).Get(1)
 	_, ok := hitClass.Get(first)
 	assert.False(t, ok)
 }
@@ -125,4 +122,57 @@ func TestAGoMapIsVisitedInOneOrder(t *testing.T) {
 			return table.concat(keys, " ")
 		end
 		assert(order() == order())`)
+}
+
+func TestBindRefusesWhatItWouldLose(t *testing.T) {
+	L := newState(t)
+	run(t, L, helpers)
+	bind(L, "count", func(items []lua.Value) int { return len(items) })
+	bind(L, "size", func(entries map[string]int) int { return len(entries) })
+	bind(L, "narrow", func(x float32) float32 { return x })
+	run(t, L, `
+		equal(joined(count {}, count { 1, 2 }, count(table.pack(1, 2)), narrow(math.huge)), "0 2 2 inf")
+		fails("list expected, got a table of 0 items with the key 'a'", count, { a = 1 })
+		for _, list in ipairs { { 1, a = 1 }, { [0] = 1, 2 }, { 1, [100] = 2 }, { 1, [1.5] = 2 }, table.pack(nil) } do
+			fails("list expected", count, list)
+		end
+		fails("plain table expected", count, setmetatable({}, { __index = { 1 }, __len = function() return 1 end }))
+		fails("plain table expected", size, setmetatable({}, { __pairs = function() return next, { a = 1 } end }))
+		fails("another key converts to the same string", size, { 1, ["1"] = 2 })
+		fails("1e+300 is out of range for float32", narrow, 1e300)`)
+}
+
+func TestTwoClassesOverOneGoType(t *testing.T) {
+	type account struct{ balance int }
+	spec := lua.Spec[account]{}
+	reader, writer := lua.NewClass[account]("Reader"), lua.NewClass[account]("Writer")
+	spec.Methods = append(spec.Methods, lua.BindMethod[account]("plus", func(a *account, n int) int { return a.balance + n }))
+	reader.Define(spec)
+	writer.Define(spec)
+	L, shared := newState(t), &account{7}
+	run(t, L, helpers)
+	run(t, L, `local reader, writer = ...
+		equal(joined(reader:plus(1), writer:plus(2)), "8 9")
+		fails("Writer expected, got Reader", writer.plus, reader, 1)`, reader.Wrap(L, shared), writer.Wrap(L, shared))
+	const want = "lua: cannot tell whether *lua_test.account is a Reader or a Writer; give each a Go type of its own"
+	assert.PanicsWithValue(t, want, func() { lua.Bind(func(*account) {}) })
+	assert.PanicsWithValue(t, want, func() { lua.Bind(func() []*account { return nil }) })
+}
+
+func TestAWriteToANestedStructReachesTheWhole(t *testing.T) {
+	L := newState(t)
+	run(t, L, helpers)
+	bind(L, "collide", func() collision { return collision{First: hit{At: vector{1, 2}}} })
+	bind(L, "where", func(c collision) (float32, float32) { return c.First.At.X, c.First.At.Y })
+	run(t, L, `
+		local c, other = collide(), collide()
+		c.First.At.X = 5
+		equal(joined(where(c)), "5.0 2.0")
+		local old, copy = c.First.At, c:clone()
+		c.First.At = other.First.At
+		c.First.At.Y, old.Y, copy.First.At.X = 6, 7, 8
+		equal(joined(where(c)), "1.0 6.0")
+		equal(joined(where(other)), "1.0 2.0")
+		equal(joined(where(copy)), "8.0 2.0")
+		equal(joined(old.X, old.Y), "5.0 7.0")`)
 }

@@ -40,12 +40,18 @@ type Spec[T any] struct {
 	Retain func(L *State, self *T)
 	// Finalize runs once for each userdata, obj, when it has become garbage or the
 	// state closes, unless it was destroyed. It is the class's __gc, and runs even
-	// if the metatable was replaced. A script can still reach a userdata from New
-	// afterwards, through another finalizer; [State.Destroy] makes that an error.
+	// if the metatable was replaced. A script can still reach the userdata afterwards,
+	// through another finalizer, and its use is then an error.
 	Finalize func(L *State, self *T, obj Value)
 	// Holds returns the bytes that Finalize would give back with [State.Refund]. With it,
 	// the memory limit knows whether collecting makes room before it allows an allocation.
 	Holds func(self *T) int
+	// OutlivesFinalize keeps a userdata from New usable after Finalize, for a class whose
+	// methods check that themselves.
+	OutlivesFinalize bool
+	// Recycles says that the host uses a destroyed object again, as from a pool, so that
+	// [Class.Wrap] gives it a new, living userdata.
+	Recycles bool
 	// Trace calls keep for each Lua value in a T, to keep them alive with it.
 	Trace func(self *T, keep func(Value))
 	// UserValues is how many user values each userdata has.
@@ -89,6 +95,8 @@ type class struct {
 	size       int
 	userValues int
 	open       bool
+	outlives   bool
+	recycles   bool
 	sealed     bool // scripts can neither get nor replace the metatable
 	index      Function
 	entries    []node // of the metatable
@@ -170,6 +178,8 @@ func (c *Class[T]) defineIndexing(spec *Spec[T]) {
 }
 
 func (c *Class[T]) defineLifetime(spec *Spec[T]) {
+	c.outlives = spec.OutlivesFinalize
+	c.recycles = spec.Recycles || sizeOf[T]() == 0 // all of which have one address
 	if retain := spec.Retain; retain != nil {
 		c.retain = func(L *State, data *byte) { retain(L, restore[T](data)) }
 	}

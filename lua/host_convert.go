@@ -23,8 +23,10 @@ type converter struct {
 	classes []*class
 	// checkAlive, if set, reports a destroyed object in a value from toLua.
 	checkAlive func(v Value) error
-	// clone, if set, copies a value from toLua that is not to be shared.
-	clone func(L *State, v Value) Value
+	// gather is set for a struct, and stores what a value from toLua now holds.
+	gather func(v Value, to reflect.Value)
+	// rival names another class or struct that was declared over the same Go type.
+	rival string
 }
 
 // resultConverter is converterFor for a type that will go from Go to Lua.
@@ -57,13 +59,33 @@ func registerClass[T any](c *Class[T]) {
 		if !ok {
 			return conv.mismatch(v)
 		}
-		if u := v.userdata(); c.returned.Load() && !u.linked && !u.condemned && !u.finalized {
-			L.g.linkObject(u) // it is older than the first function that returns its class
-		}
+		L.linkForReturn(v)
 		to.Set(reflect.ValueOf(object))
 		return nil
 	}
-	declared.Store(conv.goType, conv)
+	conv.declare()
+}
+
+// linkForReturn lets Go hand a userdata's pointer back to Lua, even if the userdata is older
+// than the first function that returns its class.
+func (L *State) linkForReturn(v Value) {
+	if !v.is(kindUserdata) {
+		return
+	}
+	if u := v.userdata(); u.class.returned.Load() && !u.linked && !u.condemned && !u.finalized {
+		L.g.linkObject(u)
+	}
+}
+
+// declare replaces an earlier declaration of the same name.
+func (c *converter) declare() {
+	if known, ok := declared.Load(c.goType); ok {
+		earlier := known.(*converter)
+		if c.rival = earlier.rival; earlier.name != c.name {
+			c.rival = earlier.name
+		}
+	}
+	declared.Store(c.goType, c)
 }
 
 func checkAlive(v Value) error {
@@ -87,7 +109,11 @@ func converterFor(t reflect.Type, within ...reflect.Type) *converter {
 	}
 	within = append(within, t)
 	if known, ok := declared.Load(t); ok {
-		return known.(*converter)
+		c := known.(*converter)
+		if c.rival != "" {
+			panic(fmt.Sprintf("lua: cannot tell whether %v is a %s or a %s; give each a Go type of its own", t, c.rival, c.name))
+		}
+		return c
 	}
 	c := &converter{goType: t}
 	zero := reflect.Zero(t)
@@ -177,6 +203,9 @@ func (c *converter) asFloat() {
 		if !ok {
 			return c.mismatch(v)
 		}
+		if to.OverflowFloat(f) {
+			return fmt.Errorf("%s is out of range for %v", v, to.Kind())
+		}
 		to.SetFloat(f)
 		return nil
 	}
@@ -200,6 +229,20 @@ func (c *converter) asString() {
 	}
 }
 
+var packCount, eventPairs = Intern("n"), Intern("__pairs")
+
+// plainTable refuses a proxy, whose entries are not the ones that a script sees.
+func (c *converter) plainTable(v Value) (*Table, error) {
+	t, ok := v.AsTable()
+	switch {
+	case !ok:
+		return nil, c.mismatch(v)
+	case !t.meta.field(eventLen).IsNil() || !t.meta.field(eventPairs).IsNil():
+		return nil, errors.New("plain table expected, got one with __len or __pairs")
+	}
+	return t, nil
+}
+
 func (c *converter) asSequence(item *converter) {
 	c.name, c.classes = "table", item.classes
 	c.toLua = func(L *State, from reflect.Value) Value {
@@ -210,11 +253,18 @@ func (c *converter) asSequence(item *converter) {
 		return t.Value()
 	}
 	c.fromLua = func(L *State, v Value, to reflect.Value) error {
-		t, ok := v.AsTable()
-		if !ok {
-			return c.mismatch(v)
+		t, err := c.plainTable(v)
+		if err != nil {
+			return err
 		}
 		length := int(min(t.Len(), maxAllocation))
+		for key, value := range t.All() {
+			i, ok := key.AsInt()
+			packed := RawEqual(key, packCount) && RawEqual(value, Int(int64(length)))
+			if (!ok || i < 1 || i > int64(length)) && !packed {
+				return fmt.Errorf("list expected, got a table of %d items with the key '%.40s'", length, key)
+			}
+		}
 		L.reserveConverted(length * int(item.goType.Size()))
 		items := reflect.MakeSlice(c.goType, length, length)
 		for i := range length {
@@ -242,9 +292,9 @@ func (c *converter) asMap(key, item *converter) {
 		return t.Value()
 	}
 	c.fromLua = func(L *State, v Value, to reflect.Value) error {
-		t, ok := v.AsTable()
-		if !ok {
-			return c.mismatch(v)
+		t, err := c.plainTable(v)
+		if err != nil {
+			return err
 		}
 		entries := reflect.MakeMap(c.goType)
 		for k, v := range t.All() {
@@ -252,6 +302,9 @@ func (c *converter) asMap(key, item *converter) {
 			goKey, goItem := reflect.New(key.goType).Elem(), reflect.New(item.goType).Elem()
 			if err := errors.Join(key.fromLua(L, k, goKey), item.fromLua(L, v, goItem)); err != nil {
 				return fmt.Errorf("entry %s: %w", k, err)
+			}
+			if entries.MapIndex(goKey).IsValid() {
+				return fmt.Errorf("entry %s: another key converts to the same %v", k, key.goType.Kind())
 			}
 			entries.SetMapIndex(goKey, goItem)
 		}

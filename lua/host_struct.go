@@ -12,7 +12,9 @@ import (
 // "-" hides one. Host objects and Lua values in the copy, hidden or not, stay alive
 // with it. While it holds a destroyed object, it cannot be passed to Go.
 //
-// A field that is itself a struct is read as a copy, as in Go.
+// A field that is itself a struct is read as a part of the whole, as a nested table is, so
+// b.Pos.X = 5 changes b. Assigning to the field copies, and leaves what was read from it
+// earlier as it was. s:clone() makes a copy, unless a field has that name.
 type Struct[T any] struct {
 	class  *Class[structCopy[T]]
 	fields []structField
@@ -20,7 +22,8 @@ type Struct[T any] struct {
 
 type structCopy[T any] struct {
 	data T
-	// kept has each field that holds references, as a Lua value.
+	// kept has each field that holds references, as a Lua value, and each nested struct that
+	// has been read. That struct's userdata, and not data, has its current contents.
 	kept []Value
 }
 
@@ -54,8 +57,15 @@ func NewStruct[T any](name string) *Struct[T] {
 		s.fields = append(s.fields, structField{name, field.Index[0], false, conv})
 		docs = append(docs, Param{Name: name, Type: conv.name})
 	}
+	var methods []Method[structCopy[T]]
+	if !slices.ContainsFunc(docs, func(field Param) bool { return field.Name == "clone" }) {
+		methods = append(methods, Method[structCopy[T]]{
+			Name: "clone", Doc: "Returns a copy.", Results: []Param{{Type: name}},
+			Fn: func(L *State, _ *structCopy[T], args Args) Value { return s.New(L, s.Check(args, 1)) },
+		})
+	}
 	s.class.Define(Spec[structCopy[T]]{
-		Fields: docs, Index: s.index, NewIndex: s.newIndex,
+		Methods: methods, Fields: docs, Index: s.index, NewIndex: s.newIndex,
 		Trace: func(self *structCopy[T], keep func(Value)) {
 			for _, v := range self.kept {
 				keep(v)
@@ -88,7 +98,7 @@ func (s *Struct[T]) Get(v Value) (data T, ok bool) {
 	if !ok || s.checkAlive(v) != nil {
 		return data, false
 	}
-	return self.data, true
+	return s.current(self), true
 }
 
 // Check returns a copy of what argument n holds.
@@ -97,7 +107,7 @@ func (s *Struct[T]) Check(args Args, n int) T {
 	if err := s.checkAlive(args.Get(n)); err != nil {
 		args.Errorf(n, "%w", err)
 	}
-	return self.data
+	return s.current(self)
 }
 
 // checkAlive reports the first destroyed object in v, if that is of this struct.
@@ -116,13 +126,14 @@ func (s *Struct[T]) checkAlive(v Value) error {
 	return nil
 }
 
-// clone copies a struct with the very userdata that it holds, so that a destroyed
-// object stays destroyed.
-func (s *Struct[T]) clone(L *State, v Value) Value {
-	original, _ := s.class.Get(v)
-	self, obj := s.class.New(L)
-	self.data, self.kept = original.data, slices.Clone(original.kept)
-	return obj
+// current returns the data, with what scripts have written to its nested structs.
+func (s *Struct[T]) current(self *structCopy[T]) T {
+	for i, kept := range self.kept {
+		if gather := s.fields[i].gather; gather != nil {
+			gather(kept, s.fieldOf(self, i))
+		}
+	}
+	return self.data
 }
 
 // Docs returns the struct's documentation, for [Module.Classes].
@@ -140,6 +151,8 @@ func (s *Struct[T]) keepField(L *State, self *structCopy[T], i int) {
 	if s.fields[i].refers {
 		self.kept = extend(self.kept, len(s.fields))
 		self.kept[i] = s.fields[i].toLua(L, s.fieldOf(self, i))
+	} else if self.kept != nil {
+		self.kept[i] = Nil
 	}
 }
 
@@ -161,10 +174,12 @@ func (s *Struct[T]) find(L *State, key Value) int {
 func (s *Struct[T]) index(L *State, self *structCopy[T], key Value) Value {
 	i := s.find(L, key)
 	switch field := s.fields[i]; {
-	case !field.refers:
+	case field.refers:
+	case field.gather == nil:
 		return field.toLua(L, s.fieldOf(self, i))
-	case field.clone != nil:
-		return field.clone(L, self.kept[i])
+	case self.kept == nil || self.kept[i].IsNil():
+		self.kept = extend(self.kept, len(s.fields))
+		self.kept[i] = field.toLua(L, s.fieldOf(self, i))
 	}
 	return self.kept[i]
 }
@@ -180,7 +195,12 @@ func (s *Struct[T]) newIndex(L *State, self *structCopy[T], key, value Value) {
 }
 
 func (s *Struct[T]) register() {
-	conv := &converter{goType: reflect.TypeFor[T](), name: s.class.Name, checkAlive: s.checkAlive, clone: s.clone}
+	conv := &converter{goType: reflect.TypeFor[T](), name: s.class.Name, checkAlive: s.checkAlive}
+	conv.gather = func(v Value, to reflect.Value) {
+		if self, ok := s.class.Get(v); ok {
+			to.Set(reflect.ValueOf(s.current(self)))
+		}
+	}
 	conv.toLua = func(L *State, from reflect.Value) Value {
 		data, _ := reflect.TypeAssert[T](from)
 		return s.New(L, data)
@@ -193,9 +213,9 @@ func (s *Struct[T]) register() {
 		if err := s.checkAlive(v); err != nil {
 			return err
 		}
-		to.Set(reflect.ValueOf(self.data))
+		to.Set(reflect.ValueOf(s.current(self)))
 		return nil
 	}
 	conv.refers = slices.ContainsFunc(s.fields, func(field structField) bool { return field.refers })
-	declared.Store(conv.goType, conv)
+	conv.declare()
 }

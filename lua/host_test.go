@@ -179,17 +179,69 @@ func TestAMillionDroppedObjectsLeaveTheCacheEmpty(t *testing.T) {
 }
 
 func TestUseAfterDestroyNamesTheObject(t *testing.T) {
-	L, door := stateWithPart(t)
+	L, _ := stateWithPart(t)
 	run(t, L, "held = door()\nheld:destroy()")
 	_, err := L.Run(`assert(not held:valid()) held.IsA(held, "Part")`, "=use")
 	require.EqualError(t, err, `use:1: bad argument #1 to 'IsA' (part "door" was destroyed at test:2)`)
 
+	L, door := stateWithPart(t)
 	run(t, L, `held = door() assert(held:valid())`)
 	partClass.Destroy(L, door)
 	run(t, L, `
 		fails('part "door" was destroyed by the host', function() held:IsA "Part" end)
 		local _ <close> = held`)
 	assert.Equal(t, 0, L.WrappedObjects())
+}
+
+func TestADestroyedObjectStaysDestroyed(t *testing.T) {
+	for _, before := range []string{"", "held = door()", "door() collectgarbage()", "door():destroy()"} {
+		L, door := stateWithPart(t)
+		run(t, L, before)
+		partClass.Destroy(L, door)
+		owners := door.owners
+		runtime.GC()
+		run(t, L, `held = nil collectgarbage() assert(not door():valid()) fails('part "door" was destroyed', door().IsA, door(), "")`)
+		assert.Equal(t, owners, door.owners, before)
+	}
+}
+
+func TestOnlyTheDestroyedObjectStaysDestroyed(t *testing.T) {
+	type slot struct{ _ [64]byte }
+	L, class := newState(t), lua.NewClass[slot]("Slot")
+	first := new(slot)
+	gone := weak.Make(first)
+	class.Destroy(L, first)
+	for i := range 2000 { // Go hands the same addresses out again
+		if i%200 == 0 {
+			runtime.GC()
+		}
+		object := new(slot)
+		_, ok := class.Get(class.Wrap(L, object))
+		require.True(t, ok)
+		class.Destroy(L, object)
+	}
+	assert.Nil(t, gone.Value(), "the state keeps a destroyed object")
+
+	pooled, object := lua.NewClass[slot]("Slot").Define(lua.Spec[slot]{Recycles: true}), new(slot)
+	old := pooled.Wrap(L, object)
+	pooled.Destroy(L, object)
+	run(t, L, `local old, new = ... assert(new:valid() and not old:valid())`, old, pooled.Wrap(L, object))
+}
+
+func TestAFinalizedObjectCannotBeUsed(t *testing.T) {
+	L := newState(t)
+	run(t, L, helpers)
+	L.SetGlobal("new", lua.NewFunction(func(L *lua.State, _ lua.Args) lua.Value {
+		_, obj := partClass.New(L)
+		return obj
+	}))
+	run(t, L, `
+		local early = new()
+		getmetatable(early).__gc(early)
+		fails("Part was collected", early.IsA, early, "")
+		setmetatable({ new() }, { __gc = function(self) late = self[1] end })
+		collectgarbage()
+		fails("Part was collected", late.IsA, late, "")`)
 }
 
 func TestUserValuesAndTracedValuesLiveWithTheirObject(t *testing.T) {
@@ -221,7 +273,7 @@ func TestStructsAreCopiedAndKeepTheirReferences(t *testing.T) {
 		hit.Extra = alive[1]
 		collectgarbage()
 		equal(joined(alive[1] == hit.Extra, hit.Part == door(), hit.At.Y, hit.distance), "true true 2.0 3")
-		local at = hit.At
+		local at = hit.At:clone()
 		at.X = 10
 		equal(hit.At.X, 1.0)
 		hit.At, hit.distance = at, 4

@@ -1,6 +1,9 @@
 package lua
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // userdata is the Lua side of a Go object.
 type userdata struct {
@@ -19,7 +22,7 @@ type userdata struct {
 const userdataSize = 48
 
 func (L *State) initUserdata(u *userdata, c *class, data *byte) {
-	u.class, u.meta, u.data = c, c.metatable(L), data
+	u.class, u.meta, u.data = c, cmp.Or(c.living, c).metatable(L), data
 	L.g.charge(c.size + c.userValues*slotSize)
 	if c.userValues > 0 && u.values == nil {
 		u.values = &make([]Value, c.userValues)[0]
@@ -40,11 +43,24 @@ func (u *userdata) finalize(L *State) {
 		L.g.objects.unlink(u)
 	}
 	if u.wrapped {
-		u.class, u.view = c.collected, nil
+		u.bury(c.collected)
+	} else if c.finalize != nil && !c.outlives {
+		defer func() {
+			if u.class == c {
+				u.bury(c.collected)
+			}
+		}()
 	}
 	if c.finalize != nil {
 		c.finalize(L, u)
 	}
+}
+
+func (u *userdata) bury(tombstone *class) {
+	if u.class == &viewClass.class {
+		*u.view = View{} // lets go of the host's bytes
+	}
+	u.class, u.view = tombstone, nil
 }
 
 // UserValue returns a userdata's user value n, from 1, if it has that many.
@@ -68,33 +84,37 @@ func (L *State) SetUserValue(obj Value, n int, value Value) bool {
 
 // Destroy marks a userdata as dead. Each later use is an error that says what it
 // was and at which line it was destroyed, valid() is false, and its class's
-// Finalize will not run. Destroying it again, or anything else, does nothing.
+// Finalize will not run. If it stands for a Go object, that is destroyed as by
+// [Class.Destroy]. Destroying it again, or anything else, does nothing.
 func (L *State) Destroy(obj Value) {
 	if !obj.is(kindUserdata) || obj.userdata().class.living != nil {
 		return
 	}
 	u := obj.userdata()
-	c := u.class
-	if u.linked {
-		L.g.objects.unlink(u)
+	if u.linked && !u.finalized {
+		L.destroyObject(u.class, u.data)
+	} else if L.g.finalizing {
+		u.bury(u.class.collected)
+	} else {
+		u.bury(L.tombstoneFor(u.class, u.data))
 	}
-	u.view = nil
-	if L.g.finalizing {
-		u.class = c.collected
-		return
-	}
+}
+
+// tombstoneFor returns the class of an object that is being destroyed.
+func (L *State) tombstoneFor(c *class, data *byte) *class {
 	what, where := c.Name, "by the host"
 	if c.describe != nil {
-		what = c.describe(u.data)
+		what = c.describe(data)
 	}
 	if position := L.ScriptPosition(); position != "" {
 		where = "at " + position
 	}
-	u.class = c.tombstone(what + " was destroyed " + where)
+	tombstone := c.tombstone(what + " was destroyed " + where)
 	// It is the userdata's own, and so counts with it. Destroying must not fail for it.
-	bytes := sizeOf[class]() + len(u.class.epitaph)
-	u.class.size += bytes
+	bytes := sizeOf[class]() + len(tombstone.epitaph)
+	tombstone.size += bytes
 	L.g.debt += bytes
+	return tombstone
 }
 
 // Destroyed reports whether v is a destroyed userdata, and gives the message for its use.
@@ -114,6 +134,7 @@ func (v Value) Destroyed() (epitaph string, destroyed bool) {
 type objectCache struct {
 	current    map[objectKey]*userdata
 	superseded map[objectKey][]*userdata
+	graves     graves
 }
 
 type objectKey struct {
@@ -147,7 +168,7 @@ func (cache *objectCache) unlink(u *userdata) {
 }
 
 // Wrap returns the userdata of a Go object: the same one for as long as Lua holds
-// it. A nil object gives nil. The class's Retain runs when a userdata is made, and
+// it. A nil object gives nil, and a destroyed one a destroyed userdata. The class's Retain runs when a userdata is made, and
 // its Finalize when that userdata is collected.
 //
 // It is for objects that Go allocated. One from [Class.New] has its userdata already,
@@ -164,6 +185,10 @@ func (c *class) wrap(L *State, data *byte) Value {
 		return u.value()
 	}
 	u := &userdata{wrapped: true}
+	if tombstone := L.g.objects.graves.tombstoneOf(c, data); tombstone != nil {
+		L.initUserdata(u, tombstone, data)
+		return u.value()
+	}
 	L.initUserdata(u, c, data)
 	L.g.linkObject(u)
 	if c.retain != nil {
@@ -172,16 +197,32 @@ func (c *class) wrap(L *State, data *byte) Value {
 	return u.value()
 }
 
-// Destroy is [State.Destroy] for whatever userdata [Class.Wrap] made for an object.
-// Call it when the host ends an object that scripts may still hold.
+// Destroy is [State.Destroy] for whatever userdata [Class.Wrap] has made for an object, or
+// will make. Call it when the host ends an object that scripts may still reach.
 func (c *Class[T]) Destroy(L *State, object *T) {
-	cache, key := &L.g.objects, objectKey{&c.class, erase(object)}
-	for _, u := range slices.Clone(cache.superseded[key]) {
-		L.Destroy(u.value())
+	if object != nil {
+		L.destroyObject(&c.class, erase(object))
 	}
-	if u := cache.current[key]; u != nil {
-		L.Destroy(u.value())
+}
+
+func (L *State) destroyObject(c *class, data *byte) {
+	cache, key := &L.g.objects, objectKey{c, data}
+	current, older := cache.current[key], cache.superseded[key]
+	if current == nil && older == nil && (c.recycles || cache.graves.tombstoneOf(c, data) != nil) {
+		return
 	}
+	tombstone := c.collected
+	if !L.g.finalizing {
+		tombstone = L.tombstoneFor(c, data)
+	}
+	for _, u := range append(older, current) {
+		if u != nil {
+			u.bury(tombstone)
+		}
+	}
+	delete(cache.current, key)
+	delete(cache.superseded, key)
+	cache.graves.add(data, tombstone)
 }
 
 // WrappedObjects returns how many userdata [Class.Wrap] can still find from their objects.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
 	"github.com/luagfx/luagfx/lua/internal/chunk"
@@ -65,6 +66,7 @@ type global struct {
 	keyed         []*byte  // by Key id
 	refs          []*Ref
 	objects       objectCache
+	causes        causes
 
 	nesting   int // calls from Go and resumes in progress
 	converted int // bytes of Go data made from the arguments of the latest bound function
@@ -100,12 +102,20 @@ func New() *State {
 // calls return [ErrClosed]. It panics if a script is running, which gets that as an
 // error; a host function that wants to end the script calls [State.Abort].
 //
-// The context of [State.SetContext] does not apply, so that a cancelled script is
-// still cleaned up after.
-func (L *State) Close() { L.CloseContext(context.Background()) }
+// A cancelled script is still cleaned up after: once the context of [State.SetContext]
+// is done, finalizers have [CloseGrace] before they are stopped.
+func (L *State) Close() {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(L.g.context, func() { time.AfterFunc(CloseGrace, cancel) })()
+	L.CloseContext(ctx)
+}
 
-// CloseContext is [State.Close] for scripts that are not trusted to end. Once ctx is
-// done, their finalizers are stopped or skipped. A class's Finalize still runs.
+// CloseGrace is how long [State.Close] waits for the finalizers of a cancelled script.
+const CloseGrace = time.Second
+
+// CloseContext is [State.Close] with a time limit of the host's choice. Once ctx is
+// done, scripts' finalizers are stopped or skipped. A class's Finalize still runs.
 func (L *State) CloseContext(ctx context.Context) {
 	g := L.g
 	if g.closing {
@@ -174,7 +184,7 @@ func (L *State) Warn(message string, continued bool) {
 }
 
 // Load compiles source text into a function. The name follows Lua's rule:
-// "@file.lua" for a file, "=label" for anything else with a name.
+// "@file.lua" for a file, "=label" for anything else with a name. A failure is an [*Error].
 func (L *State) Load(source, name string) (Value, error) { return L.LoadMode(source, name, "t") }
 
 // LoadMode is Load with the mode of Lua's load: "t" allows text, "b" a binary chunk
@@ -186,16 +196,23 @@ func (L *State) LoadMode(source, name, mode string) (Value, error) {
 		form, read = "binary", chunk.LoadMetered
 	}
 	if !strings.Contains(mode, form[:1]) {
-		return Nil, fmt.Errorf("attempt to load a %s chunk (mode is '%s')", form, mode)
+		return Nil, loadError(fmt.Errorf("attempt to load a %s chunk (mode is '%s')", form, mode))
 	}
 	compiled, err := read(source, name, L.meterLoading)
 	if L.g.nesting > 0 {
 		L.CheckInterrupt()
 	}
 	if err != nil {
-		return Nil, err
+		return Nil, loadError(err)
 	}
 	return L.mainClosure(compiled), nil
+}
+
+func loadError(cause error) *Error {
+	if failure, ok := errors.AsType[*Error](cause); ok {
+		return failure
+	}
+	return &Error{Value: String(cause.Error()), Message: cause.Error(), cause: cause}
 }
 
 // meterLoading counts a syntax tree, which is many times the size of its source,

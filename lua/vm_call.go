@@ -22,6 +22,7 @@ const (
 	stepYield           // yield them
 	stepResume          // resume the first with the rest
 	stepUnwind          // go on closing variables for the top frame, which caught an error
+	stepThrow           // raise the first as an error
 )
 
 func (g *global) drive(next step) {
@@ -39,6 +40,8 @@ func (g *global) drive(next step) {
 			next = L.resume(next.slot)
 		case stepUnwind:
 			next = L.unwind()
+		case stepThrow:
+			next = L.throw(L.stack[next.slot])
 		}
 	}
 }

@@ -12,7 +12,8 @@
 // after each frame, takes note of the releases. The package keeps these true:
 //
 //   - Lent bytes neither change nor move. A write that overlaps them moves the
-//     storage, with all its views, to a copy. Other writes copy nothing.
+//     storage, with all its views, to a copy. Other writes copy nothing. Once storage
+//     has moved, a small part of it is lent as a copy, so that it need not move again.
 //   - A buffer is not freed while its own count is above 0, and storage is
 //     reused only once its last view is freed and no [ReadBack] is pending.
 //   - A buffer or pointer whose bytes have gone gives an error. It never reads

@@ -13,7 +13,7 @@ type flight struct {
 	indexed  bool // the span is in its storage's busy set
 	buffer   *Buffer
 	// snapshot holds the lent bytes when the buffer's storage does not: after
-	// a move, or as a copy of per-frame memory.
+	// a move, or as the copy that was lent instead.
 	snapshot *storage
 	older    *flight
 }
@@ -27,7 +27,7 @@ func (b *Buffer) Lend() Loan {
 	s, bytes := b.storage, b.bytes()
 	pool := s.pool
 	var snapshot *storage
-	if s.kind == perFrame {
+	if b.lendsCopy() {
 		snapshot, _ = pool.allocate(len(bytes))
 		snapshot.users++
 		copy(snapshot.bytes, bytes)
@@ -46,13 +46,20 @@ func (b *Buffer) Lend() Loan {
 	return NewLoan(bytes, &f.pending)
 }
 
+// lendsCopy is true of per-frame memory, which ends before its release, and of a small part of
+// storage that is being rewritten in flight, where each write would otherwise copy the whole.
+// So after the first move, no handoff costs more than four times its size.
+func (b *Buffer) lendsCopy() bool {
+	return b.kind == perFrame || b.storage.rewritten && b.Len() < len(b.storage.bytes)/4
+}
+
 // CanLend returns the reason why the buffer cannot be handed over, if any.
-// Beyond [Buffer.Err], per-frame memory needs room for its copy.
+// Beyond [Buffer.Err], there must be room for any copy.
 func (b *Buffer) CanLend() error {
 	if !b.Valid() {
 		return b.Err()
 	}
-	if b.kind == perFrame {
+	if b.lendsCopy() {
 		return b.storage.pool.admit(b.Len())
 	}
 	return nil

@@ -60,3 +60,18 @@ func TestSizeClasses(t *testing.T) {
 	}
 	require.Equal(t, MaxSize, size-1)
 }
+
+type shutCounter int
+
+func (c *shutCounter) Shut() { *c++ }
+
+func TestOpenWindowsAreBounded(t *testing.T) {
+	pool, shut := NewPool(Options{}), shutCounter(0)
+	buffer, err := pool.New(1)
+	require.NoError(t, err)
+	for range maxOpenWindows + 1 {
+		_, _, err = buffer.OpenWindow(&Window{Holder: &shut}, 0, 1)
+	}
+	require.NoError(t, err)
+	require.Equal(t, []int{maxOpenWindows, 1}, []int{int(shut), pool.openWindows})
+}

@@ -46,10 +46,19 @@ type (
 		start, end int
 	}
 	modelLoan struct {
-		real  membuf.Loan
-		view  *modelView
-		want  []byte
-		moves int // of the storage, at the handoff
+		real   membuf.Loan
+		view   *modelView
+		want   []byte
+		moves  int // of the storage, at the handoff
+		copied bool
+	}
+	// modelWindow keeps its bytes for as long as it may, as a typed view does.
+	modelWindow struct {
+		real           membuf.Window
+		view           *modelView
+		offset, size   int
+		bytes          []byte
+		open, writable bool
 	}
 	modelReadBack struct {
 		real *membuf.ReadBack
@@ -61,6 +70,7 @@ type (
 		views     []*modelView
 		pointers  []modelPointer
 		readBacks []modelReadBack
+		windows   []*modelWindow
 		// Another goroutine reads and releases the rendering loans, and reports
 		// on rendered whether their bytes were right.
 		recording, rendering []modelLoan
@@ -80,6 +90,7 @@ func TestAgainstAModel(t *testing.T) {
 			"": m.check, "new": m.create, "slice": m.slice, "pointer": m.pointer, "view at pointer": m.viewAtPointer,
 			"write": m.write, "write more": m.write, "lend": m.lend, "lend more": m.lend,
 			"close": m.close, "finalize": m.finalize, "revoke": m.revoke,
+			"window": m.window, "write in window": m.writeInWindow, "write more in window": m.writeInWindow,
 			"expect read-back": m.expect, "frame": m.frame,
 		})
 		m.frame(t)
@@ -225,7 +236,7 @@ func (m *model) store(s *modelStorage, start int, data []byte) bool {
 		return false
 	}
 	overlaps := m.countLoans(func(l modelLoan) bool {
-		return l.view.storage == s && l.moves == s.moves && max(start, l.view.start) < min(start+len(data), l.view.end)
+		return l.view.storage == s && !l.copied && l.moves == s.moves && max(start, l.view.start) < min(start+len(data), l.view.end)
 	})
 	if overlaps > 0 && s.host != nil {
 		return false
@@ -245,11 +256,45 @@ func (m *model) write(t *rapid.T) {
 	require.Equal(t, view.open && m.store(view.storage, view.start+offset, data), view.real.Write(offset, data) == nil)
 }
 
+func (w *modelWindow) Shut() { w.bytes, w.open, w.writable = nil, false, false }
+
+func (w *modelWindow) reopen(t *rapid.T) {
+	var err error
+	w.bytes, w.writable, err = w.view.real.OpenWindow(&w.real, w.offset, w.size)
+	w.open = err == nil
+	require.Equal(t, w.view.usable(), w.open)
+}
+
+func (m *model) window(t *rapid.T) {
+	w := &modelWindow{view: pick(t, m.views)}
+	w.real.Holder = w
+	w.offset, w.size = drawRange(t, w.view.end-w.view.start)
+	w.reopen(t)
+	m.windows = append(m.windows, w)
+}
+
+func (m *model) writeInWindow(t *rapid.T) {
+	w := pick(t, m.windows)
+	if !w.writable {
+		w.reopen(t)
+	}
+	offset, size := drawRange(t, w.size)
+	data := m.freshBytes(size)
+	allowed := w.view.open && m.store(w.view.storage, w.view.start+w.offset+offset, data)
+	if w.writable {
+		require.True(t, allowed)
+		copy(w.bytes[offset:], data)
+	} else {
+		require.Equal(t, allowed, w.view.real.Write(w.offset+offset, data) == nil)
+	}
+}
+
 func (m *model) lend(t *rapid.T) {
 	view := pick(t, m.views)
 	require.Equal(t, view.usable(), view.real.CanLend() == nil)
 	if s := view.storage; view.usable() {
-		m.recording = append(m.recording, modelLoan{view.real.Lend(), view, bytes.Clone(s.bytes[view.start:view.end]), s.moves})
+		copied := s.perFrame || s.moves > 0 && view.end-view.start < len(s.bytes)/4
+		m.recording = append(m.recording, modelLoan{view.real.Lend(), view, bytes.Clone(s.bytes[view.start:view.end]), s.moves, copied})
 		m.handoffs++
 	}
 }
@@ -316,6 +361,11 @@ func (m *model) check(t *rapid.T) {
 			t.Fatalf("view %d: %v with %d refs, want %v with %d", i, view.real.Bytes(), view.real.Refs(), contents, m.refs(view.storage))
 		}
 	}
+	for i, w := range m.windows {
+		if w.open && (!w.view.usable() || !bytes.Equal(w.bytes, w.view.storage.bytes[w.view.start+w.offset:][:w.size])) {
+			t.Fatalf("window %d is open on %v, which are not its buffer's bytes", i, w.bytes)
+		}
+	}
 	for i, s := range m.storages {
 		if s.owned && m.exists(s) {
 			want.Bytes += len(s.bytes)
@@ -332,7 +382,7 @@ func (m *model) check(t *rapid.T) {
 	}
 }
 
-// snapshotBytes sums the old blocks and per-frame copies that loans hold.
+// snapshotBytes sums the old blocks and the copies that loans hold.
 func (m *model) snapshotBytes() (sum int) {
 	type block struct {
 		storage *modelStorage
@@ -341,7 +391,7 @@ func (m *model) snapshotBytes() (sum int) {
 	seen := map[block]bool{}
 	for _, loan := range slices.Concat(m.recording, m.rendering) {
 		s := loan.view.storage
-		if s.perFrame {
+		if loan.copied {
 			sum += len(loan.want)
 		} else if old := (block{s, loan.moves}); loan.moves != s.moves && !seen[old] {
 			seen[old] = true

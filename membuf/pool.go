@@ -171,7 +171,7 @@ func (p *Pool) wrap(kind storageKind, bytes []byte) *storage {
 // recycle frees storage that nothing uses any more.
 func (p *Pool) recycle(s *storage) {
 	s.generation++
-	s.busy = nil
+	s.busy, s.rewritten = nil, false
 	if s.kind == owned {
 		p.account(-len(s.bytes))
 	}

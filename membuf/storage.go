@@ -36,6 +36,8 @@ type storage struct {
 	reusable bool
 	// watched says that the pool lists open windows on the bytes.
 	watched bool
+	// rewritten says that a write has moved the bytes, so that the next probably would too.
+	rewritten bool
 }
 
 // drop removes one user.
@@ -97,7 +99,7 @@ func (s *storage) prepareWrite(target span, writer *Buffer) error {
 		f.snapshot, f.listed = old, false
 		old.users++
 	}
-	s.flights = nil
+	s.flights, s.rewritten = nil, true
 	s.busy.reset()
 	s.pool.stats.Moves++
 	s.pool.report(Copied, writer)

@@ -53,23 +53,13 @@ func baseAssert(L *lua.State, args lua.Args) lua.Value {
 	case ok:
 		return L.Return(args...)
 	case len(args) == 1:
-		return L.Errorf("assertion failed!")
+		return L.ReturnError(lua.String("assertion failed!"), 1)
 	}
-	return throwAt(L, args[1], 1)
+	return L.ReturnError(args[1], 1)
 }
 
 func baseError(L *lua.State, args lua.Args) lua.Value {
-	return throwAt(L, args.Get(1), args.OptInt(2, 1))
-}
-
-func throwAt(L *lua.State, value lua.Value, level int64) lua.Value {
-	if message, ok := value.AsString(); ok && level > 0 {
-		if where := L.Where(int(min(level, math.MaxInt32))); where != "" {
-			checkSize(L, len(message))
-			value = L.NewString(where + message)
-		}
-	}
-	return L.Throw(value)
+	return L.ReturnError(args.Get(1), int(min(max(args.OptInt(2, 1), 0), math.MaxInt32)))
 }
 
 func basePCall(L *lua.State, args lua.Args) lua.Value {

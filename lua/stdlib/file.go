@@ -41,7 +41,7 @@ func init() {
 			{Name: "__close", Fn: fileLeaveScope},
 			{Name: "__tostring", Fn: fileToString},
 		},
-		Finalize: finalizeFile,
+		Finalize: finalizeFile, OutlivesFinalize: true,
 	})
 }
 

@@ -79,7 +79,8 @@ end
 ---@param scene app.Scene
 function app.run(scene)
 	check(scene)
-	if running then error("app.run is already running", 2) end
+	-- A cancelled run closes no variables, so it is over only once the host has shut its renderer down.
+	if running and bgfx.render_frame() == 1 then error("app.run is already running", 2) end
 
 	local win <close> = window.open {
 		title = scene.title, width = scene.width, height = scene.height,

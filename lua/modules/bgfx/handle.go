@@ -72,7 +72,7 @@ func defineHandle(class *handleClass, doc string, methods ...lua.Method[handle])
 		Methods: append(methods,
 			method[handle]("destroy()", destroy, "Is bgfx.destroy."),
 			method[handle]("__close()", destroy, "Destroys the resource, unless that has happened.")),
-		Retain: link, Finalize: unlink, Describe: describe,
+		Retain: link, Finalize: unlink, Describe: describe, Recycles: true,
 		UserValues: 1, // the owner of a borrowed handle
 	})
 }

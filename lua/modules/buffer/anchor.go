@@ -47,6 +47,14 @@ func (o *object) setOwner(L *lua.State, buffer, owner lua.Value) {
 	}
 }
 
+// dropOwner undoes setOwner. A handoff or a read-back has its own root for the anchor.
+func (o *object) dropOwner(L *lua.State, buffer lua.Value) {
+	if owner, _ := buffer.UserValue(ownerSlot); !owner.IsNil() {
+		o.anchored = nil
+		L.SetUserValue(buffer, ownerSlot, lua.Nil)
+	}
+}
+
 func (o *object) source() membuf.Source {
 	if o.anchored != nil {
 		return o.anchored

@@ -90,6 +90,8 @@ func init() {
 		Index:      index,
 		NewIndex:   newIndex,
 		Methods:    methods(),
+
+		OutlivesFinalize: true, // while it is in flight
 	})
 }
 

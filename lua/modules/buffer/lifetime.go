@@ -10,10 +10,7 @@ func finalize(L *lua.State, self *object, buffer lua.Value) {
 		return
 	}
 	// A pointer can keep the freed userdata from Go's collector, but not its owner.
-	if owner, _ := buffer.UserValue(ownerSlot); !owner.IsNil() {
-		self.anchored = nil
-		L.SetUserValue(buffer, ownerSlot, lua.Nil)
-	}
+	self.dropOwner(L, buffer)
 }
 
 // A keeper is the temporary userdata that resurrects buffers in flight, as its

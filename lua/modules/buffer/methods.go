@@ -13,8 +13,9 @@ const maxListLength = 1 << 27
 
 func valid(_ *lua.State, self *object, _ lua.Args) lua.Value { return lua.Bool(self.Valid()) }
 
-func closeBuffer(L *lua.State, self *object, _ lua.Args) lua.Value {
+func closeBuffer(L *lua.State, self *object, args lua.Args) lua.Value {
 	self.Close()
+	self.dropOwner(L, args[0])
 	return L.Return()
 }
 

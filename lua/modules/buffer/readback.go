@@ -11,10 +11,10 @@ import (
 // A Sink takes the bytes of a read-back into a buffer, which it keeps alive,
 // with its anchor, until Deliver or Cancel. It is a gfx.ReadSink.
 type Sink struct {
-	state    *state
-	readBack *membuf.ReadBack
-	root     *lua.Ref
-	size     int
+	state        *state
+	readBack     *membuf.ReadBack
+	root, anchor *lua.Ref
+	size         int
 }
 
 // ReadTarget reserves argument n, a writable buffer, for a read-back. Call it
@@ -23,7 +23,8 @@ func ReadTarget(L *lua.State, args lua.Args, n int) *Sink {
 	buffer := Check(args, n)
 	readBack, err := buffer.ExpectReadBack()
 	check(args, n, err)
-	return &Sink{state: stateOf(L), readBack: readBack, root: L.NewRef(args.Get(n)), size: buffer.Len()}
+	anchor, _ := args.Get(n).UserValue(ownerSlot)
+	return &Sink{state: stateOf(L), readBack: readBack, root: L.NewRef(args.Get(n)), anchor: L.NewRef(anchor), size: buffer.Len()}
 }
 
 // Len returns how many bytes there is room for.
@@ -32,7 +33,7 @@ func (s *Sink) Len() int { return s.size }
 // Deliver writes the bytes. If it cannot, the next [EndFrame] says why, unless
 // the host has revoked the memory, when nobody could read them anyway.
 func (s *Sink) Deliver(data []byte) {
-	s.root.Release()
+	s.unroot()
 	s.state.meter.overdraft = true
 	err := s.readBack.Deliver(data)
 	s.state.meter.overdraft = false
@@ -43,6 +44,11 @@ func (s *Sink) Deliver(data []byte) {
 
 // Cancel gives the buffer up unwritten.
 func (s *Sink) Cancel() {
-	s.root.Release()
+	s.unroot()
 	s.readBack.Cancel()
+}
+
+func (s *Sink) unroot() {
+	s.root.Release()
+	s.anchor.Release()
 }

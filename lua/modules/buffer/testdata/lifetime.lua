@@ -203,4 +203,31 @@ case(function() -- lists and call arguments, as other modules pack them
 	equal(host.pack_list { 65, 66, 67 }, "A\0B\0")
 	refused("#1 .*element 2: number expected, got nil", host.pack_list, { 65 })
 end)
+case(function() -- a closed buffer lets its anchor go, once the renderer has
+	for i, use in ipairs { function() end, host.upload, function(b) host.read_back(b, "A") end } do
+		local source, gone = text "a", false
+		local b = buffer(source:pointer(), 1, on_collection(function() gone = true end))
+		use(b)
+		b:close()
+		collect()
+		equal(gone, i == 1)
+		host.frame()
+		host.frame()
+		collect()
+		equal(gone and not b:valid(), true)
+	end
+end)
+
+case(function() -- rewriting a small slice in flight copies the whole only once
+	local scratch, moves, want = buffer(1 << 16), stats().moves, ""
+	for i = 65, 90 do
+		scratch[1], want = i, want .. string.char(i)
+		host.upload(scratch:slice(1, 1))
+	end
+	equal(stats().moves, moves + 1)
+	equal(stats().bytes, (2 << 16) + 25)
+	host.frame()
+	equal(host.frame(), want)
+end)
+
 return "ok"
