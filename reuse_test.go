@@ -51,9 +51,9 @@ func TestEachSceneGetsItsFrames(t *testing.T) {
 		config       luagfx.Config
 		script, want string
 	}{
-		{luagfx.Config{Screenshot: true}, scene, "0.0 "},
-		{luagfx.Config{Screenshot: true}, scene + scene, "0.0 1.0 "},
-		{luagfx.Config{Frames: 2}, scene, "0.0 1.0 "},
+		{luagfx.Config{Screenshot: true}, scene, "0 "},
+		{luagfx.Config{Screenshot: true}, scene + scene, "0 1 "},
+		{luagfx.Config{Frames: 2}, scene, "0 1 "},
 	} {
 		engine, printed := start(t, test.config)
 		run(t, engine, test.script)

@@ -18,10 +18,10 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/internal/scripttest"
 )
 
-// excused is for what has no effect to test here: memory buffers have tests in their own package,
+// excused is for what has no effect to test here: memory buffers and views have tests in their own package,
 // and apply can only refuse.
 func excused(name string) bool {
-	return strings.HasPrefix(name, buffer.TypeName+".") || name == "TransientBuffer.apply"
+	return strings.HasPrefix(name, buffer.TypeName+".") || strings.HasPrefix(name, "View.") || name == "TransientBuffer.apply"
 }
 
 func TestScripts(t *testing.T) { scripttest.RunAll(t, newRecordedState, excused, Module, Util) }

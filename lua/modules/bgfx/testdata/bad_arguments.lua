@@ -2,6 +2,10 @@
 local bgfx, math3d, scene, sweep = require "bgfx", require "math3d", require "scene", require "sweep"
 local util = require "bgfx.util"
 
+for i = #FORMS, 1, -1 do -- no script can get at a view's metamethods to call them wrongly
+	if FORMS[i].owner == "View" and FORMS[i].name:find "^__" then table.remove(FORMS, i) end
+end
+
 local function target(flags) return bgfx.create_texture2d(4, 4, false, 1, "RGBA8", flags) end
 local function shader(source) return bgfx.create_shader(source) end
 local function allocated(object, ...) object:alloc(...) return object end
@@ -16,6 +20,7 @@ local by_type = {
 	["function"] = function() return function() return "bytes", 5 end end,
 	MathValue = math3d.vector(1, 2, 3), VertexLayout = tangent_layout, Window = WINDOW,
 	MemoryBuffer = function() return bgfx.memory_buffer(64) end,
+	View = function() return bgfx.memory_buffer(64):view "f" end,
 	lightuserdata = function() return select(2, bgfx.alloc_transform_bulk(4)) end,
 	VertexBuffer = function() return bgfx.create_dynamic_vertex_buffer(8, scene.layout) end,
 	IndexBuffer = function() return bgfx.create_dynamic_index_buffer(64) end,
@@ -98,7 +103,7 @@ bgfx.shutdown()
 local function find(form)
 	if not form.is_method then return (form.owner == "bgfx" and bgfx or util)[form.name] end
 	local object = objects[form.owner]
-	return getmetatable(object)[form.name] or object[form.name]
+	return (getmetatable(object) or {})[form.name] or object[form.name]
 end
 
 -- These change what the others need, so they are swept by themselves.
