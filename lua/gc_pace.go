@@ -164,6 +164,7 @@ func (g *global) finishMarking() {
 	g.propagate(math.MaxInt)
 	g.clearWeakValues()
 	g.beginSweep()
+	g.growing.forgetIdle(g.strings)
 	if g.idleCycles++; len(g.due)+len(g.weak) > 0 {
 		g.idleCycles = 0
 	}

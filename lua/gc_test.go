@@ -3,6 +3,7 @@ package lua_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -231,5 +232,23 @@ func TestWhatIsKeptStillCountsBesideGarbage(t *testing.T) {
 				fails("not enough memory", string.rep, "y", 5 << 20)
 				equal(#kept[1], 5 << 20)`, maker)
 		})
+	}
+}
+
+func TestBuildingAndEatingStringsTakesLinearMemory(t *testing.T) {
+	for _, loop := range []string{
+		`local s = "" for i = 1, n do s = s .. i .. "," end`,
+		`local s = "" for i = 1, n do s = i .. "," .. s end`,
+		`local s = "" for _ = 1, n do s = "(" .. s .. ")" end`,
+		`local logs = {} for i = 1, n do logs[i % 5] = (logs[i % 5] or "") .. "line " .. i end`,
+		`local s = ("x"):rep(n) while #s > 0 do s = s:sub(2) end`,
+	} {
+		const steps = 100_000
+		L := newState(t)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		run(t, L, "local n = ... "+loop, lua.Int(steps))
+		runtime.ReadMemStats(&after)
+		assert.Less(t, int(after.TotalAlloc-before.TotalAlloc), 200*steps, loop)
 	}
 }

@@ -68,6 +68,7 @@ type tracer struct {
 	strings      map[*byte]int
 	keep         func(Value) // mark, as a function value
 	weakTables
+	growing *growingStrings
 	unswept []*weakTable
 
 	watched    []Value // have finalizers, oldest first

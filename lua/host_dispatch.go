@@ -31,7 +31,7 @@ func (c *class) defineDispatch(direct map[string]methodFunction) {
 			if fn.method == nil {
 				fn.method = func(L *State, _ *byte, args Args) Value { return m.Fn(L, args) }
 			}
-			*c.methods.takeNode(Intern(m.Name)) = fn.value()
+			c.methods.place(Intern(m.Name), fn.value())
 		}
 	}
 	namecall, indexer := NewFunction(c.callByName), NewFunction(c.member)

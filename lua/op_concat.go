@@ -34,36 +34,25 @@ func (L *State) concat(last int) step {
 	return step{}
 }
 
-// join concatenates strings and numbers, in one allocation of the exact size.
+// join concatenates strings and numbers.
 func (L *State) join(pieces []Value) Value {
-	var scratch [128]byte
-	digits := scratch[:0] // each number's length, then its text
-	size := 0
-	for _, piece := range pieces {
-		if !piece.IsNumber() {
-			size += piece.length()
-			continue
-		}
-		at := len(digits)
-		digits = piece.appendNumber(append(digits, 0))
-		digits[at] = byte(len(digits) - at - 1)
-		size += int(digits[at])
-	}
-	if size > MaxStringLength {
-		L.runtimeError("string length overflow")
-	}
-	L.g.charge(size + stringOverhead)
-	text := make([]byte, 0, size)
-	for _, piece := range pieces {
-		if piece.IsNumber() {
-			end := 1 + int(digits[0])
-			text, digits = append(text, digits[1:end]...), digits[end:]
-		} else {
+	var scratch [sharedStringSize]byte
+	text := scratch[:0]
+	for i, piece := range pieces {
+		switch room := len(scratch) - len(text); {
+		case !piece.IsNumber() && piece.length() < room:
 			text = append(text, piece.text()...)
+		case piece.IsNumber() && maxNumberText < room:
+			text = piece.appendNumber(text)
+		default:
+			return L.joinLong(text, pieces[i:])
 		}
 	}
-	return String(adopt(text))
+	return L.NewString(string(text))
 }
+
+// maxNumberText is room enough for any number as tostring writes it.
+const maxNumberText = 32
 
 // ToString is Lua's tostring, with __tostring and __name.
 func (L *State) ToString(v Value) string {

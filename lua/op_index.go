@@ -117,8 +117,7 @@ func (L *State) learn(t *Table, key Value) *node {
 	if n.key.p != key.p { // never so in a class's methods, which states share
 		n.key = key
 	}
-	index := (n.key.location() - t.nodes.key.location()) / nodeSize
-	if distance := (uint32(index) - uint32(key.n)) & t.mask; distance <= math.MaxUint8 {
+	if distance := (t.indexOf(n) - uint32(key.n)) & t.mask; distance <= math.MaxUint8 {
 		L.frame.pc.D = uint8(distance)
 	}
 	return n

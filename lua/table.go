@@ -10,7 +10,9 @@ package lua
 
 import (
 	"math"
+	"sync/atomic"
 
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
 	"github.com/luagfx/luagfx/lua/internal/number"
 )
 
@@ -49,6 +51,9 @@ func hashOf(key Value) uint64 {
 	return hashText(key.text())
 }
 
+// Hash returns a number that is the same for equal strings. It costs nothing for a short one.
+func (v Value) Hash() uint32 { return uint32(hashOf(v)) }
+
 // findField finds the node of a short string.
 func (t *Table) findField(key Value) *node {
 	if t.filter&filterBit(key.n) == 0 {
@@ -67,15 +72,12 @@ func (t *Table) findField(key Value) *node {
 	return nil
 }
 
-// find finds the node of a normalized key other than nil.
-func (t *Table) find(key Value) *node {
-	if t.nodes == &noNodes {
-		return nil
-	}
-	hash := uint32(hashOf(key))
+// findInt finds the node of an integer.
+func (t *Table) findInt(i uint64) *node {
+	hash := uint32(mix(i, 0))
 	for probe := uint32(0); probe <= t.mask; probe++ {
 		n := t.node(hash + probe)
-		if n.key.n == key.n && sameKey(n.key, key) {
+		if n.key.n == i && n.key.IsInt() {
 			return n
 		}
 		if n.key.IsNil() {
@@ -83,6 +85,63 @@ func (t *Table) find(key Value) *node {
 		}
 	}
 	return nil
+}
+
+// findHashed finds the node of a normalized key other than nil.
+func (t *Table) findHashed(key Value, hash uint32) *node {
+	for probe := uint32(0); probe <= t.mask; probe++ {
+		n := t.node(hash + probe)
+		if n.key.n == key.n && (n.key.p == key.p || sameKey(n.key, key)) {
+			return n
+		}
+		if n.key.IsNil() {
+			break
+		}
+	}
+	return nil
+}
+
+// longHashes remembers the hashes of long strings, which have no room for their own, by
+// their addresses. An entry may be another string's, or another state's, and so is only a
+// guess at where to look: finding the key there is what proves it right.
+var longHashes [1 << 15]atomic.Uint32
+
+// findLong finds the node of a long string. If there is none, it returns the hash.
+func (t *Table) findLong(key Value) (*node, uint32) {
+	remembered := &longHashes[mix(uint64(key.address()), key.n)%uint64(len(longHashes))]
+	guess := remembered.Load()
+	if n := t.findHashed(key, guess); n != nil {
+		return n, guess
+	}
+	hash := uint32(hashText(key.text()))
+	if hash == guess {
+		return nil, hash
+	}
+	n := t.findHashed(key, hash)
+	if n != nil {
+		remembered.Store(hash)
+	}
+	return n, hash
+}
+
+// find finds the node of a normalized key. If there is none, it returns the key's hash.
+func (t *Table) find(key Value) (*node, uint32) {
+	switch {
+	case key.IsInt():
+		return t.findInt(key.n), uint32(mix(key.n, 0))
+	case key.IsNumber():
+		hash := uint32(mix(key.n, 0))
+		return t.findHashed(key, hash), hash
+	case key.n&kindMask != kindString:
+		hash := uint32(mix(uint64(key.address()), key.n))
+		if key.IsNil() {
+			return nil, hash
+		}
+		return t.findHashed(key, hash), hash
+	case key.length() <= bytecode.MaxShortString:
+		return t.findField(key), uint32(key.n)
+	}
+	return t.findLong(key)
 }
 
 func normalizeKey(key Value) Value {
@@ -94,23 +153,6 @@ func normalizeKey(key Value) Value {
 	return key
 }
 
-// slot returns where a normalized key's value is kept, or nil if it has no place yet.
-func (t *Table) slot(key Value) *Value {
-	var n *node
-	switch {
-	case key.IsInt() && key.n-1 < uint64(t.arraySize):
-		return t.array.plus(int(key.n - 1))
-	case key.isShortString():
-		n = t.findField(key)
-	case !key.IsNil():
-		n = t.find(key)
-	}
-	if n == nil {
-		return nil
-	}
-	return &n.value
-}
-
 // Get returns t[key].
 func (t *Table) Get(key Value) Value {
 	if key.isShortString() {
@@ -119,8 +161,13 @@ func (t *Table) Get(key Value) Value {
 		}
 		return t.field(key)
 	}
-	if slot := t.slot(normalizeKey(key)); slot != nil {
-		return *slot
+	if key = normalizeKey(key); key.IsInt() {
+		return t.GetInt(int64(key.n))
+	}
+	if t.nodes != &noNodes {
+		if n, _ := t.find(key); n != nil {
+			return n.value
+		}
 	}
 	return Nil
 }
@@ -130,7 +177,7 @@ func (t *Table) GetInt(i int64) Value {
 	if uint64(i-1) < uint64(t.arraySize) {
 		return *t.array.plus(int(i - 1))
 	}
-	if n := t.find(Int(i)); n != nil {
+	if n := t.findInt(uint64(i)); n != nil {
 		return n.value
 	}
 	return Nil
@@ -151,9 +198,12 @@ func (t *Table) field(key Value) Value {
 
 // Set does t[key] = value. A nil or NaN key raises an error.
 func (t *Table) Set(L *State, key, value Value) {
-	key = normalizeKey(key)
-	slot := t.slot(key)
-	if slot == nil {
+	var slot *Value
+	if key = normalizeKey(key); key.IsInt() && key.n-1 < uint64(t.arraySize) {
+		slot = t.array.plus(int(key.n - 1))
+	} else if n, hash := t.find(key); n != nil {
+		slot = &n.value
+	} else {
 		switch {
 		case key.IsNil():
 			L.runtimeError("table index is nil")
@@ -162,11 +212,13 @@ func (t *Table) Set(L *State, key, value Value) {
 		case value.IsNil():
 			return
 		}
-		slot = t.insert(L, key)
+		slot = t.insert(L, key, hash)
 	}
 	*slot = value
-	L.g.barrier(&t.header, key)
-	L.g.barrier(&t.header, value)
+	if L.g.guards(&t.header) {
+		L.g.mark(key)
+		L.g.mark(value)
+	}
 }
 
 // SetInt does t[i] = value.
@@ -183,6 +235,15 @@ func (t *Table) SetString(L *State, name string, value Value) { t.Set(L, String(
 
 // Metatable returns the table's metatable, or nil.
 func (t *Table) Metatable() *Table { return t.meta }
+
+// MaxFields returns, at once, a number that the keys outside [Table.Array] do not exceed.
+// It is their number if none has been removed.
+func (t *Table) MaxFields() int {
+	if t.nodes == &noNodes {
+		return 0
+	}
+	return capacityOf(int(t.mask+1)) - int(t.vacancies)
+}
 
 // Len returns a border, as # does. Like C Lua it prefers the end of a full array
 // part, so that #{1, nil, 3} is 3.

@@ -93,28 +93,27 @@ func (t *Table) size() int {
 }
 
 // insert makes a place for a normalized key that has none.
-func (t *Table) insert(L *State, key Value) *Value {
+func (t *Table) insert(L *State, key Value, hash uint32) *Value {
 	if key.IsInt() && key.n == uint64(t.arraySize)+1 && t.arrayIsDense() {
 		t.growArray(L, max(4, 2*int(t.arraySize)))
 		return t.array.plus(int(key.n - 1))
 	}
-	if slot := t.takeNode(key); slot != nil {
+	if slot := t.takeNode(key, hash); slot != nil {
 		if takesFirstNode(key.n) {
 			L.g.tableRearranged(t)
 		}
 		return slot
 	}
 	t.rehash(L, key)
-	if slot := t.slot(key); slot != nil {
-		return slot
+	if key.IsInt() && key.n-1 < uint64(t.arraySize) {
+		return t.array.plus(int(key.n - 1))
 	}
-	return t.takeNode(key)
+	return t.takeNode(key, hash)
 }
 
 // takeNode gives key the first free node on its probe path, or returns nil if a
 // rehash is due.
-func (t *Table) takeNode(key Value) *Value {
-	hash := uint32(hashOf(key))
+func (t *Table) takeNode(key Value, hash uint32) *Value {
 	for probe := uint32(0); probe <= t.mask; probe++ {
 		n := t.node(hash + probe)
 		if !n.value.IsNil() {
@@ -128,15 +127,27 @@ func (t *Table) takeNode(key Value) *Value {
 		}
 		if key.isShortString() {
 			t.filter |= filterBit(key.n)
-		}
-		if first := t.node(hash); takesFirstNode(key.n) {
-			*n, n = *first, first
-			n.value = Nil
+			if takesFirstNode(key.n) {
+				first := t.node(hash)
+				*n, n = *first, first
+				n.value = Nil
+			}
 		}
 		n.key = key
 		return &n.value
 	}
 	return nil
+}
+
+// place adds an entry for which there is a vacancy.
+func (t *Table) place(key, value Value) {
+	hash := key.n
+	if key.IsNumber() {
+		hash = mix(hash, 0)
+	} else if !key.isShortString() {
+		hash = hashOf(key)
+	}
+	*t.takeNode(key, uint32(hash)) = value
 }
 
 // takesFirstNode picks out the keys that the VM looks for in their first node only.
@@ -183,51 +194,108 @@ func (t *Table) growArray(L *State, size int) {
 	L.g.tableRearranged(t)
 }
 
-// rehash sizes both parts for the present entries and one more key. The array
-// becomes the largest power of two that would be more than half full.
-func (t *Table) rehash(L *State, extra Value) {
-	var byBits [32]int // integer keys k, by the bit length of k-1
-	entries, integers := 0, 0
-	count := func(key Value) {
-		entries++
-		if key.IsInt() && key.n-1 < maxArraySize {
-			byBits[bits.Len64(key.n-1)]++
-			integers++
+// keyCensus counts the keys that could live in an array, by the bit length of key-1.
+type keyCensus struct {
+	byBits [32]int32
+	total  int
+}
+
+func (c *keyCensus) count(key Value) {
+	if key.IsInt() && key.n-1 < maxArraySize {
+		c.byBits[bits.Len64(key.n-1)&31]++
+		c.total++
+	}
+}
+
+func (c *keyCensus) countArray(array []Value) (present int) {
+	for length, start := 0, 0; start < len(array); length++ {
+		end, count := min(1<<length, len(array)), 0
+		for _, value := range array[start:end] {
+			if !value.IsNil() {
+				count++
+			}
+		}
+		c.byBits[length] += int32(count)
+		present, start = present+count, end
+	}
+	c.total += present
+	return present
+}
+
+// bestArray returns the largest power of two that would be more than half full, and how full.
+func (c *keyCensus) bestArray() (size, filled int) {
+	for length, sum := 0, 0; 1<<length/2 < c.total; length++ {
+		if sum += int(c.byBits[length]); sum > 1<<length/2 {
+			size, filled = 1<<length, sum
 		}
 	}
-	count(extra)
-	removed := false
-	for _, n := range t.allNodes() {
-		if !n.value.IsNil() {
-			count(n.key)
+	return size, filled
+}
+
+// roomyFields is the size up to which a table with keys that come and go gets ample room.
+// Beyond it, memory and the cache matter more than short probes.
+const roomyFields = 1 << 12
+
+// rehash sizes both parts for the present entries and one more key.
+func (t *Table) rehash(L *State, extra Value) {
+	if t.nodes == &noNodes && !extra.IsInt() {
+		t.resize(L, int(t.arraySize), 4)
+		return
+	}
+	var census keyCensus
+	census.count(extra)
+	fields, removed, nodes := 1, false, t.allNodes()
+	for i := range nodes {
+		if n := &nodes[i]; !n.value.IsNil() {
+			fields++
+			census.count(n.key)
 		} else if !n.key.IsNil() {
 			removed = true
 		}
 	}
-	items, inArray := int(t.arraySize), 0
-	if integers > 0 { // otherwise the array stays, uncounted
-		for i, value := range t.Array() {
-			if !value.IsNil() {
-				count(Int(int64(i + 1)))
-			}
-		}
-		items = 0
-		for length, sum := 0, 0; 1<<length/2 < integers; length++ {
-			if sum += byBits[length]; sum > 1<<length/2 {
-				items, inArray = 1<<length, sum
-			}
-		}
+	items, counted := int(t.arraySize), census.total > 0
+	if counted { // otherwise the array stays
+		fields += census.countArray(t.Array())
+		var filled int
+		items, filled = census.bestArray()
+		fields -= filled
 	}
-	fields := entries - inArray
 	if removed { // leave room, or a table that adds and removes in turn would rehash each time
-		fields += fields/4 + 1
-		if integers > 0 {
+		fields += max(fields/4+1, min(2*fields, roomyFields))
+		if counted {
 			fields = max(fields, items/64) // which pays for having counted the array
 		}
 	} else if t.nodes == &noNodes && fields > 0 {
 		fields = max(fields, 4)
 	}
+	if wanted := nodesFor(fields); removed && items == int(t.arraySize) && len(nodes) > fullNodes &&
+		(wanted == len(nodes) || 2*wanted == len(nodes)) {
+		t.dropRemoved(L)
+		return
+	}
 	t.resize(L, items, fields)
+}
+
+// dropRemoved rehashes in place a hash part that has an empty node. Starting after that
+// one, no entry is placed beyond those still to be moved.
+func (t *Table) dropRemoved(L *State) {
+	start := uint32(0)
+	for !t.node(start).key.IsNil() {
+		start++
+	}
+	t.filter = 0
+	for i := uint32(1); i <= t.mask; i++ {
+		n := t.node(start + i)
+		if n.key.IsNil() {
+			continue
+		}
+		key, value := n.key, n.value
+		*n = node{}
+		if t.vacancies++; !value.IsNil() {
+			t.place(key, value)
+		}
+	}
+	L.g.tableRearranged(t)
 }
 
 // resize rebuilds the table. The sizes must hold all its entries.
@@ -256,20 +324,20 @@ func (t *Table) resize(L *State, items, fields int) {
 		}
 		for i := items; i < len(oldArray); i++ {
 			if !oldArray[i].IsNil() {
-				*t.takeNode(Int(int64(i + 1))) = oldArray[i]
+				t.place(Int(int64(i+1)), oldArray[i])
 			}
 		}
 		if len(oldArray) <= 8 {
 			clear(oldArray)
 		}
 	}
-	for _, n := range oldNodes {
-		switch {
+	for i := range oldNodes {
+		switch n := &oldNodes[i]; {
 		case n.value.IsNil():
 		case n.key.IsInt() && n.key.n-1 < uint64(items):
 			*t.array.plus(int(n.key.n - 1)) = n.value
 		default:
-			*t.takeNode(n.key) = n.value
+			t.place(n.key, n.value)
 		}
 	}
 	if len(oldNodes) <= fullNodes && &oldNodes[0] != &noNodes {

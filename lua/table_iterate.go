@@ -24,11 +24,16 @@ func (t *Table) entryAt(position uint64) (key, value Value, next uint64) {
 			return Int(int64(position + 1)), value, position + 1
 		}
 	}
-	for ; position-size <= uint64(t.mask); position++ {
-		if n := t.node(stride(uint32(position-size), runStride)); !n.value.IsNil() &&
-			(!t.has(sweepingState) || !n.key.isDeadWeakKey()) {
-			return n.key, n.value, position + 1
+	for step, mask := position-size, uint64(t.mask); step <= mask; {
+		// The rest of one run, whose nodes are adjacent.
+		index := stride(uint32(step), runStride) & t.mask
+		run := t.allNodes()[index : min(index|runMask, t.mask)+1]
+		for i := range run {
+			if n := &run[i]; !n.value.IsNil() && (!t.has(sweepingState) || !n.key.isDeadWeakKey()) {
+				return n.key, n.value, size + step + uint64(i) + 1
+			}
 		}
+		step += uint64(len(run))
 	}
 	return Nil, Nil, 0
 }
@@ -42,24 +47,17 @@ func (t *Table) positionAfter(key Value) (uint64, bool) {
 	case key.IsInt() && key.n-1 < uint64(t.arraySize):
 		return key.n, true
 	}
-	hash := hashOf(key)
-	dead := deadKey(hash)
-	var position uint64
-	for probe := uint32(0); probe <= t.mask; probe++ {
-		index := (uint32(hash) + probe) & t.mask
-		found := t.node(index).key
-		after := uint64(t.arraySize) + uint64(stride(index, runStrideInverse)&t.mask) + 1
-		if sameKey(found, key) {
-			return after, true
-		}
-		if found.IsNil() {
-			break
-		}
-		if position == 0 && sameKey(found, dead) {
-			position = after
+	n, hash := t.find(key)
+	if n == nil {
+		if n = t.findHashed(deadKey(hashOf(key)), hash); n == nil {
+			return 0, false
 		}
 	}
-	return position, position != 0
+	return uint64(t.arraySize) + uint64(stride(t.indexOf(n), runStrideInverse)&t.mask) + 1, true
+}
+
+func (t *Table) indexOf(n *node) uint32 {
+	return uint32((n.key.location() - t.nodes.key.location()) / nodeSize)
 }
 
 // deadKey stands for a removed key that the tracer took out so that Go can free

@@ -72,12 +72,31 @@ func mix(a, b uint64) uint64 {
 	return high ^ low
 }
 
+func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+
+const laneBytes = 64
+
+// hashLanes takes all but the end of a long string, in chains that the processor overlaps.
+func hashLanes(hash uint64, s string) (_ uint64, rest string) {
+	a, b, c, d := hash, hash+1, hash+2, hash+3
+	for ; len(s) >= laneBytes; s = s[laneBytes:] {
+		a = mix(mix(a, word(s)), word(s[8:]))
+		b = mix(mix(b, word(s[16:])), word(s[24:]))
+		c = mix(mix(c, word(s[32:])), word(s[40:]))
+		d = mix(mix(d, word(s[48:])), word(s[56:]))
+	}
+	return mix(mix(mix(mix(a, 0), b), c), d), s
+}
+
 // hashText has no random seed, so that pairs gives the same order, and a scene the
 // same picture, in every run.
 func hashText(s string) uint64 {
 	hash := uint64(len(s)+1) * goldenRatio
+	if len(s) > 2*laneBytes {
+		hash, s = hashLanes(hash, s)
+	}
 	for len(s) > 8 {
-		hash = mix(hash, binary.LittleEndian.Uint64([]byte(s[:8])))
+		hash = mix(hash, word(s))
 		s = s[8:]
 	}
 	var tail uint64

@@ -14,8 +14,9 @@ func (s *byteSet) has(c byte) bool { return s[c>>6]&(1<<(c&63)) != 0 }
 func (s *byteSet) add(c byte) { s[c>>6] |= 1 << (c & 63) }
 
 func (s *byteSet) addRange(first, last byte) {
-	for c := int(first); c <= int(last); c++ {
-		s.add(byte(c))
+	for word := first >> 6; word <= last>>6; word++ {
+		from, to := max(first, word<<6)&63, min(last, word<<6|63)&63
+		s[word] |= ^uint64(0) << from & (^uint64(0) >> (63 - to))
 	}
 }
 

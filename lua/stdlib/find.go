@@ -33,7 +33,7 @@ func stringFind(L *lua.State, args lua.Args) lua.Value {
 		}
 		return L.Return(integer(start+skipped+1), integer(start+skipped+len(source)))
 	}
-	m := matcher{pattern: patternOf(L, source), subject: subject}
+	m := matcher{pattern: patternOf(L, args[1], source, false), subject: subject}
 	if !m.search(L, start, noMatch) {
 		return lua.Nil
 	}
@@ -42,7 +42,7 @@ func stringFind(L *lua.State, args lua.Args) lua.Value {
 }
 
 func stringMatch(L *lua.State, args lua.Args) lua.Value {
-	m := matcher{subject: args.String(1), pattern: patternOf(L, args.String(2))}
+	m := matcher{subject: args.String(1), pattern: patternOf(L, args.Get(2), args.String(2), false)}
 	if !m.search(L, startOffset(args.OptInt(3, 1), len(m.subject)), noMatch) {
 		return lua.Nil
 	}
@@ -60,19 +60,21 @@ func (m *matcher) returnCaptures(L *lua.State) lua.Value {
 func stringGMatch(L *lua.State, args lua.Args) lua.Value {
 	subject, source := args.String(1), args.String(2)
 	next, lastEnd := startOffset(args.OptInt(3, 1), len(subject)), noMatch
+	key := args[1]
 	if strings.HasPrefix(source, "^") {
 		source = "%" + source // no anchor here: it would end the iteration
+		key = lua.String(source)
 	}
 	var compiled *pattern
 	if len(source) <= maxCachedLength {
-		compiled = patternOf(L, source)
+		compiled = patternOf(L, key, source, true)
 	}
 	// The arguments are captured so that they count as the script's memory. A long
 	// pattern's items would not, and so are not kept.
 	return L.NewClosure(func(L *lua.State, _ lua.Args) lua.Value {
 		m := matcher{pattern: compiled, subject: subject}
 		if compiled == nil {
-			m.pattern = compilePattern(L, source)
+			m.pattern = new(pattern).compile(L, source)
 		}
 		if !m.search(L, next, lastEnd) {
 			return L.Return()
@@ -83,7 +85,7 @@ func stringGMatch(L *lua.State, args lua.Args) lua.Value {
 }
 
 func stringGSub(L *lua.State, args lua.Args) lua.Value {
-	m := matcher{subject: args.String(1), pattern: patternOf(L, args.String(2))}
+	m := matcher{subject: args.String(1), pattern: patternOf(L, args.Get(2), args.String(2), !args.Get(3).IsString())}
 	limit, replacement := args.OptInt(4, int64(len(m.subject))+1), args.Get(3)
 	template, isTemplate := replacement.ToString()
 	if !isTemplate && replacement.Type() != lua.TypeTable && !replacement.IsFunction() {

@@ -1,12 +1,13 @@
 package stdlib
 
-// A pattern is compiled once into a list of items. Having no alternatives, it opens
+// A pattern is compiled into a list of items. Having no alternatives, it opens
 // and closes its captures in one order only, so their numbers are settled here and
 // backtracking has nothing to undo. Lua reports a malformed piece only if a match
 // gets that far, so such a piece becomes an item too.
 
 import (
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,7 +54,12 @@ const itemSize = 64
 
 func (it *item) consumes() bool { return it.kind <= itemBalanced }
 
+func (it *item) repeats() bool {
+	return it.kind == itemOneOrMore || it.kind >= itemZeroOrMore && it.kind <= itemOptional
+}
+
 type pattern struct {
+	source   string
 	items    []item
 	anchored bool
 	// first is the first item that is not a capture's parenthesis.
@@ -63,101 +69,76 @@ type pattern struct {
 	positions, unclosed uint32
 }
 
-// patternCache holds the patterns in recent use.
-type patternCache struct {
-	all map[string]*pattern
-	// latest spares most calls the map's hashing. A few of a pattern's bytes choose its entry.
-	latest [64]struct {
-		source string
-		*pattern
-	}
-}
-
-var patternCacheKey = lua.NewKey[patternCache]()
-
-const (
-	maxCachedPatterns = 256
-	maxCachedLength   = 256
-)
-
-func patternOf(L *lua.State, source string) *pattern {
-	if len(source) > maxCachedLength {
-		return compilePattern(L, source)
-	}
-	cache := patternCacheKey.Get(L)
-	choice := len(source)
-	if choice > 0 {
-		choice += 3*int(source[choice/2]) + 7*int(source[choice-1])
-	}
-	latest := &cache.latest[choice%len(cache.latest)]
-	if latest.pattern != nil && latest.source == source {
-		return latest.pattern
-	}
-	p := cache.all[source]
-	if p == nil {
-		if cache.all == nil || len(cache.all) == maxCachedPatterns {
-			cache.all = map[string]*pattern{}
-		}
-		p = compilePattern(L, source)
-		cache.all[source] = p
-	}
-	latest.source, latest.pattern = source, p
-	return p
-}
-
 type patternCompiler struct {
 	*pattern
 	L    *lua.State
 	rest string
-	// literal collects plain bytes until another kind of item follows.
-	literal []byte
 }
 
-func compilePattern(L *lua.State, source string) *pattern {
-	c := patternCompiler{pattern: &pattern{items: make([]item, 0, min(len(source)+1, 8))}, L: L}
+// compile makes p the pattern of source, in the room that its items already have.
+func (p *pattern) compile(L *lua.State, source string) *pattern {
+	*p = pattern{source: source, items: p.items[:0]}
+	c := patternCompiler{pattern: p, L: L}
 	c.rest, c.anchored = strings.CutPrefix(source, "^")
 	for c.rest != "" {
 		if problem := c.next(); problem != "" {
-			c.emit(item{kind: itemMalformed, text: problem})
+			c.emit(itemMalformed).text = problem
 			break
 		}
 	}
-	c.emit(item{kind: itemAccept})
-	c.link()
-	return c.pattern
+	c.emit(itemAccept)
+	p.link()
+	return p
 }
 
-func (c *patternCompiler) emit(it item) {
-	if len(c.literal) > 0 {
-		text := string(c.literal)
-		c.literal = c.literal[:0]
-		c.emit(item{kind: itemLiteral, text: text, set: setOf(text[:1])})
-	}
+// clone returns a copy with no spare room.
+func (p *pattern) clone() *pattern {
+	twin := *p
+	twin.items = slices.Clone(p.items)
+	twin.link()
+	return &twin
+}
+
+// emit adds an item, for the caller to fill in.
+func (c *patternCompiler) emit(kind itemKind) *item {
 	if len(c.items) == cap(c.items) {
 		checkSize(c.L, 2*len(c.items)*itemSize)
 	}
-	c.items = append(c.items, it)
+	c.items = append(c.items, item{})
+	it := &c.items[len(c.items)-1]
+	it.kind = kind
+	return it
+}
+
+func (c *patternCompiler) emitText(kind itemKind, text string) {
+	it := c.emit(kind)
+	it.text = text
+	it.set.add(text[0])
 }
 
 // link tells each item what must follow it.
-func (c *patternCompiler) link() {
-	next := &c.items[len(c.items)-1]
-	for i := len(c.items) - 2; i >= 0; i-- {
-		it := &c.items[i]
-		it.final = next.kind == itemAccept || next.kind == itemSubjectEnd || next.consumes() && !next.set.overlaps(&it.set)
-		if next.consumes() {
-			it.follower = &next.set
+func (p *pattern) link() {
+	next := &p.items[len(p.items)-1]
+	for i := len(p.items) - 2; i >= 0; i-- {
+		it := &p.items[i]
+		if it.repeats() {
+			it.final = next.kind == itemAccept || next.kind == itemSubjectEnd || next.consumes() && !next.set.overlaps(&it.set)
+			if next.consumes() {
+				it.follower = &next.set
+			}
 		}
 		if it.kind != itemOpen && it.kind != itemClose {
 			next = it
 		}
 	}
-	c.first = next
+	p.first = next
 }
 
 // next compiles one piece, or says what is wrong with it.
 func (c *patternCompiler) next() (problem string) {
 	switch rest := c.rest; {
+	case plainBytes.has(rest[0]):
+		c.literal()
 	case rest[0] == '(':
 		return c.openCapture()
 	case rest[0] == ')':
@@ -165,32 +146,29 @@ func (c *patternCompiler) next() (problem string) {
 		return c.closeCapture()
 	case rest == "$":
 		c.rest = ""
-		c.emit(item{kind: itemSubjectEnd})
+		c.emit(itemSubjectEnd)
 	case strings.HasPrefix(rest, "%b"):
 		if len(rest) < 4 {
 			return "malformed pattern (missing arguments to '%b')"
 		}
 		c.rest = rest[4:]
-		c.emit(item{kind: itemBalanced, text: rest[2:4], set: setOf(rest[2:3])})
+		c.emitText(itemBalanced, rest[2:4])
 	case strings.HasPrefix(rest, "%f"):
 		if c.rest = rest[2:]; !strings.HasPrefix(c.rest, "[") {
 			return "missing '[' after '%f' in pattern"
 		}
-		it := item{kind: itemFrontier}
-		if problem = c.bracket(&it.set); problem == "" {
-			c.emit(it)
-		}
+		return c.bracket(itemFrontier)
 	case len(rest) > 1 && rest[0] == '%' && isDigit(rest[1]):
 		index := rest[1] - '1'
 		if int(index) >= c.captures || c.unclosed>>index&1 != 0 {
 			return "invalid capture index %" + strconv.Itoa(int(rest[1]-'0'))
 		}
 		c.rest = rest[2:]
-		c.emit(item{kind: itemBackReference, capture: index})
+		c.emit(itemBackReference).capture = index
 	default:
 		return c.single()
 	}
-	return problem
+	return ""
 }
 
 func (c *patternCompiler) openCapture() (problem string) {
@@ -203,7 +181,7 @@ func (c *patternCompiler) openCapture() (problem string) {
 	} else {
 		c.unclosed |= 1 << c.captures
 	}
-	c.emit(item{kind: itemOpen, capture: uint8(c.captures)})
+	c.emit(itemOpen).capture = uint8(c.captures)
 	c.captures++
 	return ""
 }
@@ -214,40 +192,57 @@ func (c *patternCompiler) closeCapture() (problem string) {
 	}
 	innermost := bits.Len32(c.unclosed) - 1
 	c.unclosed &^= 1 << innermost
-	c.emit(item{kind: itemClose, capture: uint8(innermost)})
+	c.emit(itemClose).capture = uint8(innermost)
 	return ""
 }
 
 var repetitions = [256]itemKind{'+': itemOneOrMore, '*': itemZeroOrMore, '-': itemFewest, '?': itemOptional}
 
+// literal compiles any one byte and the plain ones that follow it. A repetition mark after
+// them takes only the last.
+func (c *patternCompiler) literal() {
+	end := runEnd(c.rest, 1, &plainBytes)
+	if repetitions[byteOrZero(c.rest, end)] != itemLiteral && end > 1 {
+		end--
+	}
+	c.emitText(itemLiteral, c.rest[:end])
+	c.rest = c.rest[end:]
+	c.repetition()
+}
+
+var plainBytes = setOf("^$*+?.([%-)").complement()
+
+// repetition applies the mark that follows the last item, if one does.
+func (c *patternCompiler) repetition() {
+	if kind := repetitions[byteOrZero(c.rest, 0)]; kind != itemLiteral {
+		c.items[len(c.items)-1].kind, c.rest = kind, c.rest[1:]
+	}
+}
+
 // single compiles what matches one byte, and the repetition mark after it.
 func (c *patternCompiler) single() (problem string) {
-	it, plain, first := item{kind: itemOne}, false, c.rest[0]
-	switch first {
+	switch rest := c.rest; rest[0] {
 	case '.':
-		it.set, c.rest = everyByte, c.rest[1:]
+		c.emit(itemOne).set, c.rest = everyByte, rest[1:]
 	case '[':
-		if problem = c.bracket(&it.set); problem != "" {
+		if problem = c.bracket(itemOne); problem != "" {
 			return problem
 		}
 	case '%':
-		if len(c.rest) == 1 {
+		if len(rest) == 1 {
 			return "malformed pattern (ends with '%')"
 		}
-		first, c.rest = c.rest[1], c.rest[2:]
-		plain = classes[first] == nil
-		addEscaped(&it.set, first)
+		if classes[rest[1]] == nil {
+			c.rest = rest[1:]
+			c.literal()
+			return ""
+		}
+		c.emit(itemOne).set, c.rest = *classes[rest[1]], rest[2:]
 	default:
-		plain, c.rest = true, c.rest[1:]
-		it.set.add(first)
-	}
-	if c.rest != "" && repetitions[c.rest[0]] != itemLiteral {
-		it.kind, c.rest = repetitions[c.rest[0]], c.rest[1:]
-	} else if plain {
-		c.literal = append(c.literal, first)
+		c.literal()
 		return ""
 	}
-	c.emit(it)
+	c.repetition()
 	return ""
 }
 
@@ -259,8 +254,8 @@ func addEscaped(set *byteSet, c byte) {
 	}
 }
 
-// bracket reads "[…]". Its first member may be "]".
-func (c *patternCompiler) bracket(set *byteSet) (problem string) {
+// bracket compiles "[…]". Its first member may be "]".
+func (c *patternCompiler) bracket(kind itemKind) (problem string) {
 	body, negated := strings.CutPrefix(c.rest[1:], "^")
 	end := 0
 	for end < len(body) && (end == 0 || body[end] != ']') {
@@ -272,6 +267,7 @@ func (c *patternCompiler) bracket(set *byteSet) (problem string) {
 	if end >= len(body) {
 		return "malformed pattern (missing ']')"
 	}
+	set := &c.emit(kind).set
 	for i := 0; i < end; i++ {
 		switch {
 		case body[i] == '%':

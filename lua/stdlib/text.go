@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -20,15 +21,17 @@ var singleBytes = func() (all [256]lua.Value) {
 	return all
 }()
 
-// maxSharedParent is the longest string that its pieces may keep alive.
+// maxSharedParent is the longest string that any of its pieces may keep alive.
 const maxSharedParent = 32
 
-// substring returns parent[from:to], copied unless sharing wastes next to nothing.
+// substring returns parent[from:to], copied unless sharing wastes little. A piece
+// whose length has as many bits as its parent's keeps less than twice its size alive,
+// however often it is cut again, and eating a string from one end takes linear time.
 func substring(L *lua.State, parent string, from, to int) lua.Value {
 	switch piece := parent[from:to]; {
 	case len(piece) == 1:
 		return singleBytes[piece[0]]
-	case len(parent) <= maxSharedParent || len(piece) == len(parent):
+	case len(parent) <= maxSharedParent || bits.Len(uint(len(piece))) == bits.Len(uint(len(parent))):
 		return lua.String(piece)
 	default:
 		checkSize(L, len(piece))

@@ -74,4 +74,15 @@ for i = 1, 20000 do queue[i], queue[i - 10] = i, nil end
 collectgarbage()
 equal(count(queue), 10)
 assert(collectgarbage "count" - before < 20)
+
+-- Long keys are found by their text, wherever it lies and whatever lay there before.
+local long, padding = {}, ("-"):rep(300)
+for round = 1, 3 do
+	for i = 1, 300 do
+		equal(long[padding .. i .. padding], round > 1 and i * (round - 1) or nil)
+		long[padding .. i .. padding] = i * round
+	end
+	collectgarbage()
+end
+equal(count(long), 300)
 return "done"
