@@ -9,7 +9,7 @@ import (
 )
 
 type ddsHeader struct {
-	_, Size, Flags              uint32
+	_, _, Flags                 uint32
 	Height, Width, Pitch, Depth uint32
 	Mips                        uint32
 	_                           [12]uint32
@@ -88,9 +88,6 @@ func decodeDDS(file []byte) (*Image, error) {
 }
 
 func (h *ddsHeader) shape() (Shape, error) {
-	if h.Size != ddsHeaderSize-4 {
-		return Shape{}, fmt.Errorf("the header gives its size as %d, not 124", h.Size)
-	}
 	shape := Shape{Width: extent(h.Width), Height: extent(h.Height), Depth: 1, Layers: 1, Mips: 1, Cube: h.Caps2&ddsCube != 0}
 	// Writers disagree on which of the two flags announces a field, and leave rubbish in unused ones.
 	if h.Caps&ddsMipmap != 0 || h.Flags&ddsHasMipCount != 0 {

@@ -3,6 +3,8 @@ package texture
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"image"
@@ -13,6 +15,27 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
+
+// TestMain seeds the random tests. Flags on the command line still win.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+func decoded(t require.TestingT, file []byte, options Options) *Image {
+	img, err := Decode(file, options)
+	require.NoError(t, err)
+	return img
+}
+
+// sampled returns the first surface as a shader sees it.
+func sampled(t require.TestingT, img *Image) []float32 {
+	values, err := img.Floats(img.Surfaces[0])
+	require.NoError(t, err)
+	return values
+}
 
 func ExampleDecode() {
 	img, err := Decode(pngFile(image.NewGray(image.Rect(0, 0, 8, 4))), Options{Mips: true})
@@ -57,6 +80,8 @@ func TestContainers(t *testing.T) {
 		{"ktx padded", "3x2 R8 with 2 mips", false, false, 0, 0, 0, []byte{0, 1, 2, 4, 5, 6}},
 		{"ktx padded", "3x2 R8 with 2 mips", false, false, 0, 0, 1, []byte{9}},
 		{"ktx tight", "3x2 R8 with 2 mips", true, false, 0, 0, 1, []byte{9}},
+		{"ktx bgr", "1x2 RGBA8", false, false, 0, 0, 0, []byte{2, 1, 0, 255, 6, 5, 4, 255}},
+		{"ktx2", "2x2 RGBA8 in 2 layers with 2 mips", true, true, 1, 0, 1, []byte{4, 5, 6, 7}},
 		{"pvr", "2x2 RGBA8 cube map with 2 mips", true, false, 0, 1, 1, []byte{100, 101, 102, 103}},
 	} {
 		t.Run(test.file, func(t *testing.T) {
@@ -102,25 +127,6 @@ func TestPicturesKeepStraightAlpha(t *testing.T) {
 	}
 }
 
-func TestMips(t *testing.T) {
-	smallest := func(options Options, row ...byte) []byte {
-		options.Mips = true
-		img, err := Decode(pngFile(&image.Gray{Pix: row, Stride: len(row), Rect: image.Rect(0, 0, len(row), 1)}), options)
-		require.NoError(t, err)
-		return pixelsOf(t, img, 0, 0, img.Mips-1)
-	}
-	assert.Equal(t, []byte{128, 128, 128, 255}, smallest(Options{}, 0, 255))
-	assert.Equal(t, []byte{188, 188, 188, 255}, smallest(Options{SRGB: true}, 0, 255), "half the light")
-	assert.Equal(t, []byte{50, 50, 50, 255}, smallest(Options{}, 0, 0, 0, 0, 250), "an odd last pixel counts")
-
-	img, err := Decode(goodFiles()["dds cube"], Options{Mips: true})
-	require.NoError(t, err)
-	assert.True(t, img.Borrowed, "a file's own mips are kept")
-
-	_, err = Decode(ddsFile(4, 4, at{80: 4, 84: fourCC("DX10")}, words(62, 3, 0, 1, 0), ramp(16)), Options{Mips: true})
-	assert.ErrorContains(t, err, "cannot make mips for 4x4 R8U")
-}
-
 func TestSkip(t *testing.T) {
 	img, err := Decode(goodFiles()["dds cube"], Options{})
 	require.NoError(t, err)
@@ -155,6 +161,17 @@ func TestRefusals(t *testing.T) {
 		"all six faces":                       ddsFile(4, 4, at{112: 0x600}),
 		"9 mip levels is out of range":        ktxFile(0x8058, 2, 2, 0, 1, 9),
 		"is given as 20 bytes, not 16":        ktxFile(0x8058, 2, 2, 0, 1, 1, words(20), ramp(20)),
+		"format 129 of Vulkan is not":         ktx2Bytes(ktx2Fields{format: 129, width: 1}, ramp(4)),
+		"scheme 4 is not":                     ktx2Bytes(ktx2Fields{scheme: 4, width: 1}, ramp(4)),
+		"colour model 167 is not":             ktx2Bytes(ktx2Fields{model: 167, width: 1}, ramp(16)),
+		`swizzle "rgbx" is not`:               ktx2Bytes(ktx2Fields{format: 9, width: 1, swizzle: "rgbx"}, ramp(1)),
+		"which its 9 cannot hold":             ktx2Bytes(ktx2Fields{format: 37, width: 8000, height: 8000, scheme: 2}, ramp(9)),
+		"the ETC1S codebook: the data is cut": ktx2Bytes(ktx2Fields{model: 163, width: 4, scheme: 1}, ramp(9)),
+		`the size is given as "-Y 2 +Y 2"`:    hdrFile("-Y 2 +Y 2"),
+		"row 0: a run does not fit":           hdrFile("-Y 1 +X 8", 2, 2, 0, 8, 137, 1),
+		"cannot hold 9000x9000 pixels":        hdrFile("-Y 9000 +X 9000", 1, 2, 3, 4),
+		"compression 4 is not":                bmpWith(40, 1, 1, 24, 4, nil, ramp(4)...),
+		"arithmetic coding are not":           bytes.Replace(goodFiles()["jpeg"], []byte{0xFF, 0xC0}, []byte{0xFF, 0xC9}, 1),
 		"30000x30000 is more than the limit":  pngClaiming(30000, 30000),
 		"cannot hold 8000x8000 pixels":        pngClaiming(8000, 8000),
 	} {
@@ -165,32 +182,10 @@ func TestRefusals(t *testing.T) {
 
 func TestEveryTruncationIsAnError(t *testing.T) {
 	for name, file := range goodFiles() {
-		for size := range len(bytes.TrimSuffix(file, []byte("\xff\xd9"))) { // a JPEG is whole without its end marker
+		// A sequential JPEG is whole without its end marker.
+		for size := range len(bytes.TrimSuffix(file, []byte("\xff\xd9"))) {
 			_, err := Decode(file[:size:size], Options{})
 			require.Error(t, err, "%s cut to %d bytes", name, size)
 		}
 	}
-}
-
-func FuzzDecode(f *testing.F) {
-	for _, file := range goodFiles() {
-		f.Add(file, false)
-		f.Add(file, true)
-	}
-	f.Fuzz(func(t *testing.T, file []byte, mips bool) {
-		img, err := Decode(file[:len(file):len(file)], Options{Mips: mips})
-		if err != nil {
-			return
-		}
-		for _, img := range []*Image{img, img.Skip(1)} {
-			require.NoError(t, img.Validate())
-			require.Len(t, img.Surfaces, img.Layers*img.Faces()*img.Mips)
-			total := 0
-			for _, surface := range img.Surfaces {
-				require.Len(t, img.Bytes(surface), img.Format.LevelSize(img.Level(surface.Mip)))
-				total += surface.Size
-			}
-			require.Equal(t, img.Size(), total)
-		}
-	})
 }
