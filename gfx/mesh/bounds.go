@@ -3,6 +3,7 @@ package mesh
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -47,16 +48,20 @@ func isFinite(v mgl32.Vec3) bool { return v[0]-v[0] == 0 && v[1]-v[1] == 0 && v[
 // incomplete or have a position that is not finite, and sets Bounds.
 func (l *loader) validate(g *Geometry) error {
 	indices, vertices := g.IndexCount(), g.VertexCount()
-	positions, bounds := g.positions(), emptyBounds()
-	for i := range indices {
-		l.step(i)
-		vertex := g.Index(i)
-		if vertex >= vertices {
-			return errNoSuchVertex(vertex, vertices)
+	var results sync.Mutex
+	bounds, firstStray := emptyBounds(), indices
+	l.share(indices, 4*shareSize, func(start, end int) {
+		box, stop := g.boundsOf(start, end)
+		results.Lock()
+		defer results.Unlock()
+		if stop < end {
+			firstStray = min(firstStray, stop)
 		}
-		if p := positions.at(vertex); !bounds.holds(float64(p[0]), float64(p[1]), float64(p[2])) {
-			bounds.add(widenVector(p))
-		}
+		bounds.add(box.Min)
+		bounds.add(box.Max)
+	})
+	if firstStray < indices {
+		return errNoSuchVertex(g.Index(firstStray), vertices)
 	}
 	if indices%g.Primitive.corners() != 0 || indices > 0 && !bounds.isFinite() {
 		if err := l.keepSound(g); err != nil {
@@ -66,6 +71,23 @@ func (l *loader) validate(g *Geometry) error {
 	}
 	g.Bounds = bounds
 	return nil
+}
+
+// boundsOf returns the box of the vertices drawn from start to end, or to the first
+// that does not exist, and where it stopped.
+func (g *Geometry) boundsOf(start, end int) (box Bounds, stop int) {
+	positions, vertices := g.positions(), g.VertexCount()
+	box = emptyBounds()
+	for i := start; i < end; i++ {
+		vertex := g.Index(i)
+		if vertex >= vertices {
+			return box, i
+		}
+		if p := positions.wide(vertex); !box.holds(p.X, p.Y, p.Z) {
+			box.add(mgl64.Vec3{p.X, p.Y, p.Z})
+		}
+	}
+	return box, end
 }
 
 // keepSound gives a geometry new indices, for its sound primitives alone.

@@ -8,28 +8,30 @@ const (
 // A list grows a page at a time. Growing a slice of unknown final size would
 // copy it again and again, and leave several times its size as garbage.
 type list[T any] struct {
-	full  []*[pageSize]T
-	last  []T
-	count int
+	// pages all have pageSize elements, but for an only one. That grows by itself,
+	// so that short lists stay small.
+	pages [][]T
+	// unused is the rest of the last page.
+	unused []T
+	count  int
 }
 
 func (l *list[T]) add(value T) {
-	if len(l.last) == pageSize {
-		l.turnPage()
+	if len(l.unused) == 0 {
+		l.grow()
 	}
-	l.last = append(l.last, value)
+	l.unused[0] = value
+	l.unused = l.unused[1:]
 	l.count++
 }
 
 func (l *list[T]) addAll(values []T) {
 	for len(values) > 0 {
-		if len(l.last) == pageSize {
-			l.turnPage()
+		if len(l.unused) == 0 {
+			l.grow()
 		}
-		n := min(len(values), pageSize-len(l.last))
-		l.last = append(l.last, values[:n]...)
-		l.count += n
-		values = values[n:]
+		n := copy(l.unused, values)
+		l.unused, l.count, values = l.unused[n:], l.count+n, values[n:]
 	}
 }
 
@@ -40,16 +42,14 @@ func (l *list[T]) padTo(count int, filler T) {
 	}
 }
 
-// turnPage starts a whole page. Only the first grows by itself, so that short
-// lists stay small.
-func (l *list[T]) turnPage() {
-	l.full = append(l.full, (*[pageSize]T)(l.last))
-	l.last = make([]T, 0, pageSize)
+func (l *list[T]) grow() {
+	if l.count == 0 || l.count >= pageSize {
+		l.unused = make([]T, min(max(l.count, 4), pageSize))
+		l.pages = append(l.pages, l.unused)
+		return
+	}
+	page := make([]T, 4*l.count)
+	l.pages[0], l.unused = page, page[copy(page, l.pages[0]):]
 }
 
-func (l *list[T]) at(i int) *T {
-	if page := i >> pageBits; page < len(l.full) {
-		return &l.full[page][i&(pageSize-1)]
-	}
-	return &l.last[i&(pageSize-1)]
-}
+func (l *list[T]) at(i int) *T { return &l.pages[i>>pageBits][i&(pageSize-1)] }

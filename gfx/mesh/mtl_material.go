@@ -110,8 +110,9 @@ func parseColor(s *scan.Scanner, into []float32, isReflectance bool) error {
 	if skipWord(s, "spectral") || skipWord(s, "xyz") {
 		return errors.New("only red, green and blue are read")
 	}
-	var color mgl32.Vec3
-	count, err := parseFloats(s, color[:])
+	var numbers [3]float64
+	count, err := s.Floats(numbers[:])
+	color := narrowVector(numbers)
 	switch {
 	case err != nil:
 		return err

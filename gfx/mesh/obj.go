@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
+	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
 )
 
 // An objReader joins parsed blocks into parts: one for each object, group,
@@ -18,7 +18,7 @@ type objReader struct {
 	*loader
 	size, bytesJoined, linesJoined int
 
-	positions list[mgl64.Vec3]
+	positions list[vec.V]
 	normals   list[mgl32.Vec3]
 	uvs       list[mgl32.Vec2]
 	colors    list[mgl32.Vec4]
@@ -30,9 +30,9 @@ type objReader struct {
 	// their vertices, so it is checked at the end.
 	highest   [3]struct{ number, line int }
 	hasStrays bool
-	// newest has, for each position, the latest vertex made from it. All parts
-	// share the list, so an entry counts only if the part's vertex agrees.
-	newest list[uint32]
+	// newest has, for each position, the latest vertex made from it, from 1. All
+	// parts share the list, so an entry counts only if the part's vertex agrees.
+	newest []uint32
 
 	key       objPartKey
 	smoothing smoothingGroup
@@ -42,7 +42,7 @@ type objReader struct {
 	parts     []*objPart
 	partByKey map[objPartKey]*objPart
 	libraries []string
-	// corners is scratch memory for one element.
+	// corners is scratch memory for one line.
 	corners []uint32
 }
 
@@ -56,19 +56,13 @@ type objPart struct {
 	vertices  list[objVertex]
 	faces     faceList
 	smoothing []smoothingRun
+	// mayHaveTwins is false if no two vertices share a position.
+	mayHaveTwins bool
 	// material is set once the whole file has been read.
 	material *mtlMaterial
 }
 
-type objVertex struct {
-	corner objCorner
-	// older is the part's previous vertex with this position.
-	older uint32
-}
-
 var objStrayFlaws = [...]flaw{objPosition: strayIndex, objUV: strayUV, objNormal: strayNormal}
-
-const noVertex = ^uint32(0)
 
 func (l *loader) readOBJ(input source, head []byte) error {
 	var text io.Reader
@@ -127,15 +121,17 @@ func (r *objReader) join(block *objBlock) error {
 		return atLine(r.linesJoined+1, err)
 	}
 	corners, statements := block.corners, block.statements
-	for i, element := range block.elements {
+	for i, run := range block.runs {
 		for ; len(statements) > 0 && statements[0].before == i; statements = statements[1:] {
 			r.apply(statements[0])
 		}
-		line := r.linesJoined + int(element.line)
-		if err := r.addElement(element.primitive, corners[:element.corners], &before, line); err != nil {
+		own, line := corners[:run.count*run.corners], r.linesJoined+int(run.line)
+		if corners = corners[len(own):]; run.relative && !r.resolve(own, &before, line) {
+			continue
+		}
+		if err := r.addRun(run.primitive, own, int(run.corners), line); err != nil {
 			return atLine(line, err)
 		}
-		corners = corners[element.corners:]
 	}
 	for _, statement := range statements {
 		r.apply(statement)
@@ -170,7 +166,6 @@ func (r *objReader) addAttributes(block *objBlock) error {
 	r.positions.addAll(block.positions)
 	r.uvs.addAll(block.uvs)
 	r.normals.addAll(block.normals)
-	r.newest.padTo(r.positions.count, noVertex)
 	if max(r.positions.count, r.uvs.count, r.normals.count) > maxElements {
 		return overLimit("vertices", maxElements)
 	}
@@ -220,80 +215,4 @@ func (r *objReader) selectPart(primitive Primitive) error {
 	r.partByKey[r.key] = r.current
 	r.parts = append(r.parts, r.current)
 	return nil
-}
-
-// addElement adds a face, line or set of points. before has the counts of the
-// attributes that precede its block.
-func (r *objReader) addElement(primitive Primitive, corners []objCorner, before *[3]int, line int) error {
-	if r.current == nil || r.current.primitive != primitive {
-		if err := r.selectPart(primitive); err != nil {
-			return err
-		}
-	}
-	part := r.current
-	r.corners = r.corners[:0]
-	for i := range corners {
-		corner := &corners[i]
-		for attribute := range corner {
-			if corner[attribute] < 0 {
-				corner[attribute] += objRelativeBias + int32(before[attribute])
-				if corner[attribute] < 1 {
-					corner[attribute] = 0
-					r.flaws.counts[objStrayFlaws[attribute]]++
-					r.flaws.note(atLine(line, fmt.Errorf("a negative index reaches back past the first %s", objAttributeNames[attribute])))
-					if attribute == objPosition {
-						return nil
-					}
-				}
-			}
-			if highest := &r.highest[attribute]; int(corner[attribute]) > highest.number {
-				highest.number, highest.line = int(corner[attribute]), line
-			}
-		}
-		r.corners = append(r.corners, r.vertexFor(part, corner))
-	}
-
-	switch primitive {
-	case Triangles:
-		if last := len(part.smoothing) - 1; last < 0 || part.smoothing[last].group != r.smoothing {
-			part.smoothing = append(part.smoothing, smoothingRun{start: part.faces.indices.count, group: r.smoothing})
-		}
-		part.faces.addPolygon(r.corners)
-	case Lines:
-		for i := 1; i < len(r.corners); i++ {
-			part.faces.indices.addAll(r.corners[i-1 : i+1])
-		}
-	case Points:
-		part.faces.indices.addAll(r.corners)
-	}
-	return nil
-}
-
-// vertexFor returns the part's vertex for a corner. Sharing only saves memory,
-// so the search is short and may miss.
-func (r *objReader) vertexFor(part *objPart, corner *objCorner) uint32 {
-	position := int(corner[objPosition]) - 1
-	if position >= r.newest.count {
-		// A position yet to come. The shortest line that can give one has 8 bytes.
-		if position > r.size/8 {
-			position = r.size / 8
-			corner[objPosition] = int32(position + 1)
-		}
-		r.newest.padTo(position+1, noVertex)
-	}
-	newest := r.newest.at(position)
-	older := *newest
-	if int(older) >= part.vertices.count || part.vertices.at(int(older)).corner[objPosition] != corner[objPosition] {
-		older = noVertex
-	}
-	for candidate, tries := older, 0; candidate != noVertex && tries < maxSearch; tries++ {
-		vertex := part.vertices.at(int(candidate))
-		if vertex.corner[objUV] == corner[objUV] && vertex.corner[objNormal] == corner[objNormal] {
-			return candidate
-		}
-		candidate = vertex.older
-	}
-	*newest = uint32(part.vertices.count)
-	part.vertices.add(objVertex{corner: *corner, older: older})
-	return *newest
 }

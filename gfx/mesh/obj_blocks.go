@@ -3,20 +3,14 @@ package mesh
 import (
 	"errors"
 	"io"
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
 )
 
-const (
-	// objBlockSize keeps a block's text and results within a core's cache.
-	objBlockSize = 256 << 10
-	// maxOBJParsers is about as many as the one goroutine that joins the blocks
-	// can keep up with.
-	maxOBJParsers = 8
-)
+// objBlockSize keeps a block's text and results within a core's cache.
+const objBlockSize = 256 << 10
 
 // A lineSplitter cuts a stream of text into runs of whole lines.
 type lineSplitter struct {
@@ -60,7 +54,7 @@ func parseOBJBlocks(text io.Reader, blockSize int, join func(*objBlock) error) e
 	var parsers sync.WaitGroup
 	defer parsers.Wait()
 	splitter := lineSplitter{reader: text, blockSize: blockSize}
-	ahead := 2 * min(runtime.GOMAXPROCS(0), maxOBJParsers)
+	ahead := 2 * workers()
 	pending := make(chan *objBlock, ahead)
 	var spare *objBlock
 	for {

@@ -3,9 +3,11 @@ package mesh
 import (
 	"cmp"
 	"math"
+	"sync"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
 )
 
 // build turns the corners that a part has collected into a part of the model.
@@ -13,33 +15,12 @@ func (r *objReader) build(part *objPart) error {
 	if r.hasStrays {
 		r.dropStrays(part)
 	}
-	format := vertexFormat{normal: part.primitive == Triangles}
-	for i := range part.vertices.count {
-		corner := &part.vertices.at(i).corner
-		format.normal = format.normal || corner[objNormal] != 0
-		format.uv = format.uv || corner[objUV] != 0
-		format.color = format.color || r.hasColor(int(corner[objPosition])-1)
-	}
+	format := r.formatOf(part)
 	table, err := r.newVertexTable(format, part.vertices.count)
 	if err != nil {
 		return err
 	}
-	r.setPositions(table, func(i int) mgl64.Vec3 {
-		if position := int(part.vertices.at(i).corner[objPosition]) - 1; position < r.positions.count {
-			return *r.positions.at(position)
-		}
-		return mgl64.Vec3{math.NaN()}
-	})
-	lacksNormals := false
-	for i := range part.vertices.count {
-		r.step(i)
-		corner := part.vertices.at(i).corner
-		r.writeVertex(table, format, i, corner)
-		if number := corner[objUV]; number != 0 {
-			table.setUV(i, fromBottomUp(part.material.mapUV(*r.uvs.at(int(number) - 1))))
-		}
-		lacksNormals = lacksNormals || part.primitive == Triangles && table.normals().at(i) == mgl32.Vec3{}
-	}
+	lacksNormals := r.writeVertices(table, format, part) && part.primitive == Triangles
 	indices, err := r.triangulate(&part.faces, table.positions())
 	if err != nil {
 		return err
@@ -63,10 +44,10 @@ func (r *objReader) build(part *objPart) error {
 func (r *objReader) dropStrays(part *objPart) {
 	counts := r.counts()
 	for i := range part.vertices.count {
-		corner := &part.vertices.at(i).corner
-		for attribute := objUV; attribute <= objNormal; attribute++ {
-			if int(corner[attribute]) > counts[attribute] {
-				corner[attribute] = 0
+		vertex := part.vertices.at(i)
+		for attribute, number := range [...]*int32{objUV: &vertex.uv, objNormal: &vertex.normal} {
+			if number != nil && int(*number) > counts[attribute] {
+				*number = 0
 				r.flaws.counts[objStrayFlaws[attribute]]++
 			}
 		}
@@ -80,7 +61,7 @@ func (r *objReader) countStrayPrimitives(part *objPart, indices indexList) {
 	for first := 0; first < indices.count(); first += corners {
 		for i := first; i < first+corners; i++ {
 			// Only sound vertices are ever split, so one past the part's own is no stray.
-			if vertex := int(indices.at(i)); vertex < part.vertices.count && int(part.vertices.at(vertex).corner[objPosition]) > r.positions.count {
+			if vertex := int(indices.at(i)); vertex < part.vertices.count && int(part.vertices.at(vertex).position) > r.positions.count {
 				r.flaws.counts[strayIndex]++
 				r.flaws.counts[notFinite]--
 				break
@@ -89,14 +70,61 @@ func (r *objReader) countStrayPrimitives(part *objPart, indices indexList) {
 	}
 }
 
-func (r *objReader) writeVertex(table *vertexTable, format vertexFormat, i int, corner objCorner) {
-	position := int(corner[objPosition]) - 1
-	if number := corner[objNormal]; number != 0 {
-		table.setNormal(i, *r.normals.at(int(number) - 1))
+// formatOf returns the attributes that any of a part's vertices has.
+func (r *objReader) formatOf(part *objPart) vertexFormat {
+	normal, uv, color := part.primitive == Triangles, false, false
+	mayHaveColor := r.colors.count+len(r.paint) > 0
+	for i := 0; i < part.vertices.count && (!normal || !uv && r.uvs.count > 0 || !color && mayHaveColor); i++ {
+		vertex := part.vertices.at(i)
+		normal, uv, color = normal || vertex.normal != 0, uv || vertex.uv != 0, color || r.hasColor(int(vertex.position)-1)
 	}
-	if format.color {
-		table.setColor(i, r.color(position))
+	return vertexFormat{normal: normal, uv: uv, color: color}
+}
+
+// writeVertices fills a table, and reports whether any vertex is without a normal.
+func (r *objReader) writeVertices(table *vertexTable, format vertexFormat, part *objPart) (lacksNormals bool) {
+	position := func(vertex *objVertex) vec.V {
+		if int(vertex.position) > r.positions.count {
+			return vec.V{X: math.NaN()}
+		}
+		return *r.positions.at(int(vertex.position) - 1)
 	}
+	var results sync.Mutex
+	whole := emptyBounds()
+	r.share(table.count(), shareSize, func(start, end int) {
+		positions, box, lacksAny := table.positions(), emptyBounds(), false
+		for i := start; i < end; i++ {
+			vertex := part.vertices.at(i)
+			p := position(vertex)
+			if positions.setWide(i, p); !box.holds(p.X, p.Y, p.Z) {
+				box.add(mgl64.Vec3{p.X, p.Y, p.Z})
+			}
+			if vertex.normal != 0 {
+				table.setNormal(i, *r.normals.at(int(vertex.normal) - 1))
+			}
+			lacksAny = lacksAny || format.normal && table.normals().isZero(i)
+			if vertex.uv != 0 {
+				table.setUV(i, fromBottomUp(part.material.mapUV(*r.uvs.at(int(vertex.uv) - 1))))
+			}
+			if format.color {
+				table.setColor(i, r.color(int(vertex.position)-1))
+			}
+		}
+		results.Lock()
+		defer results.Unlock()
+		whole.add(box.Min)
+		whole.add(box.Max)
+		lacksNormals = lacksNormals || lacksAny
+	})
+	if whole.isFinite() && whole.origin() == (mgl64.Vec3{}) {
+		table.bounds = &Bounds{Min: widenVector(narrowVector(whole.Min)), Max: widenVector(narrowVector(whole.Max))}
+	} else {
+		r.setPositions(table, func(i int) mgl64.Vec3 {
+			p := position(part.vertices.at(i))
+			return mgl64.Vec3{p.X, p.Y, p.Z}
+		})
+	}
+	return lacksNormals
 }
 
 func (r *objReader) hasColor(position int) bool {
@@ -119,10 +147,11 @@ func (r *objReader) color(position int) rgba {
 }
 
 func (r *objReader) twins(part *objPart) []uint32 {
+	if !part.mayHaveTwins {
+		return nil
+	}
 	// Reading is over, so the list of newest vertices is free for this.
-	return findTwins(part.vertices.count, func(vertex int) *uint32 {
-		return r.newest.at(int(part.vertices.at(vertex).corner[objPosition]) - 1)
-	})
+	return findTwins(part.vertices.count, func(vertex int) *uint32 { return &r.newest[part.vertices.at(vertex).position-1] })
 }
 
 // addPointCloud serves a file with vertices alone, as scanners write them.
@@ -132,14 +161,14 @@ func (r *objReader) addPointCloud() error {
 	if err != nil {
 		return err
 	}
-	r.setPositions(table, func(i int) mgl64.Vec3 { return *r.positions.at(i) })
-	for i := range r.positions.count {
-		r.step(i)
-		corner := objCorner{objPosition: int32(i + 1)}
+	var cloud objPart
+	for number := range int32(r.positions.count) {
+		vertex := objVertex{position: number + 1}
 		if format.normal {
-			corner[objNormal] = corner[objPosition]
+			vertex.normal = number + 1
 		}
-		r.writeVertex(table, format, i, corner)
+		cloud.vertices.add(vertex)
 	}
+	r.writeVertices(table, format, &cloud)
 	return r.addWhole("", table, Points, nil, defaultMaterial(""))
 }

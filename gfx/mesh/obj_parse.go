@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/scan"
+	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
 )
 
 // objKeywords has the statements that are read, and those that do not change
@@ -35,21 +35,24 @@ var objAttributeNames = [...]string{"vertex", "texture coordinate", "normal"}
 // its block is parsed, the count before the block is unknown, so a reference
 // that counts backwards is kept as its number within the block minus
 // objRelativeBias, which makes it negative.
-type objCorner [3]int32
+type objCorner = scan.Corner
 
 const objRelativeBias = 2 * maxElements
 
-// An objElement is a face, a line or a set of points.
-type objElement struct {
-	line, corners int32
-	primitive     Primitive
+// An objRun is faces, lines or sets of points on consecutive lines, with the same
+// number of corners each.
+type objRun struct {
+	line, count, corners int32
+	primitive            Primitive
+	// relative says that the run is one element, which counts backwards.
+	relative bool
 }
 
 // An objStatement is anything else that matters.
 type objStatement struct {
 	keyword, argument string
 	line              int
-	// before is the number of the block's elements that precede it.
+	// before is the number of the block's runs that precede it.
 	before int
 }
 
@@ -62,13 +65,13 @@ type objBlock struct {
 }
 
 type objContents struct {
-	positions []mgl64.Vec3
+	positions []vec.V
 	normals   []mgl32.Vec3
 	uvs       []mgl32.Vec2
 	// colors runs beside positions, up to the last one that has a colour.
 	colors     []mgl32.Vec4
 	corners    []objCorner
-	elements   []objElement
+	runs       []objRun
 	statements []objStatement
 	// paint has ZBrush's colours, which count from the file's first position.
 	paint      []byte
@@ -81,13 +84,22 @@ type objContents struct {
 func (b *objBlock) parse() {
 	b.objContents = objContents{
 		positions: b.positions[:0], normals: b.normals[:0], uvs: b.uvs[:0], colors: b.colors[:0],
-		corners: b.corners[:0], elements: b.elements[:0], statements: b.statements[:0],
+		corners: b.corners[:0], runs: b.runs[:0], statements: b.statements[:0],
 	}
 	s := scan.New(b.text)
 	for ; !s.Done(); s.NextLine() {
-		if !s.More() {
+		var err error
+		switch {
+		case s.SkipKeyword("f"):
+			err = b.parseElement(&s, Triangles)
+		case s.SkipKeyword("v"):
+			err = b.parsePosition(&s)
+		case s.More():
+			err = b.parseLine(&s, s.Word())
+		default:
 			b.parseComment(s.Comment())
-		} else if err := b.parseLine(&s, s.Word()); err != nil {
+		}
+		if err != nil {
 			b.err = atLine(s.Line(), err)
 			return
 		}
@@ -111,8 +123,7 @@ func (b *objBlock) parseLine(s *scan.Scanner, keyword []byte) error {
 	case "vt":
 		return b.parseUV(s)
 	case "vn":
-		b.normals = append(b.normals, mgl32.Vec3{})
-		return parseVector(s, b.normals[len(b.normals)-1][:])
+		return b.parseNormal(s)
 	case "f", "fo":
 		return b.parseElement(s, Triangles)
 	case "l":
@@ -138,7 +149,7 @@ func (b *objBlock) parseLine(s *scan.Scanner, keyword []byte) error {
 		return fmt.Errorf("%s is not an OBJ statement", scan.Quote(keyword))
 	}
 	b.statements = append(b.statements,
-		objStatement{keyword: string(keyword), argument: s.Rest(), line: s.Line(), before: len(b.elements)})
+		objStatement{keyword: string(keyword), argument: s.Rest(), line: s.Line(), before: len(b.runs)})
 	return nil
 }
 
@@ -147,54 +158,46 @@ func isKeywordLike(word []byte) bool {
 	return strings.Trim(strings.TrimPrefix(string(word), "curv2"), letters) == ""
 }
 
-func parseVector[T float32 | float64](s *scan.Scanner, vector []T) error {
-	for axis := range vector {
-		value, err := s.Float()
-		if err != nil {
-			return err
-		}
-		vector[axis] = T(value)
+// parseNumbers reads as many numbers as fit, of which it needs the first few.
+func parseNumbers(s *scan.Scanner, into []float64, needed int) (count int, err error) {
+	if count, err = s.Floats(into); err == nil && count < needed {
+		err = scan.ErrNoNumber
 	}
-	return nil
-}
-
-// parseFloats reads the numbers that are left on the line, as far as they fit.
-func parseFloats(s *scan.Scanner, into []float32) (count int, err error) {
-	for ; count < len(into) && s.More(); count++ {
-		value, err := s.Float()
-		if err != nil {
-			return 0, err
-		}
-		into[count] = float32(value)
-	}
-	return count, nil
+	return count, err
 }
 
 func (b *objBlock) parsePosition(s *scan.Scanner) error {
-	var position mgl64.Vec3
-	if err := parseVector(s, position[:]); err != nil {
+	var numbers [3]float64
+	if _, err := parseNumbers(s, numbers[:], 3); err != nil {
 		return err
 	}
-	if b.flaws.first == nil && !isFinite(narrowVector(position)) {
+	x, y, z := numbers[0], numbers[1], numbers[2]
+	if !(x*x+y*y+z*z < 1e70) && b.flaws.first == nil && !isFinite(narrowVector(numbers)) {
 		b.flaws.first = atLine(s.Line(), errNotFinite)
 	}
-	if s.More() {
-		color := mgl32.Vec4{3: noColor}
-		count, err := parseFloats(s, color[:])
-		if err != nil {
+	if !s.NextIs('\n') && s.More() {
+		if err := b.parseColor(s); err != nil {
 			return err
 		}
-		switch {
-		case count == 2 || s.More():
-			return errors.New("a vertex takes x y z, then a weight or a colour")
-		case count > 2: // a single number is a weight, which only curves use
-			for len(b.colors) < len(b.positions) {
-				b.colors = append(b.colors, uncolored)
-			}
-			b.colors = append(b.colors, color)
-		}
 	}
-	b.positions = append(b.positions, position)
+	b.positions = append(b.positions, vec.V{X: x, Y: y, Z: z})
+	return nil
+}
+
+// parseColor reads what follows a position.
+func (b *objBlock) parseColor(s *scan.Scanner) error {
+	color := [4]float64{3: noColor}
+	switch count, err := s.Floats(color[:]); {
+	case err != nil:
+		return err
+	case count == 2 || s.More():
+		return errors.New("a vertex takes x y z, then a weight or a colour")
+	case count > 2: // a single number is a weight, which only curves use
+		for len(b.colors) < len(b.positions) {
+			b.colors = append(b.colors, uncolored)
+		}
+		b.colors = append(b.colors, mgl32.Vec4{float32(color[0]), float32(color[1]), float32(color[2]), float32(color[3])})
+	}
 	return nil
 }
 
@@ -203,28 +206,28 @@ const noColor = -1e30
 
 var uncolored = mgl32.Vec4{noColor, noColor, noColor, noColor}
 
+func (b *objBlock) parseNormal(s *scan.Scanner) error {
+	var normal [3]float64
+	_, err := parseNumbers(s, normal[:], 3)
+	b.normals = append(b.normals, mgl32.Vec3{float32(normal[0]), float32(normal[1]), float32(normal[2])})
+	return err
+}
+
 func (b *objBlock) parseUV(s *scan.Scanner) error {
-	var uv mgl32.Vec2
-	count, err := parseFloats(s, uv[:])
-	if err == nil && count == 0 {
-		err = errors.New("a number is missing")
+	var uv [2]float64
+	_, err := parseNumbers(s, uv[:], 1)
+	if !s.NextIs('\n') {
+		s.Word() // a third coordinate, which may stand on a continued line
 	}
-	s.Word() // a third coordinate, which may stand on a continued line
-	b.uvs = append(b.uvs, uv)
+	b.uvs = append(b.uvs, mgl32.Vec2{float32(uv[0]), float32(uv[1])})
 	return err
 }
 
 func (b *objBlock) parseElement(s *scan.Scanner, primitive Primitive) error {
 	line, start := s.Line(), len(b.corners)
-	counts := [3]int{objPosition: len(b.positions), objUV: len(b.uvs), objNormal: len(b.normals)}
-	for s.More() {
-		wordStart := s.Offset()
-		b.corners = append(b.corners, objCorner{})
-		if !b.corners[len(b.corners)-1].parse(s, &counts) {
-			word := scan.New(b.text[wordStart:])
-			return fmt.Errorf("%s is not a corner (expected v, v/vt, v//vn or v/vt/vn, counted from 1 or -1)",
-				scan.Quote(word.Word()))
-		}
+	var relative bool
+	if b.corners, relative = s.Corners(b.corners); !s.NextIs('\n') && s.More() {
+		return fmt.Errorf("%s is not a corner (expected v, v/vt, v//vn or v/vt/vn, counted from 1 or -1)", scan.Quote(s.Word()))
 	}
 	corners := len(b.corners) - start
 	if corners < primitive.corners() {
@@ -238,26 +241,26 @@ func (b *objBlock) parseElement(s *scan.Scanner, primitive Primitive) error {
 	if primitive == Triangles && corners > MaxFaceCorners {
 		return overLimit("corners in a face", MaxFaceCorners)
 	}
-	b.elements = append(b.elements, objElement{line: int32(line), corners: int32(corners), primitive: primitive})
+	if relative {
+		b.markRelative(b.corners[start:])
+	} else if len(b.runs) > 0 {
+		if last := &b.runs[len(b.runs)-1]; int(last.line+last.count) == line && int(last.corners) == corners &&
+			last.primitive == primitive && !last.relative {
+			last.count++
+			return nil
+		}
+	}
+	b.runs = append(b.runs, objRun{line: int32(line), count: 1, corners: int32(corners), primitive: primitive, relative: relative})
 	return nil
 }
 
-// parse fills the corner in place. Go returns arrays through memory, and reading
-// back in one piece what was just written in three stalls the processor.
-func (c *objCorner) parse(s *scan.Scanner, counts *[3]int) bool {
-	for attribute := range c {
-		// A missing number reads as 0, which some exporters write for "none".
-		number, _ := s.Digits()
-		if number > maxElements || number < -maxElements {
-			return false
-		}
-		if number < 0 {
-			number += counts[attribute] + 1 - objRelativeBias
-		}
-		c[attribute] = int32(number)
-		if attribute == objNormal || !s.Skip('/') {
-			break
+func (b *objBlock) markRelative(corners []objCorner) {
+	counts := [...]int{objPosition: len(b.positions), objUV: len(b.uvs), objNormal: len(b.normals)}
+	for i := range corners {
+		for attribute, number := range &corners[i] {
+			if number < 0 {
+				corners[i][attribute] += int32(counts[attribute] + 1 - objRelativeBias)
+			}
 		}
 	}
-	return c[objPosition] != 0 && s.AtWordEnd()
 }

@@ -285,7 +285,7 @@ func (r *plyReader) addSurfaces() error {
 			return err
 		}
 	}
-	if r.faces.indices.count == 0 {
+	if r.faces.indexCount == 0 {
 		return nil
 	}
 	return r.addSurface(r.table, &r.faces, nil, r.material(0, r.format.uv))

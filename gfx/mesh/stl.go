@@ -167,7 +167,7 @@ func (l *loader) readTextFacet(s *scan.Scanner, corners *list[mgl64.Vec3]) error
 		if count > 2 {
 			triangle[1] = triangle[2]
 		}
-		if err := parseVector(s, triangle[min(count, 2)][:]); err != nil {
+		if _, err := parseNumbers(s, triangle[min(count, 2)][:], 3); err != nil {
 			return err
 		}
 		if count >= 2 {

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
 	"github.com/luagfx/luagfx/layout"
 )
 
@@ -34,6 +35,31 @@ func (c vectorColumn) set(i int, v mgl32.Vec3) {
 	putFloat(field[8:], v[2])
 }
 
+// wide and setWide are at and set for loops in which speed matters.
+func (c vectorColumn) wide(i int) vec.V {
+	return wideVectorAt((*[12]byte)(c.bytes[i*c.stride+c.offset:]))
+}
+
+func wideVectorAt(field *[12]byte) vec.V {
+	return vec.V{X: float64(floatAt(field[0:])), Y: float64(floatAt(field[4:])), Z: float64(floatAt(field[8:]))}
+}
+
+func (c vectorColumn) setWide(i int, v vec.V) {
+	field := (*[12]byte)(c.bytes[i*c.stride+c.offset:])
+	putFloat(field[0:], float32(v.X))
+	putFloat(field[4:], float32(v.Y))
+	putFloat(field[8:], float32(v.Z))
+}
+
+func (c vectorColumn) isZero(i int) bool {
+	return isZeroVector((*[12]byte)(c.bytes[i*c.stride+c.offset:]))
+}
+
+// isZeroVector counts -0 as 0.
+func isZeroVector(field *[12]byte) bool {
+	return binary.LittleEndian.Uint64(field[:])&^(1<<63|1<<31)|uint64(binary.LittleEndian.Uint32(field[8:])<<1) == 0
+}
+
 // A vertexFormat says which attributes follow the position.
 type vertexFormat struct {
 	normal, color, uv   bool
@@ -49,6 +75,9 @@ type vertexTable struct {
 	stride, colorOffset, uvOffset int
 	// origin is what the positions count from.
 	origin mgl64.Vec3
+	// bounds, if set, is the finite box of the positions, and says that the indices
+	// will name each of them and no other.
+	bounds *Bounds
 }
 
 const normalOffset = 12
@@ -146,7 +175,9 @@ func colorByte(value float64) uint8 {
 func (l *loader) addWhole(name string, table *vertexTable, primitive Primitive, indices indexList, material *Material) error {
 	g := &Geometry{Primitive: primitive, Layout: table.layout, Vertices: table.bytes}
 	g.setIndices(indices)
-	if err := l.validate(g); err != nil {
+	if table.bounds != nil {
+		g.Bounds = *table.bounds
+	} else if err := l.validate(g); err != nil {
 		return err
 	}
 	return l.addStill(name, g, table.origin, material)
@@ -193,4 +224,11 @@ func (x indexList) narrow() []byte {
 		binary.LittleEndian.PutUint16(short[2*i:], uint16(x.at(i)))
 	}
 	return short
+}
+
+func (x indexList) setTriangle(number int, a, b, c uint32) {
+	corners := (*[12]byte)(x[12*number:])
+	binary.LittleEndian.PutUint32(corners[0:], a)
+	binary.LittleEndian.PutUint32(corners[4:], b)
+	binary.LittleEndian.PutUint32(corners[8:], c)
 }

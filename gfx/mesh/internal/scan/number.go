@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// maxDigits is how many decimal digits always fit an int64.
-const maxDigits = 18
+// ErrNoNumber says that a line ends where a number should come.
+var ErrNoNumber = errors.New("a number is missing")
 
 // powersOfTen are those that a float64 holds exactly.
 var powersOfTen = [...]float64{
@@ -22,56 +22,96 @@ var powersOfTen = [...]float64{
 // The result is within two units in the last place. A comma may stand for the
 // point, as programs write it in many countries.
 func (s *Scanner) Float() (float64, error) {
-	text, offset := s.text, s.offset
-	if offset < len(text) && text[offset] == ' ' {
-		offset++
+	var number [1]float64
+	if s.plainFloats(number[:]) == 1 {
+		return number[0], nil
 	}
-	sign := 1.0
-	if offset < len(text) && text[offset] == '-' {
-		sign = -1
-		offset++
-	}
-	start := offset
-	mantissa, offset := appendDigits(0, text, offset)
-	digits, exponent := offset-start, 0
-	if offset < len(text) && (text[offset] == '.' || text[offset] == ',') {
-		start = offset + 1
-		mantissa, offset = appendDigits(mantissa, text, start)
-		exponent = start - offset
-		digits -= exponent
-	}
-	if offset < len(text) && text[offset]|0x20 == 'e' {
-		after := Scanner{text: text, offset: offset + 1}
-		if written, ok := after.Digits(); ok {
-			exponent, offset = exponent+written, after.offset
-		}
-	}
-	if digits == 0 || digits > maxDigits || exponent <= -len(powersOfTen) || exponent >= len(powersOfTen) ||
-		!s.endsWordAt(offset) {
-		return s.unusualFloat()
-	}
-	s.offset = offset
-	if exponent > 0 {
-		return sign * float64(mantissa) * powersOfTen[exponent], nil
-	}
-	return sign * float64(mantissa) / powersOfTen[-exponent], nil
+	return s.unusualFloat()
 }
 
-// appendDigits appends the decimal digits at offset to number, and returns the
-// offset after them.
-func appendDigits(number int64, text []byte, offset int) (int64, int) {
-	for ; offset < len(text) && text[offset]-'0' < 10; offset++ {
-		number = number*10 + int64(text[offset]-'0')
+// Floats reads the numbers that are left on the line, as far as they fit.
+func (s *Scanner) Floats(into []float64) (count int, err error) {
+	for count = s.plainFloats(into); count < len(into) && s.More(); count++ {
+		if into[count], err = s.Float(); err != nil {
+			return 0, err
+		}
 	}
-	return number, offset
+	return count, nil
+}
+
+// byteAt ends the text with line breaks.
+func byteAt(text []byte, offset uint) byte {
+	if offset < uint(len(text)) {
+		return text[offset]
+	}
+	return '\n'
+}
+
+// plainFloats reads numbers while they are written as nearly all are. It calls
+// nothing, so that its variables stay in registers.
+func (s *Scanner) plainFloats(into []float64) (count int) {
+	const fullMantissa = 1e17 // further digits would overflow, and change nothing
+	text, offset := s.text, uint(s.offset)
+	for count = range into {
+		b := byteAt(text, offset)
+		for ; b == ' '; b = byteAt(text, offset) {
+			offset++
+		}
+		sign := 1.0
+		if b == '-' {
+			sign, offset = -1, offset+1
+		}
+		start, mantissa, exponent := offset, 0, 0
+		for b = byteAt(text, offset); b-'0' < 10 && mantissa < fullMantissa; b = byteAt(text, offset) {
+			mantissa, offset = mantissa*10+int(b-'0'), offset+1
+		}
+		if b == '.' || b == ',' {
+			start, offset = start+1, offset+1
+			exponent = int(offset)
+			for b = byteAt(text, offset); b-'0' < 10 && mantissa < fullMantissa; b = byteAt(text, offset) {
+				mantissa, offset = mantissa*10+int(b-'0'), offset+1
+			}
+			for exponent -= int(offset); b-'0' < 10; b = byteAt(text, offset) {
+				offset++
+			}
+		}
+		if offset == start {
+			return count
+		}
+		if b|0x20 == 'e' {
+			direction, written := 1, 0
+			switch offset++; byteAt(text, offset) {
+			case '-':
+				direction, offset = -1, offset+1
+			case '+':
+				offset++
+			}
+			for b, start = byteAt(text, offset), offset; b-'0' < 10 && written < 1000; b = byteAt(text, offset) {
+				written, offset = written*10+int(b-'0'), offset+1
+			}
+			exponent += direction * written
+		}
+		switch {
+		case offset == start || b != ' ' && !isBreak(b) && b != '\t':
+			return count
+		case uint(-exponent) < uint(len(powersOfTen)):
+			into[count] = sign * float64(mantissa) / powersOfTen[-exponent]
+		case uint(exponent) < uint(len(powersOfTen)):
+			into[count] = sign * float64(mantissa) * powersOfTen[exponent]
+		default:
+			return count
+		}
+		s.offset = int(offset)
+	}
+	return len(into)
 }
 
 func (s *Scanner) unusualFloat() (float64, error) {
 	start := s.offset
 	if !s.More() {
-		return 0, errors.New("a number is missing")
+		return 0, ErrNoNumber
 	}
-	if s.offset > start+1 || s.offset > start && s.text[start] != ' ' {
+	if len(bytes.TrimLeft(s.text[start:s.offset], " ")) > 0 {
 		return s.Float() // only the blanks were unusual
 	}
 	start = s.offset
@@ -100,26 +140,6 @@ func hasAnyPrefix(word []byte, prefixes ...string) bool {
 		}
 	}
 	return false
-}
-
-// Digits reads a whole number, with or without a sign, at the current byte. It
-// skips no blanks, and leaves whatever follows the digits.
-func (s *Scanner) Digits() (int, bool) {
-	text, start := s.text, s.offset
-	negative := false
-	if start < len(text) && (text[start] == '-' || text[start] == '+') {
-		negative = text[start] == '-'
-		start++
-	}
-	number, end := appendDigits(0, text, start)
-	if end == start || end-start > maxDigits {
-		return 0, false
-	}
-	s.offset = end
-	if negative {
-		number = -number
-	}
-	return int(number), true
 }
 
 // Quote returns the start of a word from a file, fit for an error message.

@@ -74,11 +74,6 @@ func (s *Scanner) endsWordAt(offset int) bool {
 	return b == ' ' || isBreak(b) || isBlank(b) || b == '\\' && s.continuesAt(offset)
 }
 
-// AtWordEnd reports whether a blank, a comment or the line's end comes next.
-func (s *Scanner) AtWordEnd() bool {
-	return s.endsWordAt(s.offset) || s.text[s.offset] == '#'
-}
-
 // NextLine moves to the start of the next line.
 func (s *Scanner) NextLine() {
 	text, offset := s.text, s.offset
@@ -118,6 +113,17 @@ func (s *Scanner) Word() []byte {
 	return s.text[start:s.offset]
 }
 
+// SkipKeyword moves over a word if it comes next and a space follows. With a
+// constant, it is a few instructions.
+func (s *Scanner) SkipKeyword(word string) bool {
+	rest := s.text[s.offset:]
+	if len(rest) <= len(word) || string(rest[:len(word)]) != word || rest[len(word)] != ' ' {
+		return false
+	}
+	s.offset += len(word)
+	return true
+}
+
 // Comment returns the comment at which More has stopped, with its '#'.
 func (s *Scanner) Comment() []byte {
 	start := s.offset
@@ -129,15 +135,6 @@ func (s *Scanner) Comment() []byte {
 
 // NextIs reports whether the next byte is b.
 func (s *Scanner) NextIs(b byte) bool { return s.offset < len(s.text) && s.text[s.offset] == b }
-
-// Skip moves over the next byte if it is b, and reports whether it was.
-func (s *Scanner) Skip(b byte) bool {
-	if s.NextIs(b) {
-		s.offset++
-		return true
-	}
-	return false
-}
 
 // Rest returns the rest of the line as a name, which may hold spaces. Names such
 // as "Material #25" are common, so here a comment needs a blank after its '#'.

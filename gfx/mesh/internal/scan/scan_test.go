@@ -78,3 +78,27 @@ func TestWholeLines(t *testing.T) {
 		assert.Equal(t, want, WholeLines([]byte(text)), "%q", text)
 	}
 }
+
+func TestCorners(t *testing.T) {
+	for text, want := range map[string]struct {
+		corners  []Corner
+		negative bool
+		rest     string
+	}{
+		" 1 22/3 4//5 6/7/8\n9":   {corners: []Corner{{1}, {22, 3}, {4, 0, 5}, {6, 7, 8}}},
+		"\t+1/  2// \\\r\n 3#4":   {corners: []Corner{{1}, {2}, {3}}},
+		" 1/-2 536870912 \r\n":    {corners: []Corner{{1, -2}, {MaxWhole}}, negative: true},
+		" 1 2 3 4 5 6 7 8 9 0010": {corners: []Corner{{1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}, {10}}},
+		" 1 536870913":            {corners: []Corner{{1}}, rest: "536870913"},
+		" 1 2/3/4/5":              {corners: []Corner{{1}}, rest: "2/3/4/5"},
+		" 1  2x 3":                {corners: []Corner{{1}}, rest: "2x"},
+		" 1 0/2":                  {corners: []Corner{{1}}, rest: "0/2"},
+		" 1 2/-":                  {corners: []Corner{{1}}, rest: "2/-"},
+	} {
+		s := New([]byte(text))
+		corners, negative := s.Corners(nil)
+		assert.Equal(t, want.corners, corners, text)
+		assert.Equal(t, want.negative, negative, text)
+		assert.Equal(t, want.rest, string(s.Word()), text)
+	}
+}

@@ -12,6 +12,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
 )
 
 // BytesPerVertex and BytesPerIndex bound the memory that Generate takes, with its
@@ -23,7 +25,7 @@ const none = -1
 // A face is what a triangle's texture coordinates say.
 type face struct {
 	// alongU is zero if the triangle has no area in the texture.
-	alongU vector
+	alongU vec.V
 	// sign is the tangent's w. A triangle without area has 0, until it takes that
 	// of a neighbour.
 	sign float32
@@ -63,14 +65,14 @@ func Generate(positions, normals []mgl32.Vec3, uvs []mgl32.Vec2, indices []uint3
 		corners := [3]int32{none, none, none}
 		if p, q, r := positions[a], positions[b], positions[c]; p != q && q != r && r != p {
 			corners = [3]int32{firstEqual[a], firstEqual[b], firstEqual[c]}
-			g.faces[i] = newFace(widen(q).minus(widen(p)), widen(r).minus(widen(p)), uvs[b].Sub(uvs[a]), uvs[c].Sub(uvs[a]))
+			g.faces[i] = newFace(vec.Of(q).Sub(vec.Of(p)), vec.Of(r).Sub(vec.Of(p)), uvs[b].Sub(uvs[a]), uvs[c].Sub(uvs[a]))
 		}
 		*(*[3]int32)(g.welded[3*i:]) = corners
 	}
 	g.neighbours = findNeighbours(g.welded, len(positions))
 	var group []int32
 	for corner := range int32(len(indices)) {
-		if !g.grouped[corner] && g.faces[corner/3].alongU != (vector{}) {
+		if !g.grouped[corner] && g.faces[corner/3].alongU != (vec.V{}) {
 			group = g.gather(group[:0], corner)
 			g.assign(indices, group, g.mean(group))
 		}
@@ -79,7 +81,7 @@ func Generate(positions, normals []mgl32.Vec3, uvs []mgl32.Vec2, indices []uint3
 	for v, first := range firstEqual {
 		if g.tangents[v][3] == 0 {
 			if g.tangents[v] = g.tangents[first]; g.tangents[v][3] == 0 {
-				g.tangents[v] = widen(normals[v]).unit().perpendicular().withSign(1)
+				g.tangents[v] = vec.Of(normals[v]).Unit().Perpendicular().Narrow().Vec4(1)
 			}
 		}
 	}
@@ -87,17 +89,17 @@ func Generate(positions, normals []mgl32.Vec3, uvs []mgl32.Vec2, indices []uint3
 }
 
 // newFace takes two edges from one corner, in space and in the texture.
-func newFace(first, second vector, firstUV, secondUV mgl32.Vec2) face {
+func newFace(first, second vec.V, firstUV, secondUV mgl32.Vec2) face {
 	u1, v1, u2, v2 := float64(firstUV[0]), float64(firstUV[1]), float64(secondUV[0]), float64(secondUV[1])
 	// In single precision, as the method has it: that decides what counts as no area.
 	area := float32(u1*v2) - float32(v1*u2)
-	alongU, alongV := first.times(v2).minus(second.times(v1)).unit(), second.times(u1).minus(first.times(u2))
+	alongU, alongV := first.Mul(v2).Sub(second.Mul(v1)).Unit(), second.Mul(u1).Sub(first.Mul(u2))
 	switch {
-	case alongU == vector{} || alongV == vector{}:
+	case alongU == vec.V{} || alongV == vec.V{}:
 	case area > 0:
 		return face{alongU: alongU, sign: -1}
 	case area < 0:
-		return face{alongU: alongU.times(-1), sign: 1}
+		return face{alongU: alongU.Mul(-1), sign: 1}
 	}
 	return face{}
 }
@@ -116,21 +118,30 @@ func (g *generator) gather(group []int32, start int32) []int32 {
 
 func (g *generator) mean(group []int32) mgl32.Vec4 {
 	v := g.welded[group[0]]
-	normal, position := widen(g.normals[v]).unit(), widen(g.positions[v])
-	var sum vector
+	normal, position := vec.Of(g.normals[v]).Unit(), vec.Of(g.positions[v])
+	var sum vec.V
 	for _, corner := range group {
-		a := widen(g.positions[g.welded[next(corner)]]).minus(position).within(normal)
-		b := widen(g.positions[g.welded[next(next(corner))]]).minus(position).within(normal)
+		a := vec.Of(g.positions[g.welded[next(corner)]]).Sub(position).Within(normal)
+		b := vec.Of(g.positions[g.welded[next(next(corner))]]).Sub(position).Within(normal)
 		angle := math.Pi / 2
-		if lengths := math.Sqrt(a.dot(a) * b.dot(b)); lengths > 0 {
-			angle = math.Acos(min(max(a.dot(b)/lengths, -1), 1))
+		if lengths := math.Sqrt(a.Dot(a) * b.Dot(b)); lengths > 0 {
+			angle = math.Acos(min(max(a.Dot(b)/lengths, -1), 1))
 		}
-		sum = sum.plus(g.faces[corner/3].alongU.directionWithin(normal).times(angle))
+		sum = sum.Add(directionWithin(g.faces[corner/3].alongU, normal).Mul(angle))
 	}
-	if sum = sum.directionWithin(normal); sum == (vector{}) {
-		sum = normal.perpendicular()
+	if sum = directionWithin(sum, normal); sum == (vec.V{}) {
+		sum = normal.Perpendicular()
 	}
-	return sum.withSign(g.faces[group[0]/3].sign)
+	return sum.Narrow().Vec4(g.faces[group[0]/3].sign)
+}
+
+// directionWithin returns that of v's part in a plane, or zero if v, of about unit
+// length, has no more there than rounding could leave.
+func directionWithin(v, normal vec.V) vec.V {
+	if v = v.Within(normal); v.Dot(v) > 1e-16 {
+		return v.Unit()
+	}
+	return vec.V{}
 }
 
 // assign gives corners a tangent, on copies of the vertices that have another.

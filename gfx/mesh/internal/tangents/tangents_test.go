@@ -9,6 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
 )
 
 type mesh struct {
@@ -96,7 +98,7 @@ func TestAnyMeshGetsUnitTangentsInItsNormalsPlanes(t *testing.T) {
 		corners, _ := m.corners(t)
 		for i, tangent := range corners {
 			require.InDelta(t, 1, tangent.Vec3().Len(), 1e-6)
-			require.InDelta(t, 0, widen(tangent.Vec3()).dot(widen(m.normals[m.indices[i]]).unit()), 1e-6)
+			require.InDelta(t, 0, vec.Of(tangent.Vec3()).Dot(vec.Of(m.normals[m.indices[i]]).Unit()), 1e-6)
 			require.EqualValues(t, 1, tangent[3]*tangent[3])
 		}
 	}
