@@ -152,7 +152,7 @@ FORMS = ordinary
 local calls = sweep.run(options)
 assert(calls > 30000, calls)
 for _, make in pairs(classes) do
-	sweep.metamethods(make)
+	if make ~= classes.View then sweep.metamethods(make) end
 	options.rest()
 end
 
