@@ -67,69 +67,94 @@ func (L *State) callCatching(flags frameFlags, handler, fn Value, args []Value) 
 	return L.callFromGo(roleGoCatch, flags, handler, fn, args)
 }
 
+// goCall is a call from Go in progress, and what the thread goes back to after it.
+type goCall struct {
+	L                       *State
+	marker                  *frame
+	top, nesting, protected int
+	outcome                 step
+}
+
 // callFromGo runs fn on L, which is the current thread, above a marker frame.
 func (L *State) callFromGo(as role, flags frameFlags, handler, fn Value, args []Value) ([]Value, *raised) {
-	g := L.g
 	L.enter()
 	if L.returned != 0 { // a deferred call, after a Return of nothing
 		L.outcome, L.returned = step{kind: stepReturn, slot: L.top}, 0
 	}
-	caller, top, outcome, nesting, protected := L.frame, L.top, L.outcome, g.nesting, L.protected
+	top := L.top
 	// The marker's two slots may lie in the slack, so that even a full stack overflows
 	// inside the call and not before it.
 	if top+1 >= len(L.stack) {
 		L.moveStack(len(L.stack) + initialStack)
 	}
-	L.stack[top], L.stack[top+1] = handler, Nil
-	marker := L.pushHostFrame(top, callInfo{role: as, flags: flags})
-	marker.slot = int32(top + 1)
-	L.top, L.outcome = top+1, step{}
+	L.stack[top] = handler
+	var c goCall
+	c.L, c.top, c.nesting, c.protected, c.outcome = L, top, L.g.nesting, L.protected, L.outcome
+	c.marker = L.pushHostFrame(top, callInfo{role: as, flags: flags})
+	c.marker.slot = int32(top + 1)
+	L.top, L.outcome.kind = top+1, stepDone
 	L.goCalls++
-	g.nesting++
-	finished := false
-	defer func() {
-		if !finished { // every panic is recovered, so a host function has called runtime.Goexit
-			L.goCalls--
-			g.nesting, L.protected = nesting, protected
-			L.dropAborted(&raised{}, marker)
-			L.frame, L.top, L.outcome = caller, top, outcome
-		}
-	}()
+	L.g.nesting++
 
-	failure := g.attempt(func() step {
-		L.checkNesting()
-		return L.call(L.callAtTop(thenHost, fn, args...))
-	})
+	var failure *raised
+	if L.g.nesting < maxNesting && L.enterAtOnce(&L.stack[top+1], thenHost, fn, args) {
+		failure = c.attempt(nil)
+	} else {
+		L.stack[top+1] = Nil
+		failure = c.attempt(func() step {
+			L.checkNesting()
+			return L.call(L.callAtTop(thenHost, fn, args...))
+		})
+	}
+	if failure != nil {
+		return c.recoverFrom(failure)
+	}
+	c.unnest()
+	return c.finish(), nil
+}
+
+func (c *goCall) unnest() {
+	c.L.goCalls--
+	c.L.g.nesting, c.L.protected = c.nesting, c.protected
+}
+
+func (c *goCall) finish() (results []Value) {
+	L := c.L
+	results = L.stack[c.top+1 : L.top]
+	L.frame, L.top, L.outcome = c.marker.prev, c.top, c.outcome
+	return results
+}
+
+// recoverFrom goes on from each error that is caught inside the call, and ends the call.
+func (c *goCall) recoverFrom(failure *raised) ([]Value, *raised) {
+	L := c.L
 	var caught *raised
 	for failure != nil && !failure.abort {
 		pending, escaped := failure, false
-		failure = g.attempt(func() (next step) {
-			next, escaped = g.current.catch(pending)
+		failure = c.attempt(func() (next step) {
+			next, escaped = L.g.current.catch(pending)
 			return next
 		})
 		if escaped {
 			failure = pending
 			break
 		}
-		if marker.flags&flagUnwinding != 0 && pending.catcher == marker {
+		if c.marker.flags&flagUnwinding != 0 && pending.catcher == c.marker {
 			caught = pending
 		}
 	}
 
-	finished = true
-	L.goCalls--
-	g.nesting, L.protected = nesting, protected
+	c.unnest()
 	switch {
 	case failure != nil && failure.abort:
-		L.dropAborted(failure, marker)
+		L.dropAborted(failure, c.marker)
 	case failure != nil:
-		marker.role = roleHidden
+		c.marker.role = roleHidden
 		return nil, failure
 	default:
 		failure = caught
 	}
-	results := L.stack[top+1 : L.top]
-	L.frame, L.top, L.outcome = caller, top, outcome
+	results := c.finish()
 	if caught != nil {
 		L.relieve()
 	}
@@ -145,17 +170,25 @@ func (L *State) checkNesting() {
 	}
 }
 
-// attempt runs from a first step until the call from Go is over or an error is raised.
-func (g *global) attempt(first func() step) (failure *raised) {
-	done := false
+// attempt runs from a first step, if there is one, until the call is over or an error is raised.
+func (c *goCall) attempt(first func() step) (failure *raised) {
+	g, done := c.L.g, false
 	defer func() {
-		if !done {
-			if recovered := recover(); recovered != nil {
-				failure = asRaised(recovered)
-			}
+		if done {
+			return
 		}
+		if recovered := recover(); recovered != nil {
+			failure = asRaised(recovered)
+			return
+		}
+		// A host function has called runtime.Goexit.
+		c.unnest()
+		c.L.dropAborted(&raised{}, c.marker)
+		c.finish()
 	}()
-	g.drive(first())
+	if first != nil {
+		g.drive(first())
+	}
 	for g.current.frame.closure != nil {
 		g.current.execute()
 	}

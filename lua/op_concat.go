@@ -19,6 +19,9 @@ func (L *State) concat(last int) step {
 				}
 				L.typeError(a, "concatenate")
 			}
+			if L.enterAtOnce(b.plus(1), thenConcat, handler, L.stack[last-1:last+1]) {
+				return step{}
+			}
 			L.top = last + 1
 			return L.callAtTop(thenConcat, handler, *a, *b)
 		}

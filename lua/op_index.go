@@ -142,6 +142,9 @@ func (L *State) getField(operand *Value, key Value) step {
 			*L.frame.base.at(L.frame.pc.A) = Nil
 			return step{}
 		}
+		if handler.is(kindClosure) {
+			return L.callMetamethod(thenStore, handler, t.Value(), key)
+		}
 		t, _ = handler.AsTable()
 	}
 	return L.getIndex(operand, key)
@@ -155,6 +158,9 @@ func (L *State) setField(operand *Value, key, value Value) step {
 			n.value = value
 			L.g.barrier(&t.header, value)
 			return step{}
+		}
+		if handler := t.meta.field(eventNewIndex); handler.is(kindClosure) {
+			return L.callMetamethod(0, handler, *operand, key, value)
 		}
 	}
 	return L.setIndex(operand, key, value)

@@ -73,7 +73,19 @@ func (L *State) Metafield(v, name Value) Value {
 	return Nil
 }
 
-func (L *State) metamethod(v, event Value) Value { return L.metatable(v).field(event) }
+func (L *State) metamethod(v, event Value) Value {
+	if !v.is(kindTable) {
+		return L.metatable(v).field(event)
+	}
+	meta := v.table().meta
+	if meta == nil {
+		return Nil
+	}
+	if n := meta.node(uint32(event.n)); n.key.identical(&event) {
+		return n.value
+	}
+	return meta.field(event)
+}
 
 // binaryMetamethod looks in the first operand, then the second.
 func (L *State) binaryMetamethod(a, b, event Value) Value {

@@ -66,6 +66,7 @@ type global struct {
 	keyed         []*byte  // by Key id
 	refs          []*Ref
 	objects       objectCache
+	spare         spareStacks
 	causes        causes
 
 	nesting   int // calls from Go and resumes in progress

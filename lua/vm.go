@@ -558,6 +558,15 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				*base.plus(-1) = *base.at(pc.A)
 				L.top, L.frame = L.slotOf(base), f.prev
 				return
+			} else if f.want == thenStore {
+				L.frame = f.prev
+				*f.prev.base.at(f.prev.pc.A) = *base.at(pc.A)
+				goto reload
+			} else if f.want == thenBranch {
+				if L.frame = f.prev; (base.at(pc.A).p != nil) == (f.prev.pc.D != 0) {
+					f.prev.pc = advance(f.prev.pc, int(f.prev.pc.C))
+				}
+				goto reload
 			}
 		case bytecode.Return:
 			f := L.frame

@@ -56,6 +56,17 @@ func (L *State) resolveCallee(slot int) {
 		L.push(*name)
 		callee = L.metamethod(L.stack[slot+1], eventNamecall)
 	}
+	if callee.is(kindTable) {
+		if handler := callee.table().meta.field(eventCall); handler.IsFunction() {
+			L.push(Nil)
+			values := L.stack[slot:L.top]
+			for i := len(values) - 1; i > 0; i-- {
+				values[i] = values[i-1]
+			}
+			values[0], values[1] = handler, callee
+			return
+		}
+	}
 	// Each link of the chain becomes an argument, so it is measured before they are moved.
 	links, fn := 0, callee
 	for ; !fn.IsFunction(); links++ {
@@ -165,6 +176,9 @@ func (L *State) afterHost(result Value) step {
 
 // finishHostCall ends a frameless call that turned out to need more than a store.
 func (L *State) finishHostCall(result Value) {
+	if L.status != Running { // it has switched coroutines by itself
+		return
+	}
 	L.enter()
 	L.g.drive(L.afterHost(result))
 }
@@ -275,8 +289,33 @@ func (L *State) continueHost(slot int) step {
 
 // callMetamethod starts fn above the running Lua frame's registers.
 func (L *State) callMetamethod(want int16, fn Value, args ...Value) step {
-	L.top = L.frameEnd(L.frame)
+	f := L.frame
+	if L.enterAtOnce(f.base.plus(f.closure.proto.FrameSize), want, fn, args) {
+		return step{}
+	}
+	L.top = L.frameEnd(f)
 	return L.callAtTop(want, fn, args...)
+}
+
+// enterAtOnce starts a call in the slot callee, unless it needs more than that. It serves
+// a Lua function of fixed parameters, when no hook, poll or allocation is due.
+func (L *State) enterAtOnce(callee *Value, want int16, fn Value, args []Value) bool {
+	f := L.frame.next
+	if !fn.is(kindClosure) || f == nil || L.hook != nil || L.g.interrupted.Load() {
+		return false
+	}
+	c := fn.closure()
+	p := c.proto
+	if p.directParams < 0 || callee.location()+slotSize+p.frameBytes > L.limit {
+		return false
+	}
+	*callee = fn
+	for i := range int(p.directParams) {
+		*callee.plus(i + 1) = Args(args).Get(i + 1)
+	}
+	f.base, f.pc, f.closure, f.callInfo = callee.plus(1), p.entry, c, callInfo{want: want}
+	L.frame = f
+	return true
 }
 
 func (L *State) callAtTop(want int16, fn Value, args ...Value) step {

@@ -22,7 +22,7 @@ func (L *State) IsYieldable() bool { return L != L.g.main && L.goCalls == 0 }
 // NewCoroutine returns a suspended thread that will run fn.
 func (L *State) NewCoroutine(fn Value) *State {
 	co := L.g.newThread()
-	co.push(fn)
+	co.stack[1], co.top = fn, 2
 	return co
 }
 
@@ -104,9 +104,7 @@ func (L *State) resume(slot int) step {
 	first := co.top
 	co.pushAll(L.stack[slot+1 : L.top])
 	L.top = slot + 1
-	L.status, co.resumer = Normal, L
-	L.g.nesting++
-	L.g.switchTo(co)
+	L.handOver(co)
 	if co.frame.role == roleRoot {
 		return step{kind: stepCall, slot: first - 1, want: thenHost}
 	}
@@ -114,6 +112,13 @@ func (L *State) resume(slot int) step {
 }
 
 func (L *State) yield(slot int) step { return L.leave(Suspended, slot) }
+
+// handOver switches to a coroutine that this thread resumes.
+func (L *State) handOver(co *State) {
+	L.status, co.resumer = Normal, L
+	L.g.nesting++
+	L.g.switchTo(co)
+}
 
 // handBack switches to the thread that resumed this one.
 func (L *State) handBack(status Status) *State {
@@ -137,6 +142,9 @@ func (L *State) leave(status Status, slot int) step {
 		resumer.push(True)
 	}
 	resumer.pushAll(values)
+	if status == Dead {
+		L.retire()
+	}
 	return step{kind: stepReturn, slot: first}
 }
 

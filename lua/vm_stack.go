@@ -90,15 +90,6 @@ const (
 
 func (f *frame) isFunction() bool { return f.role < roleRoot }
 
-func (g *global) newThread() *State {
-	g.charge(threadSize + initialStack*slotSize)
-	L := &State{g: g, top: 1}
-	L.useStack(make([]Value, initialStack+stackSlack))
-	L.root.base, L.root.role = &L.stack[1], roleRoot
-	L.frame = &L.root
-	return L
-}
-
 func (L *State) useStack(stack []Value) {
 	L.stack, L.limit = stack, stack[len(stack)-stackSlack].location()
 }

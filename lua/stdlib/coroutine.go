@@ -7,11 +7,11 @@ func openCoroutine(L *lua.State) *lua.Table {
 		{"close", coroutineClose},
 		{"create", coroutineCreate},
 		{"isyieldable", coroutineIsYieldable},
-		{"resume", coroutineResume},
+		{"resume", lua.Resume},
 		{"running", coroutineRunning},
 		{"status", coroutineStatus},
 		{"wrap", coroutineWrap},
-		{"yield", coroutineYield},
+		{"yield", lua.Yield},
 	}.table(L)
 }
 
@@ -33,10 +33,6 @@ func coroutineIsYieldable(L *lua.State, args lua.Args) lua.Value {
 	return lua.Bool(L.IsYieldable())
 }
 
-func coroutineResume(L *lua.State, args lua.Args) lua.Value {
-	return L.ReturnResume(args.Thread(1), args[1:]...)
-}
-
 func coroutineRunning(L *lua.State, _ lua.Args) lua.Value {
 	return L.Return(L.Value(), lua.Bool(L == L.Main()))
 }
@@ -53,15 +49,5 @@ func coroutineStatus(_ *lua.State, args lua.Args) lua.Value {
 }
 
 func coroutineWrap(L *lua.State, args lua.Args) lua.Value {
-	return L.NewClosure(resumeWrapped, coroutineCreate(L, args))
+	return L.WrapCoroutine(L.NewCoroutine(args.Function(1)))
 }
-
-func resumeWrapped(L *lua.State, args lua.Args) lua.Value {
-	co, ok := L.Captured(1).AsThread()
-	if !ok { // debug.setupvalue has replaced it
-		L.Errorf("cannot resume a %s value", L.Captured(1).TypeName())
-	}
-	return L.ReturnResumeOrRaise(co, args...)
-}
-
-func coroutineYield(L *lua.State, args lua.Args) lua.Value { return L.ReturnYield(args...) }

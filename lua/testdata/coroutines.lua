@@ -68,4 +68,25 @@ equal(closedWith, "failed")
 
 local function nest() return wrap(nest)() end
 fails("C stack overflow", nest)
+
+-- Any number of values crosses a switch, whatever number the other side takes.
+for count = 0, 40 do
+	local sent = {}
+	for i = 1, count do sent[i] = i end
+	local echo = coroutine.create(function(first)
+		local a, b = coroutine.yield(first)
+		coroutine.yield(a, b)
+		return coroutine.yield(coroutine.yield(table.unpack(sent)))
+	end)
+	equal(joined(coroutine.resume(echo, table.unpack(sent))), joined(true, sent[1]))
+	local ok, a, b, c = coroutine.resume(echo, table.unpack(sent))
+	equal(joined(ok, a, b, c), joined(true, sent[1], sent[2], nil))
+	for _ = 1, 3 do equal(joined(coroutine.resume(echo, table.unpack(sent))), joined(true, table.unpack(sent))) end
+
+	-- It has returned, and another has its stack.
+	local heir = coroutine.wrap(function(x, y) return x, y, coroutine.yield() end)
+	heir(count)
+	equal(joined(coroutine.status(echo), debug.traceback(echo), coroutine.close(echo)), "dead stack traceback: true")
+	equal(joined(heir "last"), count .. " nil last")
+end
 return "done"
