@@ -1,30 +1,26 @@
 package lua
 
-import (
-	"math"
-
-	"github.com/luagfx/luagfx/lua/internal/number"
-)
+import "github.com/luagfx/luagfx/lua/internal/number"
 
 // Operator is an arithmetic or bitwise operator.
-type Operator uint8
+type Operator number.Operator
 
 // The operators. The binary ones are in the order of their opcodes.
 const (
-	OpAdd Operator = iota
-	OpSub
-	OpMul
-	OpMod
-	OpPow
-	OpDiv
-	OpIDiv
-	OpBAnd
-	OpBOr
-	OpBXor
-	OpShl
-	OpShr
-	OpNeg
-	OpBNot
+	OpAdd  = Operator(number.OpAdd)
+	OpSub  = Operator(number.OpSub)
+	OpMul  = Operator(number.OpMul)
+	OpMod  = Operator(number.OpMod)
+	OpPow  = Operator(number.OpPow)
+	OpDiv  = Operator(number.OpDiv)
+	OpIDiv = Operator(number.OpIDiv)
+	OpBAnd = Operator(number.OpBAnd)
+	OpBOr  = Operator(number.OpBOr)
+	OpBXor = Operator(number.OpBXor)
+	OpShl  = Operator(number.OpShl)
+	OpShr  = Operator(number.OpShr)
+	OpNeg  = Operator(number.OpNeg)
+	OpBNot = Operator(number.OpBNot)
 )
 
 var operatorEvents = [...]Value{
@@ -37,7 +33,7 @@ var operatorEvents = [...]Value{
 // Event returns the name of the operator's metamethod, such as "__add".
 func (op Operator) Event() Value { return operatorEvents[op] }
 
-func (op Operator) isBitwise() bool { return op >= OpBAnd && op != OpNeg }
+func (op Operator) isBitwise() bool { return number.Operator(op).IsBitwise() }
 
 // Arith applies an operator, with metamethods. A unary one takes its operand twice.
 func (L *State) Arith(op Operator, a, b Value) Value {
@@ -59,13 +55,15 @@ func (L *State) arithmetic(op Operator, a, b *Value) step {
 
 func (L *State) compute(op Operator, a, b Value) (Value, bool) {
 	switch {
+	case a.IsFloat() && b.IsFloat() && !op.isBitwise():
+		return Float(computeFloat(op, a.float(), b.float())), true
 	case !a.IsNumber() || !b.IsNumber():
 		return Nil, false
 	case op.isBitwise():
 		x, okX := a.AsExactInt()
 		y, okY := b.AsExactInt()
 		return Int(L.computeInt(op, x, y)), okX && okY
-	case a.IsInt() && b.IsInt() && op != OpPow && op != OpDiv:
+	case a.IsInt() && b.IsInt() && number.Operator(op).KeepsIntegers():
 		return Int(L.computeInt(op, int64(a.n), int64(b.n))), true
 	}
 	x, _ := a.AsNumber()
@@ -74,58 +72,16 @@ func (L *State) compute(op Operator, a, b Value) (Value, bool) {
 }
 
 func (L *State) computeInt(op Operator, x, y int64) int64 {
-	switch op {
-	case OpAdd:
-		return x + y
-	case OpSub:
-		return x - y
-	case OpMul:
-		return x * y
-	case OpMod:
-		if y == 0 {
-			L.runtimeError("attempt to perform 'n%%0'")
-		}
-		return number.Mod(x, y)
-	case OpIDiv:
-		if y == 0 {
-			L.runtimeError("attempt to divide by zero")
-		}
-		return number.FloorDiv(x, y)
-	case OpBAnd:
-		return x & y
-	case OpBOr:
-		return x | y
-	case OpBXor:
-		return x ^ y
-	case OpShl:
-		return number.ShiftLeft(x, y)
-	case OpShr:
-		return number.ShiftLeft(x, -y)
-	case OpNeg:
-		return -x
+	switch {
+	case y == 0 && op == OpMod:
+		L.runtimeError("attempt to perform 'n%%0'")
+	case y == 0 && op == OpIDiv:
+		L.runtimeError("attempt to divide by zero")
 	}
-	return ^x
+	return number.Operator(op).OnInts(x, y)
 }
 
-func computeFloat(op Operator, x, y float64) float64 {
-	switch op {
-	case OpAdd:
-		return x + y
-	case OpSub:
-		return x - y
-	case OpMul:
-		return x * y
-	case OpMod:
-		return number.FloatMod(x, y)
-	case OpPow:
-		return number.Pow(x, y)
-	case OpDiv:
-		return x / y
-	case OpIDiv:
-		return math.Floor(x / y)
-	}
-	return -x
-}
+func computeFloat(op Operator, x, y float64) float64 { return number.Operator(op).OnFloats(x, y) }
 
 // operatorHandler returns the metamethod for two operands, or blames one of them.
 func (L *State) operatorHandler(op Operator, a, b *Value) Value {

@@ -14,6 +14,9 @@ const (
 	MaxRegisters = 255
 	// MaxUpvalues bounds a function's upvalues.
 	MaxUpvalues = 255
+	// MaxDepth bounds the nesting of source text and of functions, and with it the Go stack of
+	// everything that walks them.
+	MaxDepth = 200
 	// MaxNearConstants is how many constants a 16-bit operand reaches. The rest
 	// go through LoadK and a register.
 	MaxNearConstants = 1 << 16 / SlotSize

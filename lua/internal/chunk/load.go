@@ -10,9 +10,6 @@ import (
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
 )
 
-// maxDepth bounds the nesting of functions. No source can nest them deeper.
-const maxDepth = 200
-
 var (
 	errTruncated = errors.New("truncated chunk")
 	errOverflow  = errors.New("integer overflow")
@@ -142,7 +139,7 @@ func readList[T any](r *reader, read func() T) []T {
 }
 
 func (r *reader) function() *bytecode.Proto {
-	if r.depth++; r.depth > maxDepth {
+	if r.depth++; r.depth > bytecode.MaxDepth {
 		r.fail(errTooDeep)
 	}
 	p := &bytecode.Proto{

@@ -68,60 +68,17 @@ func foldUnary(operator Operator, operand Expr) (bytecode.Constant, bool) {
 func foldBinary(operator Operator, left, right Expr) (bytecode.Constant, bool) {
 	a, leftOK := left.(*Literal)
 	b, rightOK := right.(*Literal)
+	op := number.Operator(operator) // both are in the order of the opcodes
 	switch {
 	case operator > ShiftRight || !leftOK || !rightOK || !a.Value.IsNumber() || !b.Value.IsNumber():
 		return bytecode.Constant{}, false
-	case (operator == Divide || operator == FloorDivide || operator == Modulo) && b.toFloat() == 0:
+	case op.Divides() && b.toFloat() == 0:
 		return bytecode.Constant{}, false
-	case operator.IsBitwise() || a.isInt() && b.isInt() && operator != Divide && operator != Power:
+	case op.IsBitwise() || a.isInt() && b.isInt() && op.KeepsIntegers():
 		x, leftOK := a.toInt()
 		y, rightOK := b.toInt()
-		return intConstant(intArithmetic(operator, x, y)), leftOK && rightOK
+		return intConstant(op.OnInts(x, y)), leftOK && rightOK
 	}
-	result := floatArithmetic(operator, a.toFloat(), b.toFloat())
+	result := op.OnFloats(a.toFloat(), b.toFloat())
 	return floatConstant(result), result != 0 && !math.IsNaN(result)
-}
-
-func intArithmetic(operator Operator, a, b int64) int64 {
-	switch operator {
-	case Add:
-		return a + b
-	case Subtract:
-		return a - b
-	case Multiply:
-		return a * b
-	case Modulo:
-		return number.Mod(a, b)
-	case FloorDivide:
-		return number.FloorDiv(a, b)
-	case BitAnd:
-		return a & b
-	case BitOr:
-		return a | b
-	case BitXor:
-		return a ^ b
-	case ShiftLeft:
-		return number.ShiftLeft(a, b)
-	default:
-		return number.ShiftLeft(a, -b)
-	}
-}
-
-func floatArithmetic(operator Operator, a, b float64) float64 {
-	switch operator {
-	case Add:
-		return a + b
-	case Subtract:
-		return a - b
-	case Multiply:
-		return a * b
-	case Modulo:
-		return number.FloatMod(a, b)
-	case Power:
-		return number.Pow(a, b)
-	case Divide:
-		return a / b
-	default:
-		return math.Floor(a / b)
-	}
 }

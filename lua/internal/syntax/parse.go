@@ -7,10 +7,6 @@ import (
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
 )
 
-// maxDepth bounds the nesting of statements and expressions, and with it the Go
-// stack of everything that walks the tree.
-const maxDepth = 200
-
 const (
 	// bytesPerToken estimates the tree, and the code that is then made from it.
 	bytesPerToken    = 128
@@ -118,7 +114,7 @@ func (p *parser) name() string {
 }
 
 func (p *parser) descend() {
-	if p.depth++; p.depth >= maxDepth {
-		p.reject("C stack overflow (source is nested more than %d levels deep)", maxDepth)
+	if p.depth++; p.depth >= bytecode.MaxDepth {
+		p.reject("C stack overflow (source is nested more than %d levels deep)", bytecode.MaxDepth)
 	}
 }
