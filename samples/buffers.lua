@@ -25,12 +25,13 @@ local function from_pointer(numbers)
 	return bgfx.memory_buffer(anchor:pointer(), #anchor, anchor)
 end
 
---- From a size: zeros, to be written in place.
+--- From a size: zeros, to be written in place through a view.
 ---@param numbers number[]
 local function from_size(numbers)
 	local buffer = bgfx.memory_buffer(4 * #numbers)
+	local floats = buffer:view "f"
 	for i, number in ipairs(numbers) do
-		buffer:write("f", 4 * i - 3, number)
+		floats[i] = number
 	end
 	return buffer
 end

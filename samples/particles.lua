@@ -9,17 +9,19 @@ local GLOW = bgfx.make_state { WRITE_MASK = "RGB", BLEND = "SCREEN", PT = "TRIST
 local orbits, stars, square, move, draw, u_time
 
 --- A radius, a phase, a height and a size for each star.
----@return number[]
+---@return MemoryBuffer
 local function random_orbits()
 	math.randomseed(1)
-	local numbers = {}
-	for i = 0, STARS - 1 do
-		local radius = 5.2 * math.random() ^ 0.9 * math.random() ^ 0.2
-		local height = (math.random() - math.random()) * (0.08 + 0.45 * math.exp(-radius * radius))
-		local size = i % 4 == 0 and 0.24 or 0.011 + 0.022 * math.random() ^ 12
-		table.move({ radius, 2 * math.pi * math.random(), height, size }, 1, 4, 4 * i + 1, numbers)
+	local buffer = bgfx.memory_buffer(STARS * 16)
+	local radius, phase, height, size = buffer:view "4f"
+	for i = 1, STARS do
+		local r = 5.2 * math.random() ^ 0.9 * math.random() ^ 0.2
+		radius[i] = r
+		height[i] = (math.random() - math.random()) * (0.08 + 0.45 * math.exp(-r * r))
+		size[i] = i % 4 == 1 and 0.24 or 0.011 + 0.022 * math.random() ^ 12
+		phase[i] = 2 * math.pi * math.random()
 	end
-	return numbers
+	return buffer
 end
 
 app.run {
@@ -32,7 +34,7 @@ app.run {
 		local orbit_layout = bgfx.vertex_layout { { "TEXCOORD0", 4, "FLOAT" } }
 		local star_layout = bgfx.vertex_layout { { "TEXCOORD0", 4, "FLOAT" }, { "TEXCOORD1", 4, "FLOAT" } }
 		local corner_layout = bgfx.vertex_layout { { "POSITION", 2, "FLOAT" } }
-		orbits = bgfx.create_vertex_buffer(bgfx.memory_buffer("ffff", random_orbits()), orbit_layout, "r")
+		orbits = bgfx.create_vertex_buffer(random_orbits(), orbit_layout, "r")
 		stars = bgfx.create_dynamic_vertex_buffer(STARS, star_layout, "w")
 		square = bgfx.create_vertex_buffer(bgfx.memory_buffer("ff", { -1, -1, 1, -1, -1, 1, 1, 1 }), corner_layout)
 		move = app.program "../shaders/particles.comp"

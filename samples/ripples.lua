@@ -5,6 +5,7 @@ local shapes = require "lib.shapes"
 local stage = require "lib.stage"
 
 local CELLS = 128
+local COUNT = (CELLS + 1) * (CELLS + 1)
 local DROPS = { { x = -2.2, z = -0.6 }, { x = 2.8, z = 1.8 } }
 
 local layout = bgfx.vertex_layout { { "POSITION", 3, "FLOAT" }, { "NORMAL", 3, "FLOAT" }, { "COLOR0", 3, "FLOAT" } }
@@ -40,14 +41,18 @@ app.run {
 	---@param time number
 	frame = function(time)
 		stage.camera(0, { 0, 6, -9 }, { 0, -0.4, 0 })
-		vertices:alloc((CELLS + 1) * (CELLS + 1), layout) -- lasts until the end of this frame
+		local pointer = assert(vertices:alloc(COUNT, layout)) -- lasts until the end of this frame
+		local px, py, pz, nx, ny, nz, red, green, blue = bgfx.memory_buffer(pointer, COUNT * 36, vertices):view "9f"
 		for row = 0, CELLS do
 			for column = 0, CELLS do
 				local z = 17 * row / CELLS - 5.5
 				local x = (column / CELLS - 0.5) * (z + 17) -- wider further away, like the camera's view
 				local y, slope_x, slope_z = water(x, z, time)
 				local crest = math.exp(3.5 * y)
-				vertices:packV(row * (CELLS + 1) + column, x, y, z, -slope_x, 1, -slope_z, 0.008 * crest * crest, 0.14 * crest, 0.42)
+				local i = row * (CELLS + 1) + column + 1
+				px[i], py[i], pz[i] = x, y, z
+				nx[i], ny[i], nz[i] = -slope_x, 1, -slope_z
+				red[i], green[i], blue[i] = 0.008 * crest * crest, 0.14 * crest, 0.42
 			end
 		end
 		vertices:setV(0)

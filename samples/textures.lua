@@ -19,17 +19,18 @@ end
 
 ---@param size integer
 local function create_sky(size)
-	local pixels = {}
+	local pixels = bgfx.memory_buffer(6 * size * size * 16)
+	local red, green, blue, alpha = pixels:view "4f"
 	for face = 1, 6 do
 		for i = 0, size * size - 1 do
 			local s, t = (2 * (i % size) + 1) / size - 1, (2 * (i // size) + 1) / size - 1
 			local directions = { { 1, -t, -s }, { -1, -t, s }, { s, 1, t }, { s, -1, -t }, { s, -t, 1 }, { -s, -t, -1 } }
-			local n = #pixels
-			pixels[n + 1], pixels[n + 2], pixels[n + 3] = daylight(table.unpack(directions[face]))
-			pixels[n + 4] = 1
+			local n = (face - 1) * size * size + i + 1
+			red[n], green[n], blue[n] = daylight(table.unpack(directions[face]))
+			alpha[n] = 1
 		end
 	end
-	return bgfx.create_texturecube(size, false, 1, "RGBA32F", "ac", bgfx.memory_buffer("ffff", pixels))
+	return bgfx.create_texturecube(size, false, 1, "RGBA32F", "ac", pixels)
 end
 
 local things, tiles, sky, program, s_tiles, s_sky, u_material

@@ -34,6 +34,8 @@ type (
 		storage    *modelStorage
 		start, end int
 		held, open bool
+		// typed says that the global name+"v" is a typed view of it, which may outlast the other.
+		typed bool
 	}
 	modelHandoff struct {
 		view  *modelView
@@ -77,6 +79,7 @@ func TestBuffersAgainstAModel(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"":       func(t *rapid.T) { steps++; m.check(t) },
 			"create": m.create, "slice": m.slice, "write": m.write, "hand over": m.handOver, "hand over more": m.handOver,
+			"view": m.view, "write in view": m.writeInView, "drop view": m.dropView,
 			"drop": m.drop, "close": m.close, "collect": m.collect, "frame": m.frame, "restart": m.restart,
 		})
 		m.end(t)
@@ -112,7 +115,11 @@ func (m *bufferModel) try(t *rapid.T, reason error, source string, args ...lua.V
 }
 
 func (m *bufferModel) pick(t *rapid.T) *modelView {
-	held := slices.DeleteFunc(slices.Clone(m.views), func(v *modelView) bool { return !v.held })
+	return m.pickWhere(t, func(v *modelView) bool { return v.held })
+}
+
+func (m *bufferModel) pickWhere(t *rapid.T, suits func(*modelView) bool) *modelView {
+	held := slices.DeleteFunc(slices.Clone(m.views), func(v *modelView) bool { return !suits(v) })
 	if len(held) == 0 {
 		t.Skip()
 	}
@@ -143,7 +150,7 @@ func (m *bufferModel) freshBytes(size int) []byte {
 func (m *bufferModel) nextName() string { return fmt.Sprint("b", len(m.views)) }
 
 func (m *bufferModel) addView(storage *modelStorage, start, end int) {
-	m.views = append(m.views, &modelView{m.nextName(), storage, start, end, true, true})
+	m.views = append(m.views, &modelView{m.nextName(), storage, start, end, true, true, false})
 }
 
 func (m *bufferModel) inFlight(match func(*modelView) bool) (count int) {
@@ -199,18 +206,53 @@ func (m *bufferModel) slice(t *rapid.T) {
 	}
 }
 
+func (m *bufferModel) unwritable(view *modelView, start, size int) error {
+	switch s := view.storage; {
+	case !view.open:
+		return view.unusable()
+	case s.readOnly:
+		return membuf.ErrReadOnly
+	case s.hosted && m.inFlight(func(v *modelView) bool { return v.storage == s && v.start < start+size && start < v.end }) > 0:
+		return membuf.ErrInFlight
+	}
+	return nil
+}
+
+func (m *bufferModel) view(t *rapid.T) {
+	if view := m.pick(t); m.try(t, view.unusable(), fmt.Sprintf(`%sv = %[1]s:view "b"`, view.name)) {
+		view.typed = true
+	}
+}
+
+func (m *bufferModel) writeInView(t *rapid.T) {
+	view := m.pickWhere(t, func(v *modelView) bool { return v.typed })
+	offset, _ := view.drawRange(t)
+	start, value := view.start+offset, m.freshBytes(1)[0]
+	if m.try(t, m.unwritable(view, start, 1), fmt.Sprintf("%sv[%d] = %d", view.name, offset+1, value)) {
+		view.storage.bytes[start] = value
+	}
+}
+
+func (m *bufferModel) dropView(t *rapid.T) {
+	view := m.pickWhere(t, func(v *modelView) bool { return v.typed })
+	m.run(t, view.name+"v = nil")
+	view.typed = false
+}
+
+// checkTyped also leaves the view open, for the next step to shut.
+func (m *bufferModel) checkTyped(t *rapid.T, view *modelView) {
+	results, err := m.L.Run(fmt.Sprintf("return string.char(table.unpack(%sv))", view.name), "=model")
+	require.ErrorIs(t, err, view.unusable())
+	if err == nil {
+		require.Equal(t, string(view.storage.bytes[view.start:view.end]), results[0].String())
+	}
+}
+
 func (m *bufferModel) write(t *rapid.T) {
 	view := m.pick(t)
 	offset, size := view.drawRange(t)
 	s, start, data := view.storage, view.start+offset, m.freshBytes(size)
-	reason := view.unusable()
-	switch {
-	case reason != nil:
-	case s.readOnly:
-		reason = membuf.ErrReadOnly
-	case s.hosted && m.inFlight(func(v *modelView) bool { return v.storage == s && v.start < start+size && start < v.end }) > 0:
-		reason = membuf.ErrInFlight
-	}
+	reason := m.unwritable(view, start, size)
 	forms := []string{"%s[%d] = ...", "%s:copy(%d, ...)", `%s:from_table("b", %d, { (...):byte(1, -1) })`}
 	if size == 1 {
 		forms = []string{"%s[%d] = (...):byte()", `%s:write("b", %d, (...):byte())`, "%s:fill(..., %d, 1)"}
@@ -249,7 +291,7 @@ func (m *bufferModel) collect(t *rapid.T) {
 	}
 	m.run(t, "collectgarbage() collectgarbage()")
 	for i, s := range m.storages {
-		held := slices.ContainsFunc(m.views, func(v *modelView) bool { return v.storage == s && v.held })
+		held := slices.ContainsFunc(m.views, func(v *modelView) bool { return v.storage == s && v.open && (v.held || v.typed) })
 		if s.hosted && !held && m.refs(s) == 0 && (s.finalized != 1 || s.frees != 1) {
 			t.Fatalf("storage %d outlived its last use: %+v", i, s)
 		}
@@ -287,7 +329,10 @@ func (m *bufferModel) restart(t *rapid.T) {
 func (m *bufferModel) check(t *rapid.T) {
 	needed := 0
 	for _, view := range m.views {
-		s, usable := view.storage, view.held && view.open
+		if view.typed {
+			m.checkTyped(t, view)
+		}
+		s, usable := view.storage, (view.held || view.typed) && view.open
 		if !usable && m.inFlight(func(v *modelView) bool { return v == view }) == 0 {
 			continue
 		}
@@ -295,7 +340,7 @@ func (m *bufferModel) check(t *rapid.T) {
 		if s.finalized+s.frees > 0 {
 			t.Fatalf("the anchor of %s was finalized while it was in use", view.name)
 		}
-		if actual, _ := buffer.Get(m.L.Global(view.name)); usable &&
+		if actual, _ := buffer.Get(m.L.Global(view.name)); usable && view.held &&
 			(!bytes.Equal(actual.Bytes(), s.bytes[view.start:view.end]) || actual.Refs() != m.refs(s)) {
 			t.Fatalf("%s is %v with %d refs, want %v with %d", view.name, actual.Bytes(), actual.Refs(), s.bytes[view.start:view.end], m.refs(s))
 		}

@@ -145,6 +145,12 @@ func fromAnchoredPointer(L *lua.State, args lua.Args) lua.Value {
 	if anchor.IsString() {
 		self.Freeze()
 	}
+	if inherited, _ := anchor.UserValue(ownerSlot); Is(anchor) && !inherited.IsNil() {
+		both := L.NewTable(2, 0) // closing that buffer lets its own anchor go
+		both.SetInt(L, 1, anchor)
+		both.SetInt(L, 2, inherited)
+		anchor = both.Value()
+	}
 	self.setOwner(L, value, anchor)
 	return value
 }

@@ -15,24 +15,15 @@ type column struct {
 	kind                 layout.Kind
 }
 
+var elements = map[layout.Kind]lua.Element{
+	layout.Float32: lua.Float32, layout.Float64: lua.Float64,
+	layout.Bits32: lua.Uint32, layout.Bits16: lua.Uint16, layout.Bits8: lua.Uint8,
+	layout.Signed32: lua.Int32, layout.Signed16: lua.Int16, layout.Signed8: lua.Int8,
+}
+
 func elementOf(kind layout.Kind) lua.Element {
-	switch kind {
-	case layout.Float32:
-		return lua.Float32
-	case layout.Float64:
-		return lua.Float64
-	case layout.Bits32:
-		return lua.Uint32
-	case layout.Bits16:
-		return lua.Uint16
-	case layout.Bits8:
-		return lua.Uint8
-	case layout.Signed32:
-		return lua.Int32
-	case layout.Signed16:
-		return lua.Int16
-	case layout.Signed8:
-		return lua.Int8
+	if element, ok := elements[kind]; ok {
+		return element
 	}
 	return lua.Other
 }
