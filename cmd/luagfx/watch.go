@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/luagfx/luagfx"
@@ -35,6 +34,8 @@ type reloader struct {
 	flags  *sceneFlags
 	run    func(*luagfx.Engine) error
 	keeper window.Keeper
+	// folder is the path of the working directory, which may come to lead to another.
+	folder string
 	// wantsWindow is set once a run has opened one.
 	wantsWindow bool
 }
@@ -44,7 +45,11 @@ const reloading exitStatus = -1
 
 // watch returns when the user closes the window or quits the scene, or when ctx ends.
 func (f *sceneFlags) watch(ctx context.Context, run func(*luagfx.Engine) error) error {
-	r := &reloader{flags: f, run: run}
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	r := &reloader{flags: f, run: run, folder: folder}
 	defer r.keeper.Close()
 	for {
 		if err := r.runUntilChange(ctx); !errors.Is(err, reloading) {
@@ -56,13 +61,11 @@ func (f *sceneFlags) watch(ctx context.Context, run func(*luagfx.Engine) error) 
 func (r *reloader) runUntilChange(ctx context.Context) error {
 	unchanged, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	files, err := watch.New(func(path string) {
-		fmt.Fprintf(os.Stderr, "luagfx: %s changed; reloading\n", shortPath(path))
+	_ = os.Chdir(r.folder) // If it is gone, the run fails or uses the old one, and its return is a change.
+	files := watch.New(r.folder, func(path string) {
+		fmt.Fprintf(os.Stderr, "luagfx: %s changed; reloading\n", r.shortPath(path))
 		cancel(reloading)
 	})
-	if err != nil {
-		return err
-	}
 	defer files.Close()
 
 	loans := r.keeper.Loans()
@@ -87,12 +90,7 @@ func (r *reloader) runUntilChange(ctx context.Context) error {
 func (r *reloader) runScript(ctx context.Context, files *watch.Watcher) (exitStatus, error) {
 	config := r.flags.config()
 	config.Window = &r.keeper
-	var firstFailure sync.Once
-	config.Stdlib.OnFile = func(path string, writes bool) {
-		if err := files.Note(path, writes); err != nil {
-			firstFailure.Do(func() { report(err) })
-		}
-	}
+	config.Stdlib.OnFile = files.Note
 	closed := make(chan struct{})
 	defer close(closed)
 	return r.flags.runOnce(ctx, config, func(engine *luagfx.Engine) error {
@@ -172,11 +170,9 @@ func waitInWindow(ctx context.Context, w *window.Window, shown *notice) (closed 
 }
 
 // shortPath is relative to the working directory, if the file lies there.
-func shortPath(path string) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
+func (r *reloader) shortPath(path string) string {
+	if relative, err := filepath.Rel(r.folder, path); err == nil && filepath.IsLocal(relative) {
+		return relative
 	}
 	return path
 }

@@ -54,6 +54,21 @@ func TestWatchFollowsAllThatAScriptReads(t *testing.T) {
 	interrupt(t, cmd)
 }
 
+func TestWatchFollowsAReplacedWorkingDirectory(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a working directory cannot be moved")
+	}
+	cmd := command(t, map[string]string{"game/src/a.lua": "print 'old'", "next/src/a.lua": "print 'new'"}, "run", "--watch", "a.lua")
+	top := cmd.Dir
+	cmd.Dir = filepath.Join(top, "game", "src")
+	await := follow(t, cmd)
+	await("old")
+	require.NoError(t, os.Rename(filepath.Join(top, "game"), filepath.Join(top, "old")))
+	require.NoError(t, os.Rename(filepath.Join(top, "next"), filepath.Join(top, "game")))
+	await("new")
+	interrupt(t, cmd)
+}
+
 func TestWatchFollowsAMeshsMaterials(t *testing.T) {
 	cmd := command(t, map[string]string{
 		"a.lua":       `print(require("mesh").load("model/a.obj").parts[1].material.color[1])`,

@@ -142,7 +142,7 @@ func TestAHundredReloadsLeakNothing(t *testing.T) {
 
 	// Runs take turns to be stopped while they draw, on the error screen and in an endless loop.
 	runs, saves := 0, 0
-	r := &reloader{flags: &sceneFlags{}, run: func(engine *luagfx.Engine) error {
+	r := &reloader{flags: &sceneFlags{}, folder: ".", run: func(engine *luagfx.Engine) error {
 		runs++
 		engine.State().SetGlobal("save", lua.NewFunction(func(*lua.State, lua.Args) lua.Value {
 			saves++

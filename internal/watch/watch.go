@@ -1,174 +1,139 @@
 // Package watch tells when one of the files that a script has read changes.
 //
-// It watches folders, not files, since many editors save by putting a new file in place of the
-// old. A Watcher serves one run of a script, so that it knows only of what that run read.
+// It asks again and again what each path leads to. The system's notifications follow files and
+// folders, not paths, so they miss a replaced parent folder, a retargeted link, and a write from
+// another machine. A Watcher serves one run of a script, so that it knows only of what that run read.
 package watch
 
 import (
-	"errors"
-	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 )
 
-// quiet is how long files must stay as they are to count as saved. A save is several steps.
-const quiet = 50 * time.Millisecond
+const (
+	// quiet is the time between two looks. Files must stay as they are for that long to count as
+	// saved, since a save is several steps.
+	quiet = 50 * time.Millisecond
+	// patience is after how many looks a file that is always changing counts too.
+	patience = 20
+	// maxFiles bounds the memory for a script that tries one name after another.
+	maxFiles = 1 << 18
+)
 
 // Watcher watches files until the first change.
 type Watcher struct {
-	events *fsnotify.Watcher
-	done   chan struct{}
-	noted  map[use]bool // spares a script that opens one file in every frame the system calls
+	folder        string
+	stop, stopped chan struct{}
 
-	mu      sync.Mutex
-	files   map[string]file // by real path
-	folders map[string]bool
-}
-
-type use struct {
-	path   string
-	writes bool
+	mu    sync.Mutex
+	files map[string]*file
 }
 
 type file struct {
-	modified time.Time
+	// seen is nil while the path leads to no regular file.
+	seen fs.FileInfo
 	// own is set once the script writes the file. Reloading for that would never end.
 	own bool
 }
 
-// New returns a watcher that calls changed once at most, on a goroutine of its own.
-func New(changed func(path string)) (*Watcher, error) {
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, fmt.Errorf("cannot watch files: %w", err)
-	}
-	w := &Watcher{events: events, done: make(chan struct{}), noted: map[use]bool{}, files: map[string]file{}, folders: map[string]bool{}}
-	go w.listen(changed)
-	return w, nil
+// New returns a watcher that calls changed once at most, on a goroutine of its own. Relative paths
+// start at whatever the path folder leads to.
+func New(folder string, changed func(path string)) *Watcher {
+	w := &Watcher{folder: folder, stop: make(chan struct{}), stopped: make(chan struct{}), files: map[string]*file{}}
+	go w.poll(changed)
+	return w
 }
 
 // Note starts to watch a file, which need not exist, or stops for good if the script writes it.
-// Call it before the file is opened, so that no change is missed, and from one goroutine.
-func (w *Watcher) Note(path string, writes bool) error {
-	const maxNoted = 1 << 16
-	if w.noted[use{path, writes}] {
-		return nil
+// Call it before the file is opened, so that no change is missed.
+func (w *Watcher) Note(path string, writes bool) {
+	if strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/") { // their times mean nothing
+		return
 	}
-	if len(w.noted) < maxNoted {
-		w.noted[use{path, writes}] = true
+	if !filepath.IsAbs(path) {
+		path = w.folder + string(filepath.Separator) + path // not cleaned: ".." may follow a link
 	}
-	entry := file{own: writes}
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return nil
-		}
-		entry.modified = info.ModTime()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if known := w.files[path]; known != nil {
+		known.own = known.own || writes
+	} else if len(w.files) < maxFiles {
+		w.files[path] = &file{seen: look(path), own: writes}
 	}
-	err := w.add(path, entry)
-	// Saving may replace a link, or change the file behind it.
-	if target, linkErr := filepath.EvalSymlinks(path); linkErr == nil {
-		err = errors.Join(err, w.add(target, entry))
-	}
-	if err != nil {
-		return fmt.Errorf("cannot watch %s: %w", path, err)
+}
+
+func look(path string) fs.FileInfo {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return info
 	}
 	return nil
 }
 
-func (w *Watcher) add(path string, entry file) error {
-	folder, name, err := nearestFolder(path)
-	if err != nil {
-		return err
+func same(a, b fs.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
 	}
-	path = filepath.Join(folder, name)
-	w.mu.Lock()
-	if _, known := w.files[path]; !known || entry.own {
-		w.files[path] = entry
-	}
-	isNew := !entry.own && !w.folders[folder]
-	if isNew {
-		w.folders[folder] = true
-	}
-	w.mu.Unlock()
-	if !isNew {
-		return nil
-	}
-	return w.events.Add(folder)
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-// nearestFolder returns the real path of the innermost folder on a path that exists, and the
-// next name on the path. If that is a missing folder, it is the first thing to wait for.
-func nearestFolder(path string) (folder, name string, err error) {
-	if path, err = filepath.Abs(path); err != nil {
-		return "", "", err
-	}
-	for {
-		parent := filepath.Dir(path)
-		if info, err := os.Stat(parent); err == nil && info.IsDir() || parent == path {
-			folder, err = filepath.EvalSymlinks(parent)
-			return folder, filepath.Base(path), err
-		}
-		path = parent
-	}
-}
-
-func (w *Watcher) listen(changed func(path string)) {
-	defer close(w.done)
-	var (
-		first    string
-		settled  <-chan time.Time
-		deadline time.Time
-	)
-	touch := func(path string) {
-		if first == "" {
-			first, deadline = path, time.Now().Add(20*quiet) // a file that is always changing counts too
-		}
-		settled = time.After(min(quiet, time.Until(deadline)))
-	}
-	for {
+func (w *Watcher) poll(changed func(path string)) {
+	defer close(w.stopped)
+	first, pause := "", quiet
+	for looks := 0; looks < patience; {
 		select {
-		case event, open := <-w.events.Events:
-			if !open {
-				return
-			}
-			if w.matters(event) {
-				touch(event.Name)
-			}
-		case err := <-w.events.Errors:
-			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				touch("some file")
-			}
-		case <-settled:
-			changed(first)
+		case <-w.stop:
 			return
+		case <-time.After(pause):
+		}
+		start := time.Now()
+		path := w.sweep()
+		pause = min(max(quiet, 20*time.Since(start)), time.Second) // many files, or a slow disk
+		if first == "" {
+			first = path
+		} else if looks++; path == "" {
+			break
 		}
 	}
+	changed(filepath.Clean(first))
 }
 
-func (w *Watcher) matters(event fsnotify.Event) bool {
-	path := filepath.Clean(event.Name)
+// sweep looks at every file, and returns one that has changed since the last look, if any has.
+func (w *Watcher) sweep() (changed string) {
 	w.mu.Lock()
-	entry, known := w.files[path]
-	isFolder := w.folders[path]
+	files := maps.Clone(w.files)
 	w.mu.Unlock()
-	switch {
-	case isFolder:
-		return event.Has(fsnotify.Remove | fsnotify.Rename)
-	case !known || entry.own:
-		return false
-	case event.Op == fsnotify.Chmod: // touch, but also indexers and backups
-		info, err := os.Stat(path)
-		return err != nil || !info.ModTime().Equal(entry.modified)
+	for path, f := range files {
+		if now := look(path); !same(f.seen, now) {
+			f.seen = now
+			if !w.isOwn(path) && (changed == "" || path < changed) {
+				changed = path
+			}
+		}
 	}
-	return true
+	return changed
+}
+
+// isOwn reports whether the script has written the file, under this name or another. It then stops the watch.
+func (w *Watcher) isOwn(path string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	f := w.files[path]
+	for name, other := range w.files {
+		if f.own {
+			break
+		}
+		f.own = other.own && (filepath.Clean(name) == filepath.Clean(path) || f.seen != nil && os.SameFile(f.seen, look(name)))
+	}
+	return f.own
 }
 
 // Close stops the watcher. Once it returns, changed is not called.
 func (w *Watcher) Close() {
-	w.events.Close()
-	<-w.done
+	close(w.stop)
+	<-w.stopped
 }

@@ -1,6 +1,7 @@
 package watch_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,22 +13,32 @@ import (
 	"github.com/luagfx/luagfx/internal/watch"
 )
 
-func write(path string) error { return os.WriteFile(path, []byte("x"), 0o600) }
+func write(path string) error {
+	old, _ := os.ReadFile(path)
+	return os.WriteFile(path, append(old, 'x'), 0o600)
+}
+
+func retarget(link, target string) error {
+	return errors.Join(os.Symlink(target, "new.tmp"), os.Rename("new.tmp", link))
+}
 
 func start(t *testing.T, read ...string) (*watch.Watcher, <-chan string) {
 	t.Helper()
-	t.Chdir(t.TempDir())
+	folder := t.TempDir()
+	t.Chdir(folder)
 	for _, err := range []error{
-		os.Mkdir("lib", 0o700), write("a.lua"), write("lib/b.lua"), os.Symlink("lib/b.lua", "link.lua"), os.Symlink("lib", "linked"),
+		os.MkdirAll("lib/deep", 0o700), os.MkdirAll("next/deep", 0o700), write("a.lua"), write("lib/b.lua"), write("next/b.lua"),
+		write("lib/deep/c.lua"), write("next/deep/c.lua"), os.Link("a.lua", "hard.lua"),
+		os.Symlink("lib/b.lua", "link.lua"), os.Symlink("link.lua", "twice.lua"), os.Symlink("lib", "linked"),
+		os.Symlink("lib/deep", "inner"), os.Symlink("lib/later.lua", "dangling.lua"),
 	} {
 		require.NoError(t, err)
 	}
 	changed := make(chan string, 1)
-	w, err := watch.New(func(path string) { changed <- filepath.Base(path) })
-	require.NoError(t, err)
+	w := watch.New(folder, func(path string) { changed <- filepath.Base(path) })
 	t.Cleanup(w.Close)
 	for _, path := range read {
-		require.NoError(t, w.Note(path, false))
+		w.Note(path, false)
 	}
 	return w, changed
 }
@@ -44,38 +55,40 @@ func await(t *testing.T, changed <-chan string) string {
 
 func TestEveryWayOfSaving(t *testing.T) {
 	for name, test := range map[string]struct {
-		read, want string
-		save       func() []error
+		read string
+		save func() error
 	}{
-		"in place":          {"a.lua", "a.lua", func() []error { return []error{write("a.lua")} }},
-		"by rename":         {"a.lua", "a.lua", func() []error { return []error{write("a.tmp"), os.Rename("a.tmp", "a.lua")} }},
-		"with a backup":     {"a.lua", "a.lua", func() []error { return []error{os.Rename("a.lua", "a.lua~"), write("a.lua")} }},
-		"touch":             {"a.lua", "a.lua", func() []error { return []error{os.Chtimes("a.lua", time.Time{}, time.Unix(9, 0))} }},
-		"removed":           {"a.lua", "a.lua", func() []error { return []error{os.Remove("a.lua")} }},
-		"file for a folder": {"a.lua/init.lua", "a.lua", func() []error { return []error{write("a.lua")} }},
-		"created":           {"lib/c.lua", "c.lua", func() []error { return []error{write("lib/c.lua")} }},
-		"in a new folder":   {"new/deep/c.lua", "new", func() []error { return []error{os.MkdirAll("new/deep", 0o700)} }},
-		"folder moved":      {"lib/b.lua", "lib", func() []error { return []error{os.Rename("lib", "old")} }},
-		"behind a link":     {"link.lua", "b.lua", func() []error { return []error{write("lib/b.lua")} }},
-		"link replaced":     {"link.lua", "link.lua", func() []error { return []error{os.Rename("a.lua", "link.lua")} }},
-		"in linked folder":  {"linked/b.lua", "b.lua", func() []error { return []error{write("lib/b.lua")} }},
+		"in place":               {"a.lua", func() error { return write("a.lua") }},
+		"by rename":              {"a.lua", func() error { return errors.Join(write("a.tmp"), os.Rename("a.tmp", "a.lua")) }},
+		"with a backup":          {"a.lua", func() error { return errors.Join(os.Rename("a.lua", "a.lua~"), write("a.lua")) }},
+		"touch":                  {"a.lua", func() error { return os.Chtimes("a.lua", time.Time{}, time.Unix(9, 0)) }},
+		"removed":                {"a.lua", func() error { return os.Remove("a.lua") }},
+		"created":                {"lib/c.lua", func() error { return write("lib/c.lua") }},
+		"in a new folder":        {"new/deep/c.lua", func() error { return errors.Join(os.MkdirAll("new/deep", 0o700), write("new/deep/c.lua")) }},
+		"folder moved":           {"lib/b.lua", func() error { return os.Rename("lib", "old") }},
+		"parent replaced":        {"lib/deep/c.lua", func() error { return errors.Join(os.Rename("lib", "old"), os.Rename("next", "lib")) }},
+		"behind a link":          {"link.lua", func() error { return write("lib/b.lua") }},
+		"behind a hard link":     {"hard.lua", func() error { return write("a.lua") }},
+		"behind a dangling link": {"dangling.lua", func() error { return write("lib/later.lua") }},
+		"link replaced":          {"link.lua", func() error { return os.Rename("a.lua", "link.lua") }},
+		"second link retargeted": {"twice.lua", func() error { return retarget("link.lua", "next/b.lua") }},
+		"in a linked folder":     {"linked/b.lua", func() error { return write("lib/b.lua") }},
+		"above a linked folder":  {"inner/../b.lua", func() error { return write("lib/b.lua") }},
+		"folder link retargeted": {"linked/deep/c.lua", func() error { return retarget("linked", "next") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, changed := start(t, test.read)
-			for _, err := range test.save() {
-				require.NoError(t, err)
-			}
-			assert.Equal(t, test.want, await(t, changed))
+			require.NoError(t, test.save())
+			assert.Equal(t, filepath.Base(test.read), await(t, changed))
 		})
 	}
 }
 
-// The first change that matters is the one reported, so a last one proves that the rest did not.
+// Of several changes, the first by time and then by name is reported, so a last one proves that the rest were none.
 func TestWhatIsNoChange(t *testing.T) {
-	w, changed := start(t, "a.lua", "save.txt", "last.lua", "lib", os.DevNull)
-	require.NoError(t, w.Note("./save.txt", true))
-	for _, err := range []error{write("save.txt"), write(".a.lua.swp"), os.Chmod("a.lua", 0o644), write("lib/new"), write("last.lua")} {
-		require.NoError(t, err)
-	}
-	assert.Equal(t, "last.lua", await(t, changed))
+	w, changed := start(t, "a.lua", "save.txt", "link.lua", "z.lua", "lib", os.DevNull)
+	w.Note("./save.txt", true)
+	w.Note("lib/b.lua", true)
+	require.NoError(t, errors.Join(write("save.txt"), write("lib/b.lua"), write(".a.lua.swp"), os.Chmod("a.lua", 0o644), write("lib/new"), write("z.lua")))
+	assert.Equal(t, "z.lua", await(t, changed))
 }
