@@ -31,7 +31,7 @@ func osDiffTime(_ *lua.State, args lua.Args) lua.Value {
 func osDate(L *lua.State, args lua.Args) lua.Value {
 	format, universal := strings.CutPrefix(args.OptString(1, "%c"), "!")
 	seconds := args.OptInt(2, time.Now().Unix())
-	t := time.Unix(max(-maxSeconds, min(seconds, maxSeconds)), 0)
+	t := localTime(max(-maxSeconds, min(seconds, maxSeconds)))
 	if universal {
 		t = t.In(greenwich)
 	}
@@ -102,8 +102,8 @@ func osTime(L *lua.State, args lua.Args) lua.Value {
 func fromWallClock(wall int64, daylight lua.Value) time.Time {
 	const day = 24 * 60 * 60
 	withOffsetAt := func(instant int64) time.Time {
-		_, offset := time.Unix(instant, 0).Zone()
-		return time.Unix(wall-int64(offset), 0)
+		_, offset := localTime(instant).Zone()
+		return localTime(wall - int64(offset))
 	}
 	holds := func(t time.Time) bool { return withOffsetAt(t.Unix()).Equal(t) }
 	t := withOffsetAt(wall - day)
@@ -115,7 +115,7 @@ func fromWallClock(wall int64, daylight lua.Value) time.Time {
 	}
 	for distance := int64(day); distance < 366*day; distance += 6 * day {
 		for _, near := range []int64{t.Unix() - distance, t.Unix() + distance} {
-			if time.Unix(near, 0).IsDST() == daylight.Truthy() {
+			if localTime(near).IsDST() == daylight.Truthy() {
 				return withOffsetAt(near)
 			}
 		}

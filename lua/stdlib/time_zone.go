@@ -1,0 +1,34 @@
+package stdlib
+
+import (
+	"encoding/binary"
+	"os"
+	"strings"
+	"sync"
+	"time"
+)
+
+// localTime is the time that the user's clocks show. Package time reads only zone names from TZ, and
+// takes all else for UTC, where C also reads a POSIX rule such as "EST5EDT,M3.2.0,M11.1.0".
+func localTime(seconds int64) time.Time {
+	if time.Local.String() == "UTC" {
+		return time.Unix(seconds, 0).In(zoneOfTZ())
+	}
+	return time.Unix(seconds, 0)
+}
+
+var zoneOfTZ = sync.OnceValue(func() *time.Location { return zoneOfRule(strings.TrimPrefix(os.Getenv("TZ"), ":")) })
+
+// zoneOfRule lets package time parse a rule, as the footer of a zone file (RFC 9636) that has
+// no transitions and only UTC. That is what remains if the rule is not one.
+func zoneOfRule(rule string) *time.Location {
+	const utc = "\x00\x00\x00\x00\x00\x00UTC\x00" // offset, daylight flag, place of the name; the name
+	block := []byte("TZif2" + strings.Repeat("\x00", 15+4*4))
+	block = binary.BigEndian.AppendUint32(block, 1) // kinds of local time
+	block = binary.BigEndian.AppendUint32(block, 4) // bytes of their names
+	zone, err := time.LoadLocationFromTZData(rule, []byte(strings.Repeat(string(block)+utc, 2)+"\n"+rule+"\n"))
+	if err != nil {
+		return time.UTC
+	}
+	return zone
+}
