@@ -45,14 +45,16 @@ func (e *Engine) addFolderToModulePath() {
 	}
 	current, _ := library.GetString("path").AsString()
 	templates := strings.FieldsFunc(current, func(c rune) bool { return c == ';' })
-	at := 0
-	if os.Getenv("LUA_PATH_5_4")+os.Getenv("LUA_PATH") != "" {
-		at = len(templates)
-	}
-	for _, name := range []string{filepath.Join("?", "init.lua"), "?.lua"} {
-		if template := e.folder.path + string(filepath.Separator) + name; !slices.Contains(templates, template) {
-			templates = slices.Insert(templates, at, template)
-		}
+	prefix := e.folder.path + string(filepath.Separator)
+	own := []string{prefix + "?.lua", prefix + filepath.Join("?", "init.lua")}
+	if os.Getenv("LUA_PATH_5_4")+os.Getenv("LUA_PATH") == "" {
+		templates = slices.Concat(own, without(templates, own))
+	} else {
+		templates = slices.Concat(templates, without(own, templates))
 	}
 	library.SetString(e.state, "path", lua.String(strings.Join(templates, ";")))
+}
+
+func without(templates, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(templates), func(template string) bool { return slices.Contains(unwanted, template) })
 }

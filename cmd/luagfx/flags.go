@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -44,6 +45,21 @@ func (f *sceneFlags) config() luagfx.Config {
 		Frames: int(f.Frames), Screenshot: f.Screenshot != "", MemoryLimit: int64(f.MemoryLimit),
 		Stdlib: stdlib.Options{BufferStdout: true},
 	}
+}
+
+// nextWord takes a value as it is. Kong's own reading refuses -e '-- comment', and replaces the
+// bytes that are not UTF-8, which file names and Lua's strings may hold.
+func nextWord(context *kong.DecodeContext) (string, error) {
+	if word, ok := context.Scan.Pop().Value.(string); ok {
+		return word, nil
+	}
+	return "", errors.New("expected a value")
+}
+
+func decodeString(context *kong.DecodeContext, target reflect.Value) error {
+	word, err := nextWord(context)
+	target.SetString(word)
+	return err
 }
 
 type renderer luagfx.Renderer
@@ -86,8 +102,8 @@ func (s *size) UnmarshalText(text []byte) error {
 // screenshotPath is checked at the start, so that a long run is not wasted on a mistyped path.
 type screenshotPath string
 
-func (p *screenshotPath) UnmarshalText(text []byte) error {
-	path := string(text)
+func (p *screenshotPath) Decode(context *kong.DecodeContext) error {
+	path, _ := nextWord(context)
 	if !strings.EqualFold(filepath.Ext(path), ".png") {
 		return fmt.Errorf("expected a file name that ends in .png, got %q", path)
 	}
@@ -107,10 +123,10 @@ func checkOutput(path string) error {
 
 type profilePath string
 
-// UnmarshalText refuses a script's name: "run --profile main.lua" must not overwrite it.
-func (p *profilePath) UnmarshalText(text []byte) error {
-	path := string(text)
-	if path == "" || strings.EqualFold(filepath.Ext(path), ".lua") {
+// Decode refuses the next flag, and a script's name: "run --profile main.lua" must not overwrite it.
+func (p *profilePath) Decode(context *kong.DecodeContext) error {
+	path, _ := nextWord(context)
+	if path == "" || path[0] == '-' || strings.EqualFold(filepath.Ext(path), ".lua") {
 		return fmt.Errorf("expected the file to write, such as cpu.pprof, got %q", path)
 	}
 	*p = profilePath(path)

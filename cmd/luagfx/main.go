@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -50,6 +51,7 @@ func execute(args []string) exitStatus {
 	}
 	parser := kong.Must(new(commandLine),
 		kong.Name("luagfx"), kong.Description("Draw 3D scenes from Lua 5.4."), kong.Help(printHelp),
+		kong.WithHyphenPrefixedParameters(true), kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
 		kong.Vars{"version": "luagfx " + version()})
 	command, err := parser.Parse(args)
 	if err != nil {
