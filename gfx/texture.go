@@ -219,10 +219,11 @@ func (r *Renderer) LoadTexture(file membuf.Source, options LoadOptions) (Texture
 	case options.Flags.Samples > 1:
 		return 0, texture.Shape{}, fail(op, ErrArgument, "a texture from a file cannot be multisampled")
 	}
-	if err := r.admit(op, KindTexture, texture.DecodedSize(bytes)); err != nil {
+	decoding := texture.Options{Mips: options.Mips, SRGB: options.Flags.SRGB, Unturned: options.Unturned}
+	if err := r.admit(op, KindTexture, texture.DecodedSize(bytes, decoding)); err != nil {
 		return 0, texture.Shape{}, err
 	}
-	whole, err := texture.Decode(bytes, texture.Options{Mips: options.Mips, SRGB: options.Flags.SRGB, Unturned: options.Unturned})
+	whole, err := texture.Decode(bytes, decoding)
 	if err != nil {
 		return 0, texture.Shape{}, &Error{Op: op, Kind: ErrArgument, Detail: err}
 	}

@@ -84,16 +84,29 @@ func Decode(file []byte, options Options) (*Image, error) {
 	return img, nil
 }
 
-// DecodedSize returns the bytes of pixels that a file's header promises, so that a caller can refuse
-// it first. It is 0 for a header that Decode refuses, and for DDS, KTX 1 and PVR files, whose
-// pixels are in proportion to their size.
-func DecodedSize(file []byte) int {
+// DecodedSize returns the bytes of pixels that Decode will give, from the file's header, so that a
+// caller can refuse it first. It is 0 for a header that Decode refuses, and for DDS, KTX 1 and PVR
+// files, whose pixels are in proportion to their size. An HDR file may turn out to need twice as much.
+func DecodedSize(file []byte, options Options) int {
 	if kind, ok := recognise(file); ok && kind.measure != nil {
 		if shape, err := kind.measure(file); err == nil {
-			return shape.Size()
+			return shape.after(options).Size()
 		}
 	}
 	return 0
+}
+
+// after returns the shape that the options make of this one, by trying them on a few pixels.
+func (s Shape) after(options Options) Shape {
+	trial, err := blank(Shape{Format: s.Format, Swizzle: s.Swizzle, Width: 2, Height: 1, Depth: 1, Layers: 1, Mips: min(s.Mips, 2)}).with(options)
+	if err != nil {
+		return s
+	}
+	s.Format, s.Swizzle = trial.Format, trial.Swizzle
+	if s.Mips == 1 && options.Mips {
+		s.Mips = FullMipCount(s.Width, s.Height, s.Depth)
+	}
+	return s
 }
 
 func recognise(file []byte) (container, bool) {
@@ -114,8 +127,13 @@ func (kind container) read(file []byte, options Options) (*Image, error) {
 	if kind.exif != nil && !options.Unturned {
 		img = img.turned(exifOrientation(kind.exif(file)))
 	}
+	return img.with(options)
+}
+
+func (img *Image) with(options Options) (*Image, error) {
 	img.SRGB = img.SRGB || options.SRGB
-	if img, err = img.withUsableSRGB(); err != nil {
+	img, err := img.withUsableSRGB()
+	if err != nil {
 		return nil, err
 	}
 	if options.Mips && img.Mips == 1 && max(img.Width, img.Height, img.Depth) > 1 {

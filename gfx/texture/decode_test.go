@@ -10,6 +10,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -170,6 +171,7 @@ func TestRefusals(t *testing.T) {
 		`the size is given as "-Y 2 +Y 2"`:    hdrFile("-Y 2 +Y 2"),
 		"row 0: a run does not fit":           hdrFile("-Y 1 +X 8", 2, 2, 0, 8, 137, 1),
 		"cannot hold 9000x9000 pixels":        hdrFile("-Y 9000 +X 9000", 1, 2, 3, 4),
+		"WebP: animations are not":            slices.Concat([]byte("RIFF....WEBPANIM"), words(6), ramp(6)),
 		"compression 4 is not":                bmpWith(40, 1, 1, 24, 4, nil, ramp(4)...),
 		"arithmetic coding are not":           bytes.Replace(goodFiles()["jpeg"], []byte{0xFF, 0xC0}, []byte{0xFF, 0xC9}, 1),
 		"30000x30000 is more than the limit":  pngClaiming(30000, 30000),
@@ -186,6 +188,19 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 		for size := range len(bytes.TrimSuffix(file, []byte("\xff\xd9"))) {
 			_, err := Decode(file[:size:size], Options{})
 			require.Error(t, err, "%s cut to %d bytes", name, size)
+		}
+	}
+}
+
+func TestDecodedSizeForeseesTheOptions(t *testing.T) {
+	for name, file := range map[string][]byte{
+		"ASTC":   ktx2Bytes(ktx2Fields{format: 183, width: 24, height: 20}, noise(64)),
+		"sRGB":   ktx2Bytes(ktx2Fields{format: 15, width: 5, height: 3}, noise(15)),
+		"16-bit": pngFile(image.NewGray16(image.Rect(0, 0, 7, 7))),
+		"ETC1S":  goodFiles()["ktx2 etc1s"],
+	} {
+		for _, options := range []Options{{}, {Mips: true}, {SRGB: true}, {Mips: true, SRGB: true}} {
+			assert.Equal(t, decoded(t, file, options).Size(), DecodedSize(file, options), "%s with %+v", name, options)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package texture
 
 import (
 	"bytes"
+	"encoding/base64"
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
@@ -12,7 +14,7 @@ import (
 
 // checkAnyFile fails if a file that is not refused gives an image that contradicts itself.
 func checkAnyFile(t require.TestingT, file []byte, options Options) {
-	if DecodedSize(file) > 1<<20 { // which a caller would refuse, and a test has no time for
+	if DecodedSize(file, options) > 1<<20 { // which a caller would refuse, and a test has no time for
 		return
 	}
 	img, err := Decode(file[:len(file):len(file)], options)
@@ -43,6 +45,9 @@ func seedFiles() map[string][]byte {
 	}
 	for _, name := range []string{"etc1s-cube", "etc1s-video", "etc1s-grey"} {
 		files[name] = testdata(name + ".ktx2")
+	}
+	for encoded := range webpSamples {
+		files[fmt.Sprint("webp ", len(encoded))], _ = base64.StdEncoding.DecodeString(encoded)
 	}
 	files["uastc"] = ktx2Bytes(ktx2Fields{model: 166, width: 9, height: 7, swizzle: "bgra"}, noise(96))
 	return files

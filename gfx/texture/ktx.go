@@ -120,8 +120,10 @@ func appendRows(tight, padded []byte, rowSize, pitch, rows int) []byte {
 
 // swapBytes changes the byte order of numbers in place, and returns them.
 func swapBytes(numbers []byte, size int) []byte {
-	for rest := numbers; len(rest) >= size; rest = rest[size:] {
-		slices.Reverse(rest[:size])
+	for offset := range size / 2 {
+		for low, high := offset, size-1-offset; high < len(numbers); low, high = low+size, high+size {
+			numbers[low], numbers[high] = numbers[high], numbers[low]
+		}
 	}
 	return numbers
 }

@@ -53,7 +53,7 @@ func measureKTX2(file []byte) (Shape, error) {
 	if err != nil {
 		return Shape{}, err
 	}
-	return k.Shape, nil
+	return k.after(Options{SRGB: k.srgb}), nil
 }
 
 func decodeKTX2(file []byte) (*Image, error) {

@@ -40,7 +40,7 @@ func TestBasisUniversalMatchesItsOwnTranscoder(t *testing.T) {
 		assert.Equal(t, test.shape, img.String())
 		assert.Equal(t, test.srgb, img.SRGB, test.name)
 		assert.Equal(t, test.checksum, crc32.ChecksumIEEE(byLevel(img)), test.name)
-		assert.Equal(t, len(img.Data), DecodedSize(file), test.name)
+		assert.Equal(t, len(img.Data), DecodedSize(file, Options{}), test.name)
 	}
 }
 

@@ -81,14 +81,4 @@ func exifOfJPEG(file []byte) []byte {
 	return picture.Exif
 }
 
-func exifOfWebP(file []byte) []byte {
-	const fileHeader, chunkHeader = 12, 8
-	for rest := file[min(fileHeader, len(file)):]; len(rest) >= chunkHeader; {
-		size := int(binary.LittleEndian.Uint32(rest[4:]))
-		if string(rest[:4]) == "EXIF" {
-			return rest[chunkHeader:min(chunkHeader+size, len(rest))]
-		}
-		rest = rest[min(chunkHeader+size+size%2, len(rest)):]
-	}
-	return nil
-}
+func exifOfWebP(file []byte) []byte { return webpChunk(file, "EXIF") }

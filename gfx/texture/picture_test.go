@@ -31,24 +31,26 @@ func TestPixelsBecomeRGBAFromTheTop(t *testing.T) {
 		require.NoError(t, err, name)
 		assert.Equal(t, test.want, img.Data, name)
 	}
-	assert.Equal(t, 16, DecodedSize(goodFiles()["tga runs"]))
+	assert.Equal(t, 16, DecodedSize(goodFiles()["tga runs"], Options{}))
 	_, err := Decode(tgaFile(1, 8, 0, ramp(6), 0, 1, 2, 0), Options{})
 	assert.ErrorContains(t, err, "TGA: colour 2 is not in the palette")
 }
 
-// The files are 2x2 pixels of the colour 250, 10, 10, as libwebp encodes them.
+// webpSamples gives the alpha of files that are 2x2 pixels of the colour 250, 10, 10, as libwebp encodes them.
+var webpSamples = map[string]byte{
+	"UklGRkAAAABXRUJQVlA4IDQAAAAQAgCdASoCAAIAAIAIJaACdLoB+AH6AAPIAP783pX/1Gr9UBv/6jZ//sNh4PxIH/9g+AAA":                                             255,
+	"UklGRmAAAABXRUJQVlA4WAoAAAAQAAAAAQAAAQAAQUxQSAUAAAAAMzMzMwBWUDggNAAAABACAJ0BKgIAAgAAgAgloAJ0ugH4AfoAA8gA/vzelf/Uav1QG//qNn/+w2Hg/Egf/2D4AAA=": 51,
+	"UklGRh4AAABXRUJQVlA4TBEAAAAvAUAAEAdQhepXoTOBiOh/AAA=":                                                                                         51,
+}
+
 func TestWebPKeepsItsColoursAndStraightAlpha(t *testing.T) {
-	for encoded, alpha := range map[string]byte{
-		"UklGRkAAAABXRUJQVlA4IDQAAAAQAgCdASoCAAIAAIAIJaACdLoB+AH6AAPIAP783pX/1Gr9UBv/6jZ//sNh4PxIH/9g+AAA":                                             255,
-		"UklGRmAAAABXRUJQVlA4WAoAAAAQAAAAAQAAAQAAQUxQSAUAAAAAMzMzMwBWUDggNAAAABACAJ0BKgIAAgAAgAgloAJ0ugH4AfoAA8gA/vzelf/Uav1QG//qNn/+w2Hg/Egf/2D4AAA=": 51,
-		"UklGRh4AAABXRUJQVlA4TBEAAAAvAUAAEAdQhepXoTOBiOh/AAA=":                                                                                         51,
-	} {
+	for encoded, alpha := range webpSamples {
 		file, err := base64.StdEncoding.DecodeString(encoded)
 		require.NoError(t, err)
 		img, err := Decode(file, Options{})
 		require.NoError(t, err)
 		assert.InDeltaSlice(t, []byte{250, 10, 10, alpha}, img.Data[12:], 2)
-		assert.Equal(t, 16, DecodedSize(file))
+		assert.Equal(t, 16, DecodedSize(file, Options{}))
 	}
 }
 

@@ -2,6 +2,7 @@ package texture
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"image"
 
@@ -13,6 +14,9 @@ import (
 
 // measureWebP sets no bound on pixels per byte: a lossless picture of one colour has a fixed size.
 func measureWebP(file []byte) (Shape, error) {
+	if webpChunk(file, "ANIM") != nil {
+		return Shape{}, errors.New("animations are not supported")
+	}
 	config, err := webp.DecodeConfig(bytes.NewReader(file))
 	if err != nil {
 		return Shape{}, err
@@ -45,6 +49,19 @@ func decodeWebP(file []byte) (*Image, error) {
 		return owned(shape, pixels), nil
 	}
 	return owned(shape, straightPixels(picture)), nil
+}
+
+// webpChunk returns the first chunk of a kind, or nil.
+func webpChunk(file []byte, kind string) []byte {
+	const fileHeader, chunkHeader = 12, 8
+	for rest := file[min(fileHeader, len(file)):]; len(rest) >= chunkHeader; {
+		size := int(binary.LittleEndian.Uint32(rest[4:]))
+		if string(rest[:4]) == kind {
+			return rest[chunkHeader:min(chunkHeader+size, len(rest))]
+		}
+		rest = rest[min(chunkHeader+size+size%2, len(rest)):]
+	}
+	return nil
 }
 
 // fromVideoRange converts a lossy picture. Package image assumes JPEG's range, which would wash it out.

@@ -47,17 +47,33 @@ func (p *Plane) Row(scratch []byte, y, height int) []byte {
 
 // double weights the nearer sample three to one, on both axes.
 func double(out, near, far []byte) {
-	left := 3*uint(near[0]) + uint(far[0])
-	out[0] = byte((left + 2) / 4)
-	far = far[:len(near)]
-	for x := 1; x < len(near); x++ {
-		right := 3*uint(near[x]) + uint(far[x])
-		binary.LittleEndian.PutUint16(out[2*x-1:], uint16((3*left+right+7)/16|(left+3*right+8)/16<<8))
-		left = right
+	one := func(x int) uint64 { return 3*uint64(near[x]) + uint64(far[x]) }
+	four := func(x int) uint64 { return 3*spread(near[x:x+4]) + spread(far[x:x+4]) }
+	out[0] = byte((one(0) + 2) / 4)
+	x := 1
+	for ; x+4 <= len(near); x += 4 {
+		binary.LittleEndian.PutUint64(out[2*x-1:], between(four(x-1), four(x)))
+	}
+	for ; x < len(near); x++ {
+		binary.LittleEndian.PutUint16(out[2*x-1:], uint16(between(one(x-1), one(x))))
 	}
 	if len(out)%2 == 0 {
-		out[len(out)-1] = byte((left + 2) / 4)
+		out[len(out)-1] = byte((one(x-1) + 2) / 4)
 	}
+}
+
+const everyLane, lowBytes = 0x0001000100010001, 0x00FF00FF00FF00FF
+
+// spread gives each of four bytes a lane of 16 bits.
+func spread(four []byte) uint64 {
+	lanes := uint64(binary.LittleEndian.Uint32(four))
+	lanes = (lanes | lanes<<16) & 0x0000FFFF0000FFFF
+	return (lanes | lanes<<8) & lowBytes
+}
+
+// between returns, in each lane, the two samples between those of left and right, which are four times too large.
+func between(left, right uint64) uint64 {
+	return (3*left+right+7*everyLane)>>4&lowBytes | (left+3*right+8*everyLane)>>4&lowBytes<<8
 }
 
 // Matrix converts by BT.601. Each table holds what a sample adds to red, green and blue, in three
