@@ -103,13 +103,13 @@ func (L *State) ReturnError(value Value, level int) Value {
 func (L *State) runtimeError(format string, args ...any) {
 	L = L.g.current
 	L.enter()
-	message := fmt.Sprintf(format, args...)
+	message := make([]byte, 0, 128)
 	if f := L.frame; f.closure != nil {
 		p := f.closure.proto
-		source := bytecode.ChunkID(p.Source)
-		message = source + ":" + strconv.Itoa(p.line(p.index(f.pc))) + ": " + message
+		message = append(append(message, bytecode.ChunkID(p.Source)...), ':')
+		message = append(strconv.AppendInt(message, int64(p.line(p.index(f.pc))), 10), ": "...)
 	}
-	L.Throw(L.NewString(message))
+	panic(&raised{value: L.NewString(string(fmt.Appendf(message, format, args...)))})
 }
 
 func (L *State) completeMessage(failure *raised) {

@@ -13,10 +13,6 @@ import (
 // maxNesting bounds calls from Go and resumes inside each other, and so Go's stack.
 const maxNesting = 200
 
-// maxProtectedCalls bounds pcalls inside each other. They need no Go stack, but an
-// error that each one passes on with its position would grow without end.
-const maxProtectedCalls = 1000
-
 // Call calls fn and returns its results. A failure is an [*Error], and leaves the
 // state usable. A host function passes such an error on with [State.Raise].
 func (L *State) Call(fn Value, args ...Value) ([]Value, error) {

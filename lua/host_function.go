@@ -115,18 +115,6 @@ func (L *State) ReturnCall(then Function, fn Value, args ...Value) Value {
 	return L.requestCall(roleContinuing, fn, args)
 }
 
-// ReturnProtectedCall ends the running host function as xpcall does: with true and
-// fn's results, or false and the error. The message handler may be Nil.
-func (L *State) ReturnProtectedCall(handler, fn Value, args ...Value) Value {
-	L.Push(handler)
-	L.requestCall(roleProtected, fn, args)
-	// Raised inside the call, and at multiples only, so that a message handler has room too.
-	if L.protected++; L.protected%maxProtectedCalls == 0 {
-		L.runtimeError("C stack overflow")
-	}
-	return Nil
-}
-
 func (L *State) requestCall(waitAs role, fn Value, args []Value) Value {
 	slot := L.top
 	L.push(fn)

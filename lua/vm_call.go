@@ -180,7 +180,9 @@ func (L *State) finishHostCall(result Value) {
 		return
 	}
 	L.enter()
-	L.g.drive(L.afterHost(result))
+	if !L.enterProtected() {
+		L.g.drive(L.afterHost(result))
+	}
 }
 
 // returnFromLua returns count values from R[A] on, or all of them if count is -1.
@@ -200,6 +202,9 @@ func (L *State) returnFromLua(count int) step {
 	}
 	if count >= 0 {
 		L.top = first + count
+	}
+	if f.want == thenHost && L.leaveProtected(first) {
+		return step{}
 	}
 	return L.finishCall(first)
 }

@@ -23,17 +23,24 @@ const (
 // unusual, a mistake included, is left to packValues.
 func packRecords(target []byte, record *layout.Record, values []lua.Value) (failed int, err error) {
 	width := len(record.Fields())
+	if len(values) <= blockValues { // spares a short list the division
+		return packBlock(target, record, values)
+	}
 	records := max(minColumnRecords, blockValues/width)
 	for done := 0; done < len(values); done, target = done+records*width, target[min(records*record.Size(), len(target)):] {
 		block := values[done:min(done+records*width, len(values))]
-		if len(block) >= minColumnRecords*width && packColumns(target, record, block) {
-			continue
-		}
-		if failed, err := packValues(target, record, block); err != nil {
+		if failed, err := packBlock(target, record, block); err != nil {
 			return done + failed, err
 		}
 	}
 	return 0, nil
+}
+
+func packBlock(target []byte, record *layout.Record, block []lua.Value) (failed int, err error) {
+	if len(block) >= minColumnRecords*len(record.Fields()) && packColumns(target, record, block) {
+		return 0, nil
+	}
+	return packValues(target, record, block)
 }
 
 func packColumns(target []byte, record *layout.Record, values []lua.Value) bool {
