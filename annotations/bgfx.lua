@@ -24,6 +24,11 @@ function bgfx.set_platform_data(data) end
 ---@param format? string
 function bgfx.reset(width, height, flags, format) end
 
+--- Is reset for a window whose size has changed. The flags, the format and the views' frame buffers stay, and a view that covered all of its target goes on doing so.
+---@param width integer
+---@param height integer
+function bgfx.resize(width, height) end
+
 --- Ends the frame, hands it to the render thread and returns its number. Memory buffers are released in the second frame after their handoff.
 ---@param capture? boolean
 ---@return integer
@@ -52,10 +57,10 @@ function bgfx.get_stats(what, into) end
 ---@return integer
 function bgfx.get_memory() end
 
---- Captures the back buffer, or a window's frame buffer, at the end of this frame. The picture arrives with the second frame from now.
----@param window? FrameBuffer
+--- Captures the back buffer, or a frame buffer's first colour attachment, at the end of this frame. The picture arrives with the second frame from now.
+---@param target? FrameBuffer
 ---@param name? string
-function bgfx.request_screenshot(window, name) end
+function bgfx.request_screenshot(target, name) end
 
 --- Takes the oldest capture, or returns no values. Pixels are the bytes B, G, R, A, top row first.
 ---@return string? name

@@ -80,9 +80,16 @@ func (e *Encoder) SetBuffer(stage int, storage Handle, access Access) error {
 	}
 	binding, err := e.r.bufferBinding(op, stage, storage, access)
 	if err == nil {
-		e.bind(binding)
+		e.bindBuffer(binding)
 	}
 	return err
+}
+
+func (e *Encoder) bindBuffer(binding driver.Binding) {
+	if e.bind(binding); binding.Write {
+		b := at[*buffer](e.r, binding.Resource)
+		b.indices, b.verticesNeeded = nil, 0
+	}
 }
 
 func (r *Renderer) bufferBinding(op string, stage int, storage Handle, access Access) (driver.Binding, error) {

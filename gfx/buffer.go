@@ -1,8 +1,6 @@
 package gfx
 
 import (
-	"encoding/binary"
-
 	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/membuf"
@@ -16,7 +14,8 @@ type buffer struct {
 	stride int            // of a vertex, index or command; 1 when typeless
 	count  int            // of those
 
-	// verticesNeeded is one more than the largest index, or 0 if that is not known.
+	// indices is nil, and verticesNeeded 0, if they are not known. Otherwise that is one more than the largest, or changeable.
+	indices        *indexCopy
 	verticesNeeded int64
 
 	// layoutIndex is where frame number layoutFrame lists the layout.
@@ -98,11 +97,12 @@ func (r *Renderer) createZeroed(op string, kind Kind, b *buffer, count int) (Han
 		return 0, err
 	}
 	size := count * b.stride
-	if err := r.admit(op, kind, size); err != nil {
+	if err := r.admit(op, kind, size+b.copySize(kind, size)); err != nil {
 		return 0, err
 	}
 	b.count = count
 	h := r.add(b, kind, size)
+	r.keepIndices(b, nil)
 	r.recording.Change(func(d driver.Driver) { d.CreateBuffer(h.ID(), size, nil) })
 	return h, nil
 }
@@ -115,14 +115,12 @@ func (r *Renderer) createFilled(op string, kind Kind, b *buffer, source membuf.S
 	if b.flags&BufferGrow != 0 && !kind.isDynamic() {
 		return 0, fail(op, ErrArgument, "only a dynamic buffer can grow (flag a)")
 	}
-	if err := r.admit(op, kind, len(bytes)); err != nil {
+	if err := r.admit(op, kind, len(bytes)+b.copySize(kind, len(bytes))); err != nil {
 		return 0, err
 	}
 	b.count = len(bytes) / b.stride
-	if kind == KindIndexBuffer && b.flags&BufferComputeWrite == 0 {
-		b.verticesNeeded = verticesNeeded(bytes, b.stride)
-	}
 	h := r.add(b, kind, len(bytes))
+	r.keepIndices(b, bytes)
 	data := r.recording.Borrow(source)
 	r.recording.Change(func(d driver.Driver) { d.CreateBuffer(h.ID(), len(data), data) })
 	return h, nil
@@ -156,23 +154,6 @@ func (b *buffer) checkData(op string, kind Kind, source membuf.Source) ([]byte, 
 	return bytes, nil
 }
 
-func verticesNeeded(indices []byte, size int) int64 {
-	if len(indices) == 0 {
-		return 0
-	}
-	var largest uint32
-	if size == 2 {
-		for ; len(indices) >= 2; indices = indices[2:] {
-			largest = max(largest, uint32(binary.LittleEndian.Uint16(indices)))
-		}
-	} else {
-		for ; len(indices) >= 4; indices = indices[4:] {
-			largest = max(largest, binary.LittleEndian.Uint32(indices))
-		}
-	}
-	return int64(largest) + 1
-}
-
 // Update overwrites a dynamic vertex or index buffer from element start on. All
 // of a frame's updates precede all of its draws. With BufferGrow, data larger than
 // the whole buffer replaces it by one just large enough.
@@ -199,13 +180,20 @@ func (r *Renderer) Update(h Handle, start int, data membuf.Source) error {
 			return err
 		}
 	}
+	if b.indices != nil {
+		b.indices.write(offset, bytes)
+	}
 	f.UpdateBuffer(b.id, offset, f.Borrow(data))
 	return nil
 }
 
 func (r *Renderer) grow(op string, b *buffer, size int) error {
-	if err := firstError(within(op, "the new size in bytes", size, 0, MaxBufferSize), r.admitBytes(op, size-b.size)); err != nil {
+	copied := b.copySize(b.kind, size-b.size)
+	if err := firstError(within(op, "the new size in bytes", size, 0, MaxBufferSize), r.admitBytes(op, size-b.size+copied)); err != nil {
 		return err
+	}
+	if r.charge(&b.resource, copied); b.indices != nil {
+		*b.indices = indexCopy{size: b.stride}
 	}
 	r.resize(&b.resource, size)
 	b.count = size / b.stride

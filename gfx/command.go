@@ -119,7 +119,7 @@ func (e *Encoder) command(op string, c []byte, apply bool) (int, error) {
 	case c[0] == bufferCommand && len(c) >= bufferCommandSize:
 		binding, err := e.r.bufferBinding(op, int(c[1]), Handle(little.Uint64(c[2:])), Access(c[10]))
 		if err == nil && apply {
-			e.bind(binding)
+			e.bindBuffer(binding)
 		}
 		return bufferCommandSize, err
 	}

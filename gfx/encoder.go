@@ -32,7 +32,7 @@ type Encoder struct {
 	// moreStreams says that one above 0 may be bound.
 	moreStreams    bool
 	indexCount     uint32
-	verticesNeeded int64 // by the indices, if that is known
+	verticesNeeded int64 // by all of the index buffer
 
 	bindings       []driver.Binding
 	bindingsListed bool // item names a copy of bindings in the frame
@@ -158,21 +158,24 @@ func (r *Renderer) pinDrawState() {
 		r.release(res)
 	}
 	r.pinned = frame.Emptied(r.pinned)
-	pin := func(id driver.ID) {
-		if id >= driver.FirstResourceID {
-			res := r.slots[id].object.base()
-			res.holds++
-			r.pinned = append(r.pinned, res)
-		}
+	r.encoder.named(r.pin)
+}
+
+// pin holds a resource until the frame ends.
+func (r *Renderer) pin(id driver.ID) {
+	if id >= driver.FirstResourceID {
+		res := r.slots[id].object.base()
+		res.holds++
+		r.pinned = append(r.pinned, res)
 	}
-	e := &r.encoder
-	for i := range driver.MaxStreams {
-		pin(e.stream(i).Buffer)
-	}
-	pin(e.item.IndexBuffer)
-	pin(e.extra.Instances.Buffer)
+}
+
+// named calls visit with the resources of the pending draw state.
+func (e *Encoder) named(visit func(driver.ID)) {
+	e.item.Named(visit)
+	e.extra.Named(visit)
 	for _, binding := range e.bindings {
-		pin(binding.Resource)
+		visit(binding.Resource)
 	}
 }
 
@@ -266,8 +269,10 @@ func (e *Encoder) SetTransform(m *Matrix) (int, error) {
 		return 0, e.ended(op)
 	case m == nil:
 		return 0, fail(op, ErrArgument, "the matrix is nil")
-	case len(f.Matrices) >= maxMatrices:
-		return 0, tooManyMatrices(op)
+	case len(f.Matrices) >= min(cap(f.Matrices), maxMatrices):
+		if err := e.admitMatrices(op, 1); err != nil {
+			return 0, err
+		}
 	}
 	slot := len(f.Matrices)
 	f.Matrices = append(f.Matrices, *m)
@@ -275,8 +280,11 @@ func (e *Encoder) SetTransform(m *Matrix) (int, error) {
 	return slot, nil
 }
 
-func tooManyMatrices(op string) error {
-	return fail(op, ErrLimit, "a frame may have at most %d matrices", maxMatrices)
+func (e *Encoder) admitMatrices(op string, count int) error {
+	if count > maxMatrices-len(e.frame.Matrices) {
+		return fail(op, ErrLimit, "a frame may have at most %d matrices", maxMatrices)
+	}
+	return e.r.admitRecording(op, frame.Growth(e.frame.Matrices, count))
 }
 
 // SetTransformCached uses count consecutive slots of this frame's cache as the
@@ -311,8 +319,9 @@ func (e *Encoder) AllocTransforms(count int) (int, []Matrix, error) {
 		return 0, nil, e.ended(op)
 	case count < 1:
 		return 0, nil, fail(op, ErrRange, "the number of matrices is %d, but must be at least 1", count)
-	case count > maxMatrices-len(f.Matrices):
-		return 0, nil, tooManyMatrices(op)
+	}
+	if err := e.admitMatrices(op, count); err != nil {
+		return 0, nil, err
 	}
 	first := len(f.Matrices)
 	f.Matrices = slices.Grow(f.Matrices, count)[:first+count]

@@ -3,6 +3,7 @@ package gfx_test
 import (
 	"errors"
 	"runtime"
+	"strconv"
 	"testing"
 	"time"
 
@@ -159,17 +160,47 @@ func TestResetRebindsViewsAndResizesTextures(t *testing.T) {
 	assert.Len(t, f.Screenshot().Pixels, 16*4)
 }
 
-func TestScreenshotQueue(t *testing.T) {
+func TestNoScreenshotIsDropped(t *testing.T) {
 	f := newFixture(t)
-	offScreen := must(f.CreateFrameBuffer(gfx.TextureDesc{Format: texture.RGBA8, Width: 1, Height: 1}))
-	for range 20 {
-		f.ok(f.RequestScreenshot(offScreen, "ignored"), f.RequestScreenshot(0, "kept"), f.RequestScreenshot(0, "ignored"))
-		f.run()
+	half := must(f.CreateFrameBuffer(gfx.TextureDesc{Format: texture.RGBA8, Ratio: gfx.RatioHalf}))
+	for i := range 256 {
+		f.ok(f.RequestScreenshot([]gfx.FrameBuffer{0, half}[i%2], strconv.Itoa(i)))
+		if i == 9 {
+			f.ok(f.Reset(8, 4, 0, 0))
+		}
+		if i%10 == 9 {
+			f.run()
+		}
 	}
-	for range 16 {
-		assert.Equal(t, "kept", f.Screenshot().Name)
+	checkRefusals(t, []refusal{
+		{f.RequestScreenshot(0, ""), gfx.ErrLimit, "256 screenshots are waiting"},
+		{f.RequestScreenshot(must(f.CreateFrameBuffer(gfx.TextureDesc{Format: texture.D16, Width: 1, Height: 1})), ""), gfx.ErrArgument, "has no picture"},
+	})
+	f.run()
+	for i := range 256 {
+		shot := f.Screenshot()
+		require.Equal(t, []any{strconv.Itoa(i), 8 >> (i % 2), 128 >> (i % 2 * 2)}, []any{shot.Name, shot.Width, len(shot.Pixels)})
 	}
 	assert.Nil(t, f.Screenshot())
+}
+
+func TestResizeKeepsFlagsAndTargets(t *testing.T) {
+	f := newFixture(t)
+	f.ok(f.Reset(64, 64, gfx.ResetSRGB, 0))
+	half := must(f.CreateFrameBuffer(gfx.TextureDesc{Format: texture.R8, Ratio: gfx.RatioHalf}))
+	f.ok(f.SetViewFrameBuffer(1, half), f.SetViewRect(2, 0, 0, 10, 10), f.Resize(200, 100))
+	for view, want := range [][]any{{200, 100, texture.RGBA8, true}, {100, 50, texture.R8, false}, {10, 10, texture.RGBA8, true}} {
+		info := must(f.ViewInfo(view))
+		assert.Equal(t, want, []any{info.Width, info.Height, info.Format, info.SRGB})
+	}
+}
+
+func TestAbandonDropsTheDraws(t *testing.T) {
+	f := newFixture(t)
+	f.draw(0, 1, f.program, 0)
+	f.Abandon()
+	f.draw(1, 2, f.program, 0)
+	assert.Equal(t, []int{2}, tags(f.run()))
 }
 
 func TestQueryResultsHaveAFixedLatency(t *testing.T) {

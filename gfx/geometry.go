@@ -38,6 +38,9 @@ func (e *Encoder) SetVertexBuffer(index int, vertices VertexBuffer, start, count
 		if vertex == nil {
 			return fail(op, ErrArgument, "the %v is typeless, and needs a layout", &b.resource)
 		}
+		if err := e.r.admitLayout(op); err != nil {
+			return err
+		}
 		stride := vertex.Stride()
 		return e.bindStream(op, index, frame.Stream{Buffer: b.id, Layout: f.ListLayout(vertex)}, stride, b.size/stride, start, count)
 	}
@@ -53,7 +56,7 @@ func (e *Encoder) SetTransientVertices(index int, vertices *TransientVertices, s
 	if e.frame == nil || uint(index) >= driver.MaxStreams || start|count < 0 {
 		return e.badStream(op, index, start, count)
 	}
-	if err := vertices.check(op, e.r); err != nil {
+	if err := firstError(vertices.check(op, e.r), e.r.admitLayout(op)); err != nil {
 		return err
 	}
 	s := frame.Stream{Buffer: driver.TransientVertexID, Offset: uint32(vertices.offset), Layout: e.frame.ListLayout(vertices.layout)}
@@ -99,9 +102,7 @@ func (e *Encoder) SetIndexBuffer(indices IndexBuffer, start, count int) error {
 		return e.r.badHandle(op, Handle(indices), "index buffer")
 	}
 	e.bindIndices(b.id, b.stride, 0, b.count, start, count)
-	if int(e.indexCount) == b.count {
-		e.verticesNeeded = b.verticesNeeded
-	}
+	e.verticesNeeded = b.verticesNeeded
 	return nil
 }
 
@@ -115,13 +116,14 @@ func (e *Encoder) SetTransientIndices(indices *TransientIndices, start, count in
 		return err
 	}
 	e.bindIndices(driver.TransientIndexID, indices.stride, indices.offset/indices.stride, indices.count, start, count)
+	e.verticesNeeded = changeable
 	return nil
 }
 
 func (e *Encoder) bindIndices(id driver.ID, size, base, total, start, count int) {
 	start = min(start, total)
 	e.item.IndexBuffer, e.item.IndexSize, e.item.FirstIndex = id, uint8(size), uint32(base+start)
-	e.indexCount, e.verticesNeeded = uint32(min(count, total-start)), 0
+	e.indexCount = uint32(min(count, total-start))
 }
 
 // SetInstanceData draws once for each of the first count records; All is all of them.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/internal/frame"
 	"github.com/luagfx/luagfx/gfx/shader"
 )
 
@@ -21,13 +22,16 @@ type shaderObject struct {
 
 func (s *shaderObject) forget(r *Renderer) {
 	delete(r.shaders, s.key)
-	r.bytesKept -= int64(len(s.source.Source))
 }
+
+// programBytes is a low estimate of what a device keeps for a linked program.
+const programBytes = 32 << 10
 
 type program struct {
 	resource // its parts are its shaders
 	key      programKey
 	compute  bool
+	used     bool // by some draw or dispatch
 	rank     uint32
 	reads    []*variable
 }
@@ -67,9 +71,9 @@ func (r *Renderer) CreateShader(file []byte) (Shader, error) {
 	}
 	s := &shaderObject{key: key, source: source}
 	r.shaders[key] = s
-	r.bytesKept += int64(len(source.Source))
 	r.bytesCreated += int64(len(source.Source))
 	h := r.add(s, KindShader, 0)
+	r.charge(&s.resource, len(source.Source))
 	for _, declared := range uniforms {
 		s.attach(&r.declare(declared).resource)
 	}
@@ -83,7 +87,12 @@ func (r *Renderer) admitDeclared(op string, source *shader.Shader) ([]shader.Uni
 	for _, declared := range source.Uniforms {
 		if typ, seen := types[declared.Name]; seen && typ != declared.Type {
 			return nil, fail(op, ErrShader, "the uniform %s is declared as both a %v and a %v", declared.Name, typ, declared.Type)
-		} else if seen || isPredefined(declared.Name) {
+		} else if seen {
+			continue
+		}
+		if typ, predefined := frame.PredefinedType(declared.Name); predefined && typ != declared.Type {
+			return nil, fail(op, ErrShader, "the uniform %s is declared as a %v, but the renderer sets it as a %v", declared.Name, declared.Type, typ)
+		} else if predefined {
 			continue
 		}
 		if err := r.admitUniform(op, declared); err != nil {
@@ -113,6 +122,7 @@ func (r *Renderer) ShaderUniforms(h Shader) ([]Uniform, error) {
 	uniforms := make([]Uniform, len(s.parts))
 	for i, part := range s.parts {
 		uniforms[i] = Uniform(r.borrow(part))
+		at[*uniform](r, part.id).variable.known = true
 	}
 	return uniforms, nil
 }
@@ -142,6 +152,7 @@ func (r *Renderer) CreateProgram(first, second Shader, handOver bool) (Program, 
 		}
 		p.key, r.programs[key] = key, p
 		h = r.add(p, KindProgram, 0)
+		r.charge(&p.resource, programBytes)
 		for _, s := range shaders {
 			p.attach(&s.resource)
 		}
@@ -205,7 +216,7 @@ func (r *Renderer) programShaders(op string, first, second Shader) ([]*shaderObj
 }
 
 func (r *Renderer) link(op string, shaders []*shaderObject) (*program, error) {
-	if err := r.admit(op, KindProgram, 0); err != nil {
+	if err := r.admit(op, KindProgram, programBytes); err != nil {
 		return nil, err
 	}
 	p := &program{compute: shaders[0].source.Stage == shader.Compute}

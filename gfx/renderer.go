@@ -24,11 +24,15 @@ type Config struct {
 	// TransientVertexBytes, which instance data shares, and TransientIndexBytes
 	// are what one frame may allocate: 6 MiB and 2 MiB.
 	TransientVertexBytes, TransientIndexBytes int
-	// MemoryLimit bounds all buffers, textures, shader sources and uniform values together,
-	// and the back buffer by itself: 4 GiB. A software device takes them from the process's memory.
+	// MemoryLimit bounds each of three things: all resources and screenshots together, the back buffer,
+	// and what two frames record. It is 4 GiB. A software device takes them from the process's memory.
 	MemoryLimit int64
 	// FrameEnded, if set, is called once each Frame, and Shutdown, has released its loans. Its error is theirs.
 	FrameEnded func() error
+	// HandleEnded, if set, hears of each handle that a Destroy ends. It must not call the renderer.
+	HandleEnded func(Handle)
+	// Warn takes the mistakes that are no errors, such as a uniform that was never created. The default is package log.
+	Warn func(message string)
 }
 
 // Renderer owns a driver, its thread, and all resources.
@@ -41,6 +45,9 @@ type Renderer struct {
 
 	// The render thread has last, the frame before the recording, until Wait returns.
 	recording, last *frame.Frame
+	lateChecks      []lateCheck
+	firstUsed       []*program
+	warnings        int
 	reservations    []reservation
 	readSize        int // of the recording's read-backs
 
@@ -65,7 +72,7 @@ type Renderer struct {
 	variables    map[string]*variable
 
 	bytesInUse, bytesCreated int64
-	// bytesKept is shader sources and uniform values, which count towards the memory limit too.
+	// bytesKept is host memory, such as shader sources, uniform values and screenshots, which counts towards the memory limit too.
 	bytesKept    int64
 	screenshots  []*Screenshot
 	lastStats    FrameStats
@@ -90,7 +97,7 @@ func New(d driver.Driver, config Config) (*Renderer, error) {
 		return nil, err
 	}
 	r := &Renderer{
-		table: table{slots: make([]slot, driver.FirstResourceID)}, config: config,
+		table: table{slots: make([]slot, driver.FirstResourceID), ended: config.HandleEnded}, config: config,
 		recording: frame.New(1), last: frame.New(0), thread: frame.Start(d),
 		shaders: map[shaderKey]*shaderObject{}, programs: map[programKey]*program{}, variables: map[string]*variable{},
 		lastFrameEnd: time.Now(),
@@ -128,7 +135,8 @@ func (r *Renderer) FrameNumber() int { return r.recording.Settings.Number - 1 }
 // It waits for the previous frame to finish, hands this one to the render
 // thread, and then settles the previous one: its loans are released, and its
 // read-backs, screenshots, query results and statistics arrive. If the driver
-// failed in it, Frame does all that and returns an ErrDriver as well.
+// failed in it, Frame does all that and returns an ErrDriver as well. A stray
+// index in a dynamic or transient buffer is an ErrRange likewise, and its draw is left out.
 func (r *Renderer) Frame() (int, error) {
 	const op = "frame"
 	if r.closed {
@@ -146,6 +154,7 @@ func (r *Renderer) Frame() (int, error) {
 // swap submits the recording, and settles the frame before it.
 func (r *Renderer) swap(present bool) error {
 	current, previous := r.recording, r.last
+	refused := r.sealIndices(current)
 	r.seal(current)
 	current.Present = present
 	r.thread.Execute(current)
@@ -153,7 +162,7 @@ func (r *Renderer) swap(present bool) error {
 	previous.Reset(current.Settings.Number + 1)
 	r.recording, r.last = previous, current
 	r.encoder.carryOver(previous)
-	return err
+	return errors.Join(refused, err)
 }
 
 func (r *Renderer) frameEnded() error {
@@ -183,10 +192,11 @@ func (r *Renderer) seal(f *frame.Frame) {
 	r.reservations = frame.Emptied(r.reservations)
 	r.sealViews(f)
 	r.sealTransfers(f)
-	r.sealCaptures(f)
+	r.checkFirstUses()
 	r.sealText(f)
 	r.pinDrawState()
 	r.sweep()
+	r.freeIDs, r.heldIDs = append(r.freeIDs, r.heldIDs...), r.heldIDs[:0]
 }
 
 // settle takes in the results of an executed frame.
@@ -194,6 +204,9 @@ func (r *Renderer) settle(f *frame.Frame) error {
 	f.ReleaseLoans()
 	r.takeScreenshots(f)
 	r.takeStats(f)
+	for _, message := range f.Warnings {
+		r.warn(message)
+	}
 	if f.Completed {
 		for _, query := range f.Queries {
 			*query.Result = frame.QueryResult{Samples: query.Samples, Known: true}
@@ -251,7 +264,10 @@ func (r *Renderer) Shutdown() error {
 
 // Abandon drops the draws, dispatches and blits recorded since the last Frame, so that a Shutdown
 // need not wait for the work of a script that was cancelled. Creations and updates stay.
-func (r *Renderer) Abandon() { r.recording.DropWork() }
+func (r *Renderer) Abandon() {
+	r.recording.DropWork()
+	r.lateChecks, r.firstUsed = r.lateChecks[:0], frame.Emptied(r.firstUsed)
+}
 
 // call runs f on the render thread, and waits for it.
 func (r *Renderer) call(op string, f func(driver.Driver) error) error {
@@ -261,48 +277,6 @@ func (r *Renderer) call(op string, f func(driver.Driver) error) error {
 func (r *Renderer) closeDriver() error {
 	defer r.thread.Stop()
 	return r.call("shutdown", func(d driver.Driver) error { d.Close(); return nil })
-}
-
-// Size returns the size of the back buffer.
-func (r *Renderer) Size() (width, height int) { return r.backBuffer.Width, r.backBuffer.Height }
-
-// ResetFlags returns the flags of the last Reset.
-func (r *Renderer) ResetFlags() ResetFlags { return r.resetFlags }
-
-// Reset sets the back buffer's size, which is clamped to what the device can do,
-// its flags and, unless that is Unknown, its format. If anything changes, every
-// view is pointed at the back buffer again, and textures sized by a Ratio are
-// reallocated and lose their contents.
-func (r *Renderer) Reset(width, height int, flags ResetFlags, format texture.Format) error {
-	const op = "reset"
-	if r.closed {
-		return shutDown(op)
-	}
-	if width < 0 || height < 0 {
-		return fail(op, ErrRange, "the size is %dx%d, but cannot be negative", width, height)
-	}
-	limits := &r.caps.Limits
-	desc := driver.SurfaceDesc{
-		Width: min(max(width, 1), limits.TextureSize), Height: min(max(height, 1), limits.TextureSize),
-		Format: cmp.Or(format, r.backBuffer.Format), Samples: min(flags.samples(), limits.Samples), SRGB: flags&ResetSRGB != 0,
-	}
-	if desc == r.backBuffer && flags == r.resetFlags {
-		return nil
-	}
-	if err := r.checkSurface(op, desc); err != nil {
-		return err
-	}
-	if err := firstError(r.admitBytes(op, r.growthOfRatioTextures(desc)), r.admitChange(op)); err != nil {
-		return err
-	}
-	r.backBufferChanged = r.backBufferChanged || desc != r.backBuffer
-	r.backBuffer, r.resetFlags = desc, flags
-	for i := range r.views {
-		r.views[i].setTarget(r, nil)
-	}
-	r.reallocateRatioTextures()
-	r.fitText(&r.text, cmp.Or(r.text.CellHeight, cellHeight))
-	return nil
 }
 
 // SetDebug replaces the debug flags.

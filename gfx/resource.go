@@ -1,6 +1,10 @@
 package gfx
 
-import "github.com/luagfx/luagfx/gfx/driver"
+import (
+	"strings"
+
+	"github.com/luagfx/luagfx/gfx/driver"
+)
 
 // This file keeps the counts that decide how long a resource lives.
 //
@@ -15,6 +19,7 @@ type resource struct {
 	kind Kind
 	name string
 	size int // bytes of device memory
+	kept int // bytes of host memory
 
 	claims  int // creations not yet destroyed or handed over
 	links   int // Retain calls not yet let go
@@ -44,9 +49,11 @@ type slot struct {
 type table struct {
 	slots     []slot
 	freeIDs   []driver.ID
+	heldIDs   []driver.ID // freed, but not to be used before the next frame
 	counts    [KindCount]int
-	unsure    []*resource // whose counts fell, to examine when the frame ends
-	abandoned []Handle    // queued by LetGo
+	unsure    []*resource  // whose counts fell, to examine when the frame ends
+	abandoned []Handle     // queued by LetGo
+	ended     func(Handle) // Config.HandleEnded
 }
 
 // find returns the object that h names, or nil.
@@ -88,32 +95,6 @@ func (res *resource) String() string {
 	return res.kind.String() + ` "` + res.name + `"`
 }
 
-// admit checks that there is room for one more resource of a kind and size.
-func (r *Renderer) admit(op string, kind Kind, size int) error {
-	if r.closed {
-		return shutDown(op)
-	}
-	if limit := r.caps.Limits.of(kind); r.counts[kind] >= limit {
-		return fail(op, ErrLimit, "there may be at most %d resources of the kind %v; destroyed ones count until the frame ends", limit, kind)
-	}
-	return r.admitBytes(op, size)
-}
-
-func (r *Renderer) admitBytes(op string, size int) error {
-	if used := r.bytesInUse + r.bytesKept; used+int64(size) > r.config.MemoryLimit {
-		return fail(op, ErrLimit, "%d more bytes beside the %d in use would pass the limit of %d bytes of device memory",
-			size, used, r.config.MemoryLimit)
-	}
-	return nil
-}
-
-func (r *Renderer) admitChange(op string) error {
-	if r.recording.Changes() >= maxChanges {
-		return fail(op, ErrLimit, "a frame may have at most %d creations and updates", maxChanges)
-	}
-	return nil
-}
-
 // nextID returns the ID that add will use.
 func (t *table) nextID() driver.ID {
 	if n := len(t.freeIDs); n > 0 {
@@ -121,6 +102,9 @@ func (t *table) nextID() driver.ID {
 	}
 	return driver.ID(len(t.slots))
 }
+
+// resourceBytes is about what the renderer and a driver keep for any resource.
+const resourceBytes = 512
 
 // add enters an admitted object, and returns the creator's handle.
 func (r *Renderer) add(obj object, kind Kind, size int) Handle {
@@ -134,6 +118,7 @@ func (r *Renderer) add(obj object, kind Kind, size int) Handle {
 	r.slots[res.id].object = obj
 	r.counts[kind]++
 	r.resize(res, size)
+	r.charge(res, resourceBytes)
 	return r.claim(res)
 }
 
@@ -187,6 +172,9 @@ func (t *table) release(res *resource) {
 
 // invalidate ends the life of a handle, and of those that only it kept valid.
 func (t *table) invalidate(res *resource) {
+	if h := t.slots[res.id].handle; h != 0 && t.ended != nil {
+		t.ended(h)
+	}
 	t.slots[res.id].handle = 0
 	res.claims, res.links = 0, 0
 	t.unsure = append(t.unsure, res)
@@ -232,6 +220,7 @@ func (r *Renderer) free(res *resource) {
 	r.freeIDs = append(r.freeIDs, res.id)
 	r.counts[res.kind]--
 	r.resize(res, 0)
+	r.charge(res, -res.kept)
 	for _, part := range res.parts {
 		if res.lends {
 			part.lenders--
@@ -308,10 +297,11 @@ func (r *Renderer) SetName(h Handle, name string) error {
 	if res.kind == KindUniform {
 		return fail(op, ErrArgument, "%v cannot be renamed", res)
 	}
-	if err := firstError(checkName(op, name), r.admitChange(op)); err != nil {
+	if err := firstError(checkName(op, name), r.admitChange(op), r.admitBytes(op, len(name))); err != nil {
 		return err
 	}
-	res.name = name
+	r.charge(res, len(name)-len(res.name))
+	res.name = strings.Clone(name)
 	if res.kind != KindShader {
 		id := res.id
 		r.recording.Change(func(d driver.Driver) { d.Label(id, name) })

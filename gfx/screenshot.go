@@ -8,12 +8,10 @@ import (
 	"github.com/luagfx/luagfx/gfx/internal/frame"
 )
 
-const (
-	maxCapturesPerFrame  = 4
-	maxQueuedScreenshots = 16
-)
+// maxScreenshots bounds those that were requested and not yet taken.
+const maxScreenshots = 256
 
-// Screenshot is a picture of the back buffer or of a further window.
+// Screenshot is a picture of the back buffer or of a frame buffer.
 type Screenshot struct {
 	Name          string
 	Width, Height int
@@ -34,60 +32,86 @@ func screenshotOf(c *frame.Capture) *Screenshot {
 	return &Screenshot{c.Name, c.Width, c.Height, c.Pixels}
 }
 
-// RequestScreenshot captures the back buffer (0) or a window's frame buffer at the
-// end of this frame. The picture is queued by the second Frame from now, or by a
-// Wait after the first. As in bgfx, a request for another frame buffer, a second
-// for one target, and a fifth in one frame are ignored.
+// RequestScreenshot captures the back buffer (0), or the first colour attachment of a frame buffer,
+// at the end of this frame. The picture is queued by the second Frame from now, or by a Wait after
+// the first. It counts towards the memory limit until it is taken.
 func (r *Renderer) RequestScreenshot(target FrameBuffer, name string) error {
 	const op = "request screenshot"
 	if r.closed {
 		return shutDown(op)
 	}
-	if err := checkName(op, name); err != nil {
-		return err
-	}
-	c := &frame.Capture{Name: name}
+	c, f := &frame.Capture{Name: name}, r.recording
 	if target != 0 {
 		fb, err := lookup[*frameBuffer](r, op, Handle(target), KindFrameBuffer)
-		if err != nil || len(fb.textures) > 0 {
+		if err != nil {
 			return err
 		}
+		if t := fb.firstColor(); len(fb.textures) > 0 && (t == nil || t.Format.IsInteger() || t.Flags.PerSample || t.Flags.WriteOnly) {
+			return fail(op, ErrArgument, "the %v has no picture: its first colour attachment is missing, of integers, write-only or read per sample", &fb.resource)
+		}
 		c.Target = fb.id
-		c.Width, c.Height = fb.extent()
 	}
-	f := r.recording
-	if len(f.Captures) < maxCapturesPerFrame && !slices.ContainsFunc(f.Captures, func(other *frame.Capture) bool { return other.Target == c.Target }) {
-		f.Captures = append(f.Captures, c)
+	if len(r.screenshots)+len(r.last.Captures)+len(f.Captures) >= maxScreenshots {
+		return fail(op, ErrLimit, "%d screenshots are waiting; take some first", maxScreenshots)
 	}
+	c.Width, c.Height = r.captureSize(c, r.backBuffer)
+	if err := firstError(checkName(op, name), r.admitBytes(op, pictureBytes(c.Width, c.Height))); err != nil {
+		return err
+	}
+	r.bytesKept += int64(pictureBytes(c.Width, c.Height))
+	f.Captures = append(f.Captures, c)
 	return nil
 }
 
-// sealCaptures gives the back buffer's screenshot the size that the frame ends with.
-func (r *Renderer) sealCaptures(f *frame.Frame) {
-	for _, c := range f.Captures {
-		if c.Target == driver.BackBufferID {
-			c.Width, c.Height = r.Size()
-		}
+func pictureBytes(width, height int) int { return 4 * width * height }
+
+// captureSize returns the size of a picture if the frame ends with such a back buffer.
+func (r *Renderer) captureSize(c *frame.Capture, back driver.SurfaceDesc) (width, height int) {
+	if c.Target == driver.BackBufferID {
+		return back.Width, back.Height
+	}
+	fb := at[*frameBuffer](r, c.Target)
+	if len(fb.textures) == 0 || fb.textures[0].Ratio == 0 {
+		return fb.extent()
+	}
+	resized := r.resizedStorage(fb.textures[0], back)
+	width, height, _ = resized.Level(min(fb.targets[0].Mip, resized.Mips-1))
+	return width, height
+}
+
+func (r *Renderer) growthOfCaptures(back driver.SurfaceDesc) (bytes int) {
+	for _, c := range r.recording.Captures {
+		bytes += pictureBytes(r.captureSize(c, back)) - pictureBytes(c.Width, c.Height)
+	}
+	return bytes
+}
+
+func (r *Renderer) fitCaptures() {
+	r.bytesKept += int64(r.growthOfCaptures(r.backBuffer))
+	for _, c := range r.recording.Captures {
+		c.Width, c.Height = r.captureSize(c, r.backBuffer)
 	}
 }
 
 func (r *Renderer) takeScreenshots(f *frame.Frame) {
 	for _, c := range f.Captures {
-		if f.Completed && len(r.screenshots) < maxQueuedScreenshots {
+		if f.Completed {
 			r.screenshots = append(r.screenshots, screenshotOf(c))
+		} else {
+			r.bytesKept -= int64(pictureBytes(c.Width, c.Height))
 		}
 	}
 	f.Captures = frame.Emptied(f.Captures)
 }
 
-// Screenshot takes the oldest picture from the queue, or returns nil. At most 16
-// wait there; newer ones are dropped.
+// Screenshot takes the oldest picture from the queue, or returns nil.
 func (r *Renderer) Screenshot() *Screenshot {
 	if len(r.screenshots) == 0 {
 		return nil
 	}
 	shot := r.screenshots[0]
 	r.screenshots = slices.Delete(r.screenshots, 0, 1)
+	r.bytesKept -= int64(len(shot.Pixels))
 	return shot
 }
 

@@ -185,6 +185,8 @@ func (e *Encoder) admitItems(op string, view, count int) error {
 		return fail(op, ErrLimit, "a frame may have at most %d draws and dispatches", maxDraws)
 	case len(f.Writes)+len(f.Bindings)+len(e.writes)+len(e.bindings) > maxListed:
 		return fail(op, ErrLimit, "a frame's draws may carry at most %d uniform writes and bindings", maxListed)
+	case len(f.Items)+count > cap(f.Items) || len(f.Writes)+len(e.writes) > cap(f.Writes) || len(f.Bindings)+len(e.bindings) > cap(f.Bindings):
+		return e.r.admitRecording(op, frame.Growth(f.Items, count)+frame.Growth(f.Writes, len(e.writes))+frame.Growth(f.Bindings, len(e.bindings)))
 	}
 	return nil
 }
@@ -204,7 +206,9 @@ func (e *Encoder) admitDraws(op string, view int, prog Program, count int, direc
 		return nil, fail(op, ErrArgument, "indirect commands count from the start of an index buffer, so the indices cannot be transient")
 	}
 	if available := e.boundVertices().available; direct && e.verticesNeeded > int64(available) && available != unboundStream.available {
-		return nil, fail(op, ErrRange, "the index buffer has the index %d, but only %d vertices are bound", e.verticesNeeded-1, available)
+		if err := e.checkIndices(op, available); err != nil {
+			return nil, err
+		}
 	}
 	return p, nil
 }
@@ -237,6 +241,9 @@ func (e *Encoder) conditionHolds() bool {
 
 func (e *Encoder) recordDraw(view int, p *program, depth uint32) {
 	f := e.frame
+	if !p.used {
+		e.r.noteFirstUse(p)
+	}
 	if !e.writesListed {
 		e.listWrites()
 	}
@@ -262,6 +269,8 @@ func (e *Encoder) recordDraw(view int, p *program, depth uint32) {
 		it.Kind = frame.Skipped
 	case empty || vertices.available == 0 || vertices == unboundStream:
 		it.Kind = frame.Empty
+	case e.verticesNeeded == changeable && e.extra.Indirect.Buffer == 0:
+		e.checkIndicesLater(view)
 	}
 }
 
@@ -275,6 +284,9 @@ func (e *Encoder) finishDraw(discard Discard) {
 }
 
 func (e *Encoder) recordDispatch(view int, p *program, more *frame.Extra, discard Discard) {
+	if !p.used {
+		e.r.noteFirstUse(p)
+	}
 	e.listWrites()
 	if !e.bindingsListed {
 		e.listBindings()

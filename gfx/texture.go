@@ -2,6 +2,8 @@ package gfx
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 
 	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/texture"
@@ -162,35 +164,68 @@ func (r *Renderer) CheckTexture(desc TextureDesc) error {
 
 // CreateTexture makes a texture. With nil data it is zero and can be updated.
 // Otherwise it is immutable, and data has all of it, tightly packed: by layer,
-// then face, then mip level.
+// then face, then mip level. Data in a compressed format that the device lacks is decoded.
 func (r *Renderer) CreateTexture(desc TextureDesc, data membuf.Source) (Texture, error) {
 	const op = "create texture"
 	s, err := r.storageFor(op, desc)
-	if err != nil {
+	if data == nil {
+		if err == nil {
+			err = r.admit(op, KindTexture, s.footprint())
+		}
+		if err != nil {
+			return 0, err
+		}
+		return r.addTexture(&textureObject{TextureInfo: s, fullMips: desc.Mips}), nil
+	}
+	if err != nil && !s.decodingHelps(err) {
 		return 0, err
 	}
-	if data != nil {
-		bytes, err := sourceBytes(op, data)
-		switch size := len(bytes); {
-		case err != nil:
+	bytes, err := sourceBytes(op, data)
+	switch err = firstError(err, invalid(op, s.Validate())); {
+	case err != nil:
+		return 0, err
+	case desc.Ratio != 0 || s.Flags.Samples > 1:
+		return 0, fail(op, ErrArgument, "a texture that is multisampled or sized by a ratio cannot be given data")
+	case len(bytes) != s.Size():
+		return 0, fail(op, ErrRange, "the data has %d bytes, but a %v takes %d", len(bytes), s.Shape, s.Size())
+	}
+	return r.createFromImage(op, s, &texture.Image{Shape: s.Shape, Data: bytes, Borrowed: true, Surfaces: slices.Collect(s.Packed())}, data)
+}
+
+// decodingHelps reports whether plain pixels might avoid a refusal. Those that are read back must stay as they were given.
+func (s *TextureInfo) decodingHelps(refusal error) bool {
+	return errors.Is(refusal, ErrUnsupported) && s.Format.IsCompressed() && !s.Flags.ReadBack && !s.Flags.Target
+}
+
+// createFromImage makes an immutable texture of an image that was read from source.
+func (r *Renderer) createFromImage(op string, s TextureInfo, img *texture.Image, source membuf.Source) (Texture, error) {
+	err := r.checkStorage(op, &s)
+	if s.decodingHelps(err) {
+		if err := r.admit(op, KindTexture, img.DecompressedSize()); err != nil {
 			return 0, err
-		case desc.Ratio != 0 || s.Flags.Samples > 1:
-			return 0, fail(op, ErrArgument, "a texture that is multisampled or sized by a ratio cannot be given data")
-		case size != s.Size():
-			return 0, fail(op, ErrRange, "the data has %d bytes, but a %v takes %d", size, s.Shape, s.Size())
 		}
+		if img, err = img.Decompress(); err != nil {
+			return 0, ofKind(op, ErrUnsupported, err)
+		}
+		s.Shape, s.Signed = img.Shape, img.Signed
+		err = r.checkStorage(op, &s)
+	}
+	if err != nil {
+		return 0, err
 	}
 	if err := r.admit(op, KindTexture, s.footprint()); err != nil {
 		return 0, err
 	}
-	s.Immutable = data != nil
-	t := &textureObject{TextureInfo: s, fullMips: desc.Mips}
+	s.Immutable = true
+	t := &textureObject{TextureInfo: s}
 	h := r.addTexture(t)
-	if data != nil {
-		bytes := r.recording.Borrow(data)
-		for surface := range s.Packed() {
-			r.uploadSurface(t, surface, bytes)
-		}
+	// The loan is taken even of a source that was decoded, so that all formats count alike.
+	bytes := r.recording.Borrow(source)
+	if !img.Borrowed {
+		bytes = img.Data
+	}
+	for _, surface := range img.Surfaces {
+		r.uploadSurface(t, surface, bytes)
 	}
 	return h, nil
 }
@@ -228,24 +263,10 @@ func (r *Renderer) LoadTexture(file membuf.Source, options LoadOptions) (Texture
 		return 0, texture.Shape{}, &Error{Op: op, Kind: ErrArgument, Detail: err}
 	}
 	img := whole.Skip(options.Skip)
-	s := TextureInfo{Shape: img.Shape, Flags: options.Flags, Signed: img.Signed, Volume: whole.Depth > 1, Immutable: true}
+	s := TextureInfo{Shape: img.Shape, Flags: options.Flags, Signed: img.Signed, Volume: whole.Depth > 1}
 	s.Flags.SRGB = img.SRGB
-	if err := r.checkStorage(op, &s); err != nil {
-		return 0, texture.Shape{}, err
-	}
-	if err := r.admit(op, KindTexture, s.footprint()); err != nil {
-		return 0, texture.Shape{}, err
-	}
-	t := &textureObject{TextureInfo: s}
-	h := r.addTexture(t)
-	// The loan is taken even of a file that was decoded, so that all formats count alike.
-	if bytes = r.recording.Borrow(file); !img.Borrowed {
-		bytes = img.Data
-	}
-	for _, surface := range img.Surfaces {
-		r.uploadSurface(t, surface, bytes)
-	}
-	return h, whole.Shape, nil
+	h, err := r.createFromImage(op, s, img, file)
+	return h, whole.Shape, err
 }
 
 func (r *Renderer) addTexture(t *textureObject) Texture {

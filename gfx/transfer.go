@@ -136,6 +136,9 @@ func (r *Renderer) ReadTexture(h Texture, mip int, sink ReadSink) (int, error) {
 	if r.readSize+size > MaxBufferSize || len(f.Reads) >= maxBlits {
 		return 0, fail(op, ErrLimit, "a frame may read back at most %d bytes, in %d calls", MaxBufferSize, maxBlits)
 	}
+	if err := r.admitRecording(op, max(r.readSize+size-cap(f.ReadBytes), 0)); err != nil {
+		return 0, err
+	}
 	r.readSize += size
 	f.Reads = append(f.Reads, frame.Read{Texture: t.id, Mip: mip, Sink: sink, Promised: size})
 	return r.FrameNumber() + 2, nil
@@ -155,7 +158,7 @@ func (r *Renderer) sealTransfers(f *frame.Frame) {
 	for i := range f.Reads {
 		read := &f.Reads[i]
 		read.Offset = total
-		if t := at[*textureObject](r, read.Texture); read.Mip < t.Mips && total+t.levelSize(read.Mip) <= MaxBufferSize {
+		if t := at[*textureObject](r, read.Texture); read.Mip < t.Mips && int64(total+t.levelSize(read.Mip)) <= min(MaxBufferSize, r.recordingLimit()) {
 			read.Size = t.levelSize(read.Mip)
 		}
 		total += read.Size

@@ -16,15 +16,16 @@ const (
 // allocated whole, at first use, so that it never moves under the caller.
 type transientPool struct {
 	*frame.Pool
+	r    *Renderer
 	size int
 }
 
 func (r *Renderer) vertexPool() transientPool {
-	return transientPool{&r.recording.Vertices, r.config.TransientVertexBytes}
+	return transientPool{&r.recording.Vertices, r, r.config.TransientVertexBytes}
 }
 
 func (r *Renderer) indexPool() transientPool {
-	return transientPool{&r.recording.Indices, r.config.TransientIndexBytes}
+	return transientPool{&r.recording.Indices, r, r.config.TransientIndexBytes}
 }
 
 func (p transientPool) start() int { return min(alignUp(p.Used, transientAlignment), p.size) }
@@ -35,21 +36,29 @@ func (p transientPool) admit(op, what string, count, stride int) error {
 	if count < 0 {
 		return fail(op, ErrRange, "the number of %s is %d, but cannot be negative", what, count)
 	}
+	if p.Bytes == nil && count > 0 {
+		if err := p.r.admitRecording(op, p.size); err != nil {
+			return err
+		}
+	}
 	if left := p.size - p.start(); count > left/stride {
 		return fail(op, ErrLimit, "%d %s of %d bytes do not fit in the %d bytes left of this frame's pool of %d", count, what, stride, left, p.size)
 	}
 	return nil
 }
 
-func (p transientPool) take(r *Renderer, count, stride int) transient {
-	if p.Bytes == nil {
+func (p transientPool) take(count, stride int) transient {
+	if p.Bytes == nil && count > 0 {
 		p.Bytes = make([]byte, p.size)
 	}
 	offset := p.start()
 	p.Used = offset + count*stride
-	bytes := p.Bytes[offset:p.Used:p.Used]
-	clear(bytes)
-	return transient{r: r, frame: r.recording.Settings.Number, bytes: bytes, offset: offset, count: count, stride: stride}
+	bytes := []byte{}
+	if count > 0 {
+		bytes = p.Bytes[offset:p.Used:p.Used]
+		clear(bytes)
+	}
+	return transient{r: p.r, frame: p.r.recording.Settings.Number, bytes: bytes, offset: offset, count: count, stride: stride}
 }
 
 // transient is zeroed storage that lasts until the next Frame.
@@ -128,10 +137,10 @@ func (r *Renderer) AllocTransient(vertices int, vertex *layout.Vertex, indices i
 		return v, i, err
 	}
 	if vertex != nil {
-		v = TransientVertices{r.vertexPool().take(r, vertices, stride), vertex}
+		v = TransientVertices{r.vertexPool().take(vertices, stride), vertex}
 	}
 	if indices > 0 {
-		i = TransientIndices{r.indexPool().take(r, indices, indexSize)}
+		i = TransientIndices{r.indexPool().take(indices, indexSize)}
 	}
 	return v, i, nil
 }
@@ -150,5 +159,5 @@ func (r *Renderer) AllocInstanceData(count, stride int) (InstanceData, error) {
 	if err := pool.admit(op, "instances", count, stride); err != nil {
 		return InstanceData{}, err
 	}
-	return InstanceData{pool.take(r, count, stride)}, nil
+	return InstanceData{pool.take(count, stride)}, nil
 }

@@ -28,11 +28,6 @@ var (
 
 const maxUniformName = 255
 
-func isPredefined(name string) bool {
-	_, is := frame.PredefinedType(name)
-	return is
-}
-
 // UniformInfo describes a uniform.
 type UniformInfo struct {
 	Name  string
@@ -47,7 +42,8 @@ type variable struct {
 	uniform *uniform // nil while no handle has this name
 	readers int      // programs
 	written bool
-	charged int // its share of Renderer.bytesKept
+	known   bool // the caller has had its handle, or a warning that it has not
+	charged int  // its share of Renderer.bytesKept
 }
 
 func (r *Renderer) variable(name string) *variable {
@@ -94,19 +90,22 @@ func (u *uniform) forget(r *Renderer) {
 // exists its type must agree, and its count becomes the larger one.
 func (r *Renderer) CreateUniform(name string, typ UniformType, count int) (Uniform, error) {
 	const op = "create uniform"
+	_, predefined := frame.PredefinedType(name)
 	switch {
 	case len(name) > maxUniformName:
 		return 0, fail(op, ErrArgument, "the name has %d bytes, at most %d are allowed", len(name), maxUniformName)
 	case !uniformName.MatchString(name):
 		return 0, fail(op, ErrArgument, "the name %q is not an identifier", name)
-	case isPredefined(name):
+	case predefined:
 		return 0, fail(op, ErrArgument, "%s is predefined: the renderer sets it", name)
 	}
 	declared := shader.Uniform{Name: name, Type: typ, Count: count}
 	if err := r.admitUniform(op, declared); err != nil {
 		return 0, err
 	}
-	return Uniform(r.claim(&r.declare(declared).resource)), nil
+	u := r.declare(declared)
+	u.variable.known = true
+	return Uniform(r.claim(&u.resource)), nil
 }
 
 func (r *Renderer) existingUniform(declared shader.Uniform) *uniform {
@@ -203,6 +202,9 @@ func (e *Encoder) admitWrite(op string, words int) error {
 	}
 	if len(e.writes) >= maxListed {
 		return fail(op, ErrLimit, "a draw may carry at most %d uniform writes", maxListed)
+	}
+	if growth := frame.Growth(e.frame.UniformWords, words) + frame.Growth(e.writes, 1); growth > 0 {
+		return e.r.admitRecording(op, growth)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/luagfx/luagfx/gfx/opengl"
 	"github.com/luagfx/luagfx/gfx/window"
 )
 
@@ -40,6 +41,7 @@ const (
 func init() { runtime.LockOSThread() }
 
 func main() {
+	opengl.ExitOnCrash()
 	var status exitStatus
 	window.Main(func() { status = execute(os.Args[1:]) })
 	os.Exit(int(status))

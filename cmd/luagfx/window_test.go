@@ -27,10 +27,11 @@ type display struct {
 	screen  string // the file in which the server keeps its pixels
 }
 
-func startDisplay(t *testing.T) display {
+func startDisplay(t *testing.T, options ...string) display {
 	t.Helper()
 	folder := t.TempDir()
 	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24", "-fbdir", folder)
+	server.Args = append(server.Args, options...)
 	stdout, err := server.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, server.Start(), "the window tests need Xvfb")

@@ -36,6 +36,8 @@ type Driver interface {
 	Close()
 	// Check returns the first failure since the last call.
 	Check() error
+	// Warnings returns the mistakes that draws have shown since the last call, each only once for a program.
+	Warnings() []string
 
 	// CreateBuffer takes size bytes of data, or nil for zeros.
 	CreateBuffer(id ID, size int, data []byte)
@@ -69,7 +71,7 @@ type Driver interface {
 	// EndFrame resolves what was drawn, and puts the text, if any, on the back buffer.
 	EndFrame(text *TextGrid)
 
-	// ReadSurface writes B, G, R, A bytes, top row first.
+	// ReadSurface writes B, G, R, A bytes, top row first: of a surface, or of a frame buffer's first colour attachment.
 	ReadSurface(id ID, pixels []byte)
 	// ReadTexture writes a mip level, tightly packed, by layer and then face.
 	ReadTexture(id ID, mip int, data []byte)

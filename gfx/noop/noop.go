@@ -37,6 +37,7 @@ type silent struct{}
 
 func (silent) Open() (driver.Caps, error)                            { return Caps(), nil }
 func (silent) Close()                                                {}
+func (silent) Warnings() []string                                    { return nil }
 func (silent) Check() error                                          { return nil }
 func (silent) CreateBuffer(driver.ID, int, []byte)                   {}
 func (silent) UpdateBuffer(driver.ID, int, []byte)                   {}

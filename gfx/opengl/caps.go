@@ -18,8 +18,8 @@ type device struct {
 	version    int // 45 for 4.5
 	extensions map[string]bool
 
-	debugLog, copyImage, clearTexture, stencilSampling, indirectCount bool
-	anisotropy                                                        float32
+	debugLog, copyImage, clearTexture, stencilSampling, indirectCount, blitDecodes bool
+	anisotropy                                                                     float32
 	// textureSamples is the most in a texture that is read per sample.
 	textureSamples int
 }
@@ -57,7 +57,7 @@ func queryDevice() (device, error) {
 	dev.debugLog, dev.copyImage = dev.has(43, "KHR_debug"), dev.has(43, "ARB_copy_image")
 	dev.clearTexture, dev.stencilSampling = dev.has(44, "ARB_clear_texture"), dev.has(43, "ARB_stencil_texturing")
 	dev.textureSamples = min(integer(gl.MAX_COLOR_TEXTURE_SAMPLES), integer(gl.MAX_DEPTH_TEXTURE_SAMPLES))
-	dev.indirectCount = dev.has(0, "ARB_indirect_parameters")
+	dev.indirectCount, dev.blitDecodes = dev.has(0, "ARB_indirect_parameters"), dev.version >= 44
 	if dev.has(46, "EXT_texture_filter_anisotropic") || dev.has(46, "ARB_texture_filter_anisotropic") {
 		gl.GetFloatv(maxAnisotropy, &dev.anisotropy)
 	}

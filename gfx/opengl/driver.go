@@ -18,19 +18,21 @@ import (
 func New(options Options) (driver.Driver, error) { return &backend{options: options}, nil }
 
 type backend struct {
-	options Options
-	window  Window // nil off screen
-	context context
-	calls   directCalls
-	device  device
-	failure error // the first since Check
-	lost    bool  // the context never comes back, whatever later calls report
+	options  Options
+	window   Window // nil off screen
+	context  context
+	calls    directCalls
+	device   device
+	failure  error // the first since Check
+	warnings []string
+	lost     bool // the context never comes back, whatever later calls report
 
 	objects  []object // by ID
 	settings driver.FrameSettings
 	samplers map[samplerKey]uint32
 	text     textPainter
 	timer    timer
+	averager uint32 // the program, once it was needed
 
 	vertexArray uint32
 	// scratchBuffer is a frame buffer to clear new storage through.
@@ -112,6 +114,7 @@ func (d *backend) Open() (caps driver.Caps, err error) {
 	gl.Enable(gl.TEXTURE_CUBE_MAP_SEAMLESS)
 	gl.Disable(gl.DITHER)
 	caps = d.probeCaps()
+	guardThreads(caps.Device)
 	d.startLog()
 	return caps, nil
 }
@@ -124,6 +127,7 @@ func (d *backend) Close() {
 	d.dropSamplers()
 	d.text.destroy()
 	d.timer.destroy()
+	gl.DeleteProgram(d.averager)
 	gl.DeleteSync(d.lastFrame)
 	gl.UseProgram(0)
 	gl.DeleteFramebuffers(1, &d.scratchBuffer)

@@ -27,7 +27,7 @@ type plainDevice struct{ *backend }
 
 func (d plainDevice) Open() (driver.Caps, error) {
 	caps, err := d.backend.Open()
-	d.device.copyImage, d.device.clearTexture, d.device.indirectCount = false, false, false
+	d.device.copyImage, d.device.clearTexture, d.device.indirectCount, d.device.blitDecodes = false, false, false, false
 	return caps, err
 }
 
@@ -51,7 +51,7 @@ func must[T any](value T, err error) T {
 
 func start(t *testing.T) (*gfx.Renderer, *backend) {
 	d := &backend{options: Options{Debug: true}}
-	r := must(gfx.New(d, gfx.Config{Width: 4, Height: 4}))
+	r := must(gfx.New(d, gfx.Config{Width: 4, Height: 4, Warn: func(string) {}}))
 	t.Cleanup(func() { assert.NoError(t, r.Shutdown()) })
 	return r, d
 }
@@ -101,9 +101,9 @@ func TestALostContextStaysLostAndOutranksItsSymptoms(t *testing.T) {
 	assert.ErrorContains(t, err, "the OpenGL context is lost")
 }
 
-func TestOpenGL41CompilesCubeArraysAndRefusesToSampleStencil(t *testing.T) {
+func TestOpenGL33CompilesCubeArraysAndRefusesToSampleStencil(t *testing.T) {
 	r, d := start(t)
-	d.device.version, d.device.stencilSampling = 41, false
+	d.device.version, d.device.stencilSampling = 33, false
 	program, err := r.CreateProgramFrom([]byte(plainVS), []byte("uniform samplerCubeArray s; out vec4 c; void main() { c = texture(s, vec4(1)); }"))
 	require.NoError(t, err)
 

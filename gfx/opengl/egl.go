@@ -9,21 +9,21 @@ package opengl
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-static EGLDisplay initialized(EGLDisplay display) {
-	return display != EGL_NO_DISPLAY && eglInitialize(display, NULL, NULL) ? display : EGL_NO_DISPLAY;
+static int query_devices(EGLDeviceEXT *devices, int room) {
+	PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+	EGLint count = 0;
+	return query != NULL && query(room, devices, &count) ? count : 0;
 }
 
-// Mesa has a surfaceless platform; NVIDIA's driver has only devices.
-static EGLDisplay open_display(int has_surfaceless, int has_devices) {
-	EGLDisplay display = EGL_NO_DISPLAY;
-	if (has_surfaceless) display = initialized(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL));
-	PFNEGLQUERYDEVICESEXTPROC query_devices = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-	EGLDeviceEXT devices[8];
-	EGLint count = 0;
-	if (display == EGL_NO_DISPLAY && has_devices && query_devices != NULL) query_devices(8, devices, &count);
-	for (EGLint i = 0; i < count && display == EGL_NO_DISPLAY; i++)
-		display = initialized(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL));
-	return display;
+static const char *device_extensions(EGLDeviceEXT device) {
+	PFNEGLQUERYDEVICESTRINGEXTPROC query = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+	return query != NULL ? query(device, EGL_EXTENSIONS) : NULL;
+}
+
+// With no device it opens Mesa's surfaceless platform.
+static EGLDisplay open_display(EGLDeviceEXT device) {
+	EGLDisplay display = eglGetPlatformDisplay(device ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA, device, NULL);
+	return display != EGL_NO_DISPLAY && eglInitialize(display, NULL, NULL) ? display : EGL_NO_DISPLAY;
 }
 
 // Any configuration will do, since there is no surface. Doing without one takes an extension.
@@ -31,16 +31,6 @@ static EGLConfig choose_config(EGLDisplay display) {
 	EGLConfig config;
 	EGLint attributes[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_SURFACE_TYPE, 0, EGL_NONE}, count = 0;
 	return eglChooseConfig(display, attributes, &config, 1, &count) && count == 1 ? config : NULL;
-}
-
-static EGLContext create_context(EGLDisplay display, EGLConfig config, int major, int minor, int robust, int notify, int debug) {
-	EGLint attributes[] = {
-		EGL_CONTEXT_MAJOR_VERSION, major, EGL_CONTEXT_MINOR_VERSION, minor,
-		EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-		EGL_CONTEXT_OPENGL_ROBUST_ACCESS, robust, EGL_CONTEXT_OPENGL_DEBUG, debug,
-		EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, notify ? EGL_LOSE_CONTEXT_ON_RESET : EGL_NO_RESET_NOTIFICATION, EGL_NONE,
-	};
-	return eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
 }
 
 static EGLBoolean make_current(EGLDisplay display, EGLContext context) {
@@ -52,53 +42,94 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"unsafe"
 )
 
-// eglDisplay is never terminated: EGL has one for the whole process, and does not count its users.
-var eglDisplay = sync.OnceValue(func() C.EGLDisplay {
+// eglDevices lists where to ask for a context, best first; nil is Mesa's own choice.
+var eglDevices = sync.OnceValue(func() []C.EGLDeviceEXT {
 	// Only this list tells what may be called: EGL can give an address for a function that it lacks.
 	extensions := strings.Fields(C.GoString(C.eglQueryString(0, C.EGL_EXTENSIONS)))
-	has := func(name string) C.int { return truth(slices.Contains(extensions, name)) }
-	return C.open_display(has("EGL_MESA_platform_surfaceless"), has("EGL_EXT_platform_device"))
+	devices, count := make([]C.EGLDeviceEXT, 16), C.int(0)
+	if slices.Contains(extensions, "EGL_EXT_platform_device") {
+		count = C.query_devices(&devices[0], C.int(len(devices)))
+	}
+	return rankDevices(devices[:count], slices.Contains(extensions, "EGL_MESA_platform_surfaceless"), os.Getenv, func(d C.EGLDeviceEXT) bool {
+		return strings.Contains(C.GoString(C.device_extensions(d)), "EGL_MESA_device_software")
+	})
 })
 
-func truth(b bool) C.int {
-	if b {
-		return 1
+// rankDevices puts graphics cards before the zero device, which is Mesa's own choice: that knows nothing of
+// NVIDIA's driver, and falls back on software. It comes first if the user has told Mesa what to choose.
+func rankDevices[D comparable](devices []D, surfaceless bool, getenv func(string) string, isSoftware func(D) bool) []D {
+	var cards, software, mesa []D
+	for _, device := range devices {
+		if isSoftware(device) {
+			software = append(software, device)
+		} else {
+			cards = append(cards, device)
+		}
 	}
-	return 0
+	if surfaceless {
+		mesa = make([]D, 1)
+	}
+	if getenv("LIBGL_ALWAYS_SOFTWARE")+getenv("DRI_PRIME")+getenv("MESA_LOADER_DRIVER_OVERRIDE") != "" {
+		return slices.Concat(mesa, cards, software)
+	}
+	return slices.Concat(cards, mesa, software)
 }
 
-type eglContext struct{ handle C.EGLContext }
+// eglContext is current on one thread. Its display is never terminated: EGL has one for the whole
+// process, and does not count its users.
+type eglContext struct {
+	display C.EGLDisplay
+	handle  C.EGLContext
+}
 
 // openOffScreen makes a context without a surface current on the calling thread.
 func openOffScreen(debug bool) (context, error) {
-	display := eglDisplay()
-	config := C.choose_config(display) // none if there is no display
-	if config == 0 || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE {
-		return nil, errors.New("EGL has no device for drawing off screen; on Debian, install libegl1 and libgl1-mesa-dri")
-	}
-	// Robust access keeps a stray index or storage offset from faulting, and only a context that
-	// asks is told of a reset. Some drivers give exactly the version asked for, so the newest is tried first.
-	for _, wish := range []struct{ robust, notify C.int }{{1, 1}, {1, 0}, {0, 0}} {
-		for _, version := range [][2]C.int{{4, 6}, {4, 5}, {4, 3}, {3, 3}} {
-			handle := C.create_context(display, config, version[0], version[1], wish.robust, wish.notify, truth(debug))
-			if handle == nil {
-				continue
-			}
-			if C.make_current(display, handle) == C.EGL_FALSE {
-				err := fmt.Errorf("the device cannot draw without a window (EGL error %#x)", C.eglGetError())
-				C.eglDestroyContext(display, handle)
-				return nil, err
-			}
-			return &eglContext{handle}, nil
+	err := errors.New("EGL has no device for drawing off screen; on Debian, install libegl1 and libgl1-mesa-dri")
+	for _, device := range eglDevices() {
+		c := &eglContext{display: C.open_display(device)}
+		config := C.choose_config(c.display) // none if there is no display
+		if config == 0 || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE {
+			continue
+		}
+		if err = c.open(config, debug); err == nil {
+			return c, nil
 		}
 	}
-	return nil, errors.New("the device has no OpenGL 3.3 core profile")
+	return nil, err
+}
+
+func (c *eglContext) open(config C.EGLConfig, debug bool) error {
+	// Robust access keeps a stray index or storage offset from faulting, and only a context that asks is told
+	// of a reset. A wish is left out, not set to zero: EGL 1.4 refuses the very names.
+	robust := []C.EGLint{C.EGL_CONTEXT_OPENGL_ROBUST_ACCESS, 1}
+	notify := []C.EGLint{C.EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, C.EGL_LOSE_CONTEXT_ON_RESET}
+	var common []C.EGLint
+	if debug {
+		common = []C.EGLint{C.EGL_CONTEXT_FLAGS_KHR, C.EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR}
+	}
+	common = append(common, C.EGL_CONTEXT_OPENGL_PROFILE_MASK, C.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT)
+	for _, wish := range [][]C.EGLint{slices.Concat(robust, notify), robust, nil} {
+		// Some drivers give exactly the version asked for, so the newest is tried first.
+		for _, version := range [][2]C.EGLint{{4, 6}, {4, 5}, {4, 3}, {3, 3}} {
+			attributes := slices.Concat(common, wish, []C.EGLint{C.EGL_CONTEXT_MAJOR_VERSION, version[0], C.EGL_CONTEXT_MINOR_VERSION, version[1], C.EGL_NONE})
+			if c.handle = C.eglCreateContext(c.display, config, nil, &attributes[0]); c.handle == nil {
+				continue
+			}
+			if C.make_current(c.display, c.handle) == C.EGL_FALSE {
+				defer C.eglDestroyContext(c.display, c.handle)
+				return fmt.Errorf("the device cannot draw without a window (EGL error %#x)", C.eglGetError())
+			}
+			return nil
+		}
+	}
+	return errors.New("the device has no OpenGL 3.3 core profile")
 }
 
 func (c *eglContext) ProcAddress(name string) unsafe.Pointer {
@@ -109,7 +140,7 @@ func (c *eglContext) ProcAddress(name string) unsafe.Pointer {
 
 // DetachCurrent also destroys the context, which nothing else can use.
 func (c *eglContext) DetachCurrent() {
-	C.make_current(eglDisplay(), nil)
-	C.eglDestroyContext(eglDisplay(), c.handle)
+	C.make_current(c.display, nil)
+	C.eglDestroyContext(c.display, c.handle)
 	C.eglReleaseThread()
 }

@@ -18,6 +18,7 @@ type frameBuffer struct {
 	name          uint32
 	width, height int32
 	colors        []attachment
+	integers      channels   // of the attachments that hold them
 	depth         attachment // its texture may be nil
 
 	isSurface bool
@@ -100,7 +101,7 @@ func (d *backend) newFrameBuffer(attachments []attachment) *frameBuffer {
 			}
 			storage := d.multisampledStorage(t, a.Mip, a.Layer)
 			gl.BindFramebuffer(gl.FRAMEBUFFER, fb.name)
-			gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, storage)
+			t.attachSamples(point, storage)
 		} else {
 			gl.BindFramebuffer(gl.FRAMEBUFFER, fb.name)
 			a.attach(point)
@@ -108,6 +109,9 @@ func (d *backend) newFrameBuffer(attachments []attachment) *frameBuffer {
 		if t.Format.IsDepth() {
 			fb.depth = a
 		} else {
+			if t.Format.IsInteger() {
+				fb.integers |= 0xf << (4 * len(fb.colors))
+			}
 			fb.colors = append(fb.colors, a)
 		}
 	}
@@ -137,15 +141,30 @@ func (d *backend) multisampledStorage(t *textureObject, mip, layer int) uint32 {
 	if storage, exists := t.multisampled[key]; exists {
 		return storage
 	}
-	storage, level := d.generate(gl.GenRenderbuffers), t.extent(mip)
-	gl.BindRenderbuffer(gl.RENDERBUFFER, storage)
-	gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, int32(t.Samples), t.internal, int32(level.Width), int32(level.Height))
-	d.zeroAttachment(t.Format, func(point uint32) { gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, storage) })
+	var storage uint32
+	if level := t.extent(mip); t.averaged {
+		storage = d.generate(gl.GenTextures)
+		gl.BindTexture(gl.TEXTURE_2D_MULTISAMPLE, storage)
+		gl.TexImage2DMultisample(gl.TEXTURE_2D_MULTISAMPLE, int32(t.Samples), t.internal, int32(level.Width), int32(level.Height), true)
+	} else {
+		storage = d.generate(gl.GenRenderbuffers)
+		gl.BindRenderbuffer(gl.RENDERBUFFER, storage)
+		gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, int32(t.Samples), t.internal, int32(level.Width), int32(level.Height))
+	}
+	d.zeroAttachment(t.Format, func(point uint32) { t.attachSamples(point, storage) })
 	if t.multisampled == nil {
 		t.multisampled = map[[2]int]uint32{}
 	}
 	t.multisampled[key] = storage
 	return storage
+}
+
+func (t *textureObject) attachSamples(point, storage uint32) {
+	if t.averaged {
+		gl.FramebufferTexture(gl.FRAMEBUFFER, point, storage, 0)
+	} else {
+		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, storage)
+	}
 }
 
 // zeroAttachment clears storage that only drawing can reach.
@@ -154,7 +173,7 @@ func (d *backend) zeroAttachment(format texture.Format, attach func(point uint32
 	gl.BindFramebuffer(gl.FRAMEBUFFER, d.scratchBuffer)
 	attach(point)
 	d.resetFixedState()
-	d.setWriteMask(pipeline.WriteRGBA | pipeline.WriteDepth)
+	d.setWriteMask(allChannels, true)
 	if format.IsDepth() {
 		selectColors(0)
 		gl.ClearBufferfi(gl.DEPTH_STENCIL, 0, 0, 0)
@@ -176,25 +195,7 @@ func (d *backend) destroyFrameBuffer(fb *frameBuffer) {
 	}
 }
 
-// resolve makes what was drawn into fb readable. It leaves other frame buffers bound.
-func (d *backend) resolve(fb *frameBuffer) {
-	for i := range fb.colors {
-		a := &fb.colors[i]
-		if a.resolved != 0 {
-			d.setScissor(driver.Rect{})
-			gl.BindFramebuffer(gl.READ_FRAMEBUFFER, fb.name)
-			gl.ReadBuffer(colorPoints[i])
-			gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, a.resolved)
-			gl.BlitFramebuffer(0, 0, fb.width, fb.height, 0, 0, fb.width, fb.height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
-		}
-		if t := a.texture; a.GenerateMips && t.Mips > 1 && t.name != 0 {
-			d.edit(t)
-			gl.GenerateMipmap(t.target)
-		}
-	}
-}
-
-// readable returns the frame buffer that holds a surface's resolved colour.
+// readable returns the frame buffer that holds the first attachment's resolved colour.
 func (fb *frameBuffer) readable() uint32 {
 	if resolved := fb.colors[0].resolved; resolved != 0 {
 		return resolved
@@ -206,6 +207,7 @@ func (d *backend) ReadSurface(id driver.ID, pixels []byte) {
 	fb := d.objects[id].frameBuffer
 	row := 4 * int(fb.width)
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, fb.readable())
+	gl.ReadBuffer(gl.COLOR_ATTACHMENT0)
 	gl.ReadPixels(0, 0, fb.width, fb.height, gl.BGRA, gl.UNSIGNED_BYTE, address(pixels[:row*int(fb.height)]))
 	spare := d.scratchBytes(row)
 	for top, bottom := 0, int(fb.height)-1; top < bottom; top, bottom = top+1, bottom-1 {

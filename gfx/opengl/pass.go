@@ -26,13 +26,9 @@ func (d *backend) BeginFrame(settings *driver.FrameSettings) {
 	d.resetStages()
 	gl.Enable(gl.FRAMEBUFFER_SRGB) // which affects only attachments of an sRGB format
 	enable(gl.DEPTH_CLAMP, settings.DepthClamp)
-	if settings.Wireframe {
-		gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
-	}
+	setWireframe(settings.Wireframe)
 	d.timer.beginFrame(settings.Profile)
 }
-
-func (d *backend) BeginView(int, string) { d.timer.mark() }
 
 func (d *backend) BeginPass(pass *driver.Pass) {
 	fb := d.objects[pass.Target].frameBuffer
@@ -67,7 +63,7 @@ func (d *backend) clear(pass *driver.Pass) {
 	} else {
 		d.setScissor(d.flipped(pass.Rect))
 	}
-	d.setWriteMask(pipeline.WriteRGBA | pipeline.WriteDepth)
+	d.setWriteMask(allChannels, true)
 	for i := 0; i < len(fb.colors) && pass.ClearColor; i++ {
 		d.clearColor(i, fb.colors[i].texture.Format, pass.Colors[i])
 	}
@@ -106,9 +102,8 @@ func (d *backend) EndFrame(text *driver.TextGrid) {
 		d.target = nil
 	}
 	d.timer.endFrame()
-	d.setScissor(driver.Rect{})
+	d.resetFixedState()
 	gl.Disable(gl.FRAMEBUFFER_SRGB)
-	gl.PolygonMode(gl.FRONT_AND_BACK, gl.FILL)
 	if text != nil {
 		d.paintText(text)
 	}
@@ -119,7 +114,7 @@ var primitiveModes = [pipeline.PrimitiveCount]uint32{gl.TRIANGLES, gl.TRIANGLE_S
 func (d *backend) Draw(draw *driver.Draw) {
 	p := d.objects[draw.Program].program
 	writes := d.prepare(p, draw)
-	d.setFixedState(draw, p.depthOnly)
+	d.setFixedState(draw, p)
 	d.setVertices(p, draw)
 	if draw.Query == 0 {
 		d.issue(draw)
@@ -141,6 +136,7 @@ func (d *backend) Draw(draw *driver.Draw) {
 func (d *backend) prepare(p *program, draw *driver.Draw) (writes bool) {
 	if p != d.program {
 		d.program = p
+		noteActivity("running the ", p.title)
 		gl.UseProgram(p.name)
 	}
 	for i := range draw.Bindings {

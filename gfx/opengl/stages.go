@@ -89,7 +89,8 @@ func (d *backend) bind(b *driver.Binding) bool {
 // feedSampler binds to a unit the texture that a sampler should see: none, if that is of another type.
 func (d *backend) feedSampler(index int, s *samplerInput) {
 	stage := s.firstStage
-	if value := s.ref.Value(); len(value) > 0 {
+	value := s.ref.Value()
+	if len(value) > 0 {
 		stage = math.Float32bits(value[0])
 	}
 	wanted, source := unit{target: s.target}, stageTexture{}
@@ -99,6 +100,11 @@ func (d *backend) feedSampler(index int, s *samplerInput) {
 	t := source.texture
 	if t != nil && t.target == s.target {
 		wanted.texture, wanted.sampler = t.name, source.name
+	}
+	if t != nil && len(value) > 0 {
+		if problem := s.mismatch(t, source.sampler); problem != "" {
+			d.warn(s.name, problem)
+		}
 	}
 	switchesAspect := wanted.texture != 0 && t.Format == texture.D24S8 && d.device.stencilSampling && t.readsStencil != source.sampler.Stencil
 	if wanted == d.stages.units[index] && !switchesAspect {
@@ -117,11 +123,28 @@ func (d *backend) feedSampler(index int, s *samplerInput) {
 	}
 }
 
+// mismatch says why reading a texture through the sampler gives no defined value, if it does not.
+func (s samplerType) mismatch(t *textureObject, sampler pipeline.Sampler) string {
+	switch {
+	case t.target != s.target:
+		return "is a sampler for another kind of texture (2D, array, cube, 3D or per sample) than it was given, and reads black"
+	case s.integer != t.readsIntegers(sampler):
+		return "and its texture differ in being of integers; those need an isampler or usampler"
+	case s.shadow != (t.Format.HasDepth() && !s.integer && sampler.Compare != pipeline.NoCompare):
+		return "and its texture differ in comparing depth; a shadow sampler needs a depth texture with a flag such as c["
+	}
+	return ""
+}
+
+func (t *textureObject) readsIntegers(sampler pipeline.Sampler) bool {
+	return t.Format.IsInteger() || t.Format.HasStencil() && (sampler.Stencil || !t.Format.HasDepth())
+}
+
 func (d *backend) samplerFor(t *textureObject, sampler pipeline.Sampler) uint32 {
 	if sampler.Stencil && t.Format == texture.D24S8 && !d.device.stencilSampling {
 		d.fail(errors.New("the device cannot sample the stencil of a depth texture, which needs OpenGL 4.3 or ARB_stencil_texturing"))
 	}
-	if t.Format.IsInteger() || t.Format.HasStencil() && (sampler.Stencil || !t.Format.HasDepth()) {
+	if t.readsIntegers(sampler) {
 		// Filtering integers would make the texture incomplete, and read as zero.
 		sampler.Min, sampler.Mag, sampler.Mip = pipeline.Point, pipeline.Point, pipeline.Point
 	}

@@ -3,6 +3,8 @@
 package opengl
 
 import (
+	"math/bits"
+
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/luagfx/luagfx/gfx/driver"
@@ -11,14 +13,24 @@ import (
 
 // fixedState is what OpenGL's fixed-function state is now, so that a draw sets only what differs.
 type fixedState struct {
-	state       pipeline.State
-	writeMask   pipeline.State // clears change it, but not state
-	factor      uint32
-	front, back pipeline.Stencil
-	scissor     driver.Rect // from the bottom; empty when off
+	state pipeline.State
+	// Clears change these two, but not state.
+	colorMask     channels
+	depthMask     bool
+	pointSize     bool // comes from the program
+	clipDistances uint8
+	factor        uint32
+	front, back   pipeline.Stencil
+	scissor       driver.Rect // from the bottom; empty when off
 }
 
-const writeBits = pipeline.WriteRGBA | pipeline.WriteDepth
+// channels has four bits for each colour attachment: red, green, blue and alpha.
+type channels uint32
+
+const (
+	everyRed    channels = 0x11111111
+	allChannels          = 0xf * everyRed
+)
 
 var (
 	comparisons = [...]uint32{gl.ALWAYS, gl.LESS, gl.LEQUAL, gl.EQUAL, gl.GEQUAL, gl.GREATER, gl.NOTEQUAL, gl.NEVER, gl.ALWAYS}
@@ -33,6 +45,7 @@ var (
 
 // resetFixedState puts OpenGL into the state that the zero fixedState describes.
 func (d *backend) resetFixedState() {
+	d.setVertexOutputs(false, 0)
 	d.state = fixedState{}
 	gl.ColorMask(false, false, false, false)
 	gl.DepthMask(false)
@@ -44,12 +57,10 @@ func (d *backend) resetFixedState() {
 	setBlending(0, 0)
 }
 
-func (d *backend) setFixedState(draw *driver.Draw, depthOnly bool) {
+func (d *backend) setFixedState(draw *driver.Draw, p *program) {
 	now, state := &d.state, draw.State
-	if depthOnly {
-		state &^= pipeline.WriteRGBA // without a fragment shader the colour is undefined
-	}
-	d.setWriteMask(state & writeBits)
+	d.setWriteMask(d.writable(p, state), state&pipeline.WriteDepth != 0)
+	d.setVertexOutputs(p.pointSize, p.clipDistances)
 	if state != now.state || draw.Factor != now.factor {
 		const rasterBits = pipeline.CullCW | pipeline.CullCCW | pipeline.FrontCCW | pipeline.MSAA | pipeline.LineAA | pipeline.AlphaToCoverage
 		changed := state ^ now.state
@@ -77,12 +88,48 @@ func (d *backend) setFixedState(draw *driver.Draw, depthOnly bool) {
 	}
 }
 
-func (d *backend) setWriteMask(mask pipeline.State) {
-	if mask != d.state.writeMask {
-		d.state.writeMask = mask
-		gl.ColorMask(mask&pipeline.WriteR != 0, mask&pipeline.WriteG != 0, mask&pipeline.WriteB != 0, mask&pipeline.WriteA != 0)
-		gl.DepthMask(mask&pipeline.WriteDepth != 0)
+// writable leaves out the channels for which the program has no value, which OpenGL would fill with anything.
+func (d *backend) writable(p *program, state pipeline.State) channels {
+	fb := d.target
+	mask := channels(state&pipeline.WriteRGBA) * everyRed & p.outputs & (1<<(4*len(fb.colors)) - 1)
+	if wrong := mask & (p.integerOutputs ^ fb.integers); wrong != 0 {
+		d.warn("an output", "and its attachment differ in being of integers, so it is not written")
+		mask &^= wrong
 	}
+	if len(fb.colors) == 1 {
+		mask *= everyRed // which one call sets
+	}
+	return mask
+}
+
+func (d *backend) setWriteMask(colors channels, depth bool) {
+	if depth != d.state.depthMask {
+		d.state.depthMask = depth
+		gl.DepthMask(depth)
+	}
+	if colors == d.state.colorMask {
+		return
+	}
+	if d.state.colorMask = colors; colors == colors&0xf*everyRed {
+		gl.ColorMask(colors&1 != 0, colors&2 != 0, colors&4 != 0, colors&8 != 0)
+		return
+	}
+	for i := range uint32(driver.MaxAttachments) {
+		mask := colors >> (4 * i)
+		gl.ColorMaski(i, mask&1 != 0, mask&2 != 0, mask&4 != 0, mask&8 != 0)
+	}
+}
+
+// setVertexOutputs switches on those that OpenGL ignores by default.
+func (d *backend) setVertexOutputs(pointSize bool, clipDistances uint8) {
+	if pointSize != d.state.pointSize {
+		enable(gl.PROGRAM_POINT_SIZE, pointSize)
+	}
+	for changed := clipDistances ^ d.state.clipDistances; changed != 0; changed &= changed - 1 {
+		i := bits.TrailingZeros8(changed)
+		enable(gl.CLIP_DISTANCE0+uint32(i), clipDistances>>i&1 != 0)
+	}
+	d.state.pointSize, d.state.clipDistances = pointSize, clipDistances
 }
 
 func (d *backend) setScissor(r driver.Rect) {

@@ -7,15 +7,10 @@ import (
 
 	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/internal/font"
-	"github.com/luagfx/luagfx/gfx/pipeline"
-	"github.com/luagfx/luagfx/gfx/shader"
 )
 
-// One triangle covers the screen, and each pixel looks up its cell and its bit of the glyph.
-const (
-	textVertexShader = `#version 330 core
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`
-	textFragmentShader = `#version 330 core
+// Each pixel looks up its cell and its bit of the glyph.
+const textShader = `#version 330 core
 uniform usampler2D cells, glyphs;
 uniform ivec3 shape; // target height, scale, cell height
 uniform uint colors[16];
@@ -28,7 +23,6 @@ void main() {
 	if (index == 0u) discard;
 	color = vec4(vec3(uvec3(colors[index]) >> uvec3(16, 8, 0) & 255u) / 255.0, 1.0);
 }`
-)
 
 // textPainter draws debug text. It is set up when first needed.
 type textPainter struct {
@@ -38,14 +32,11 @@ type textPainter struct {
 	cellHeight int       // of the glyphs that are loaded
 }
 
-func (d *backend) openText() error {
+func (d *backend) openText() {
 	t := &d.text
-	name, err := d.link([]driver.Stage{
-		{Shader: &shader.Shader{Stage: shader.Vertex, Source: textVertexShader}, Name: "debug text"},
-		{Shader: &shader.Shader{Stage: shader.Fragment, Source: textFragmentShader}, Name: "debug text"},
-	})
-	if err != nil {
-		return err
+	name := d.screenProgram("debug text", textShader)
+	if name == 0 {
+		return
 	}
 	locate := func(uniform string) int32 { return gl.GetUniformLocation(name, gl.Str(uniform+"\x00")) }
 	t.program, t.shape = name, locate("shape")
@@ -59,7 +50,6 @@ func (d *backend) openText() error {
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
 	}
-	return nil
 }
 
 func (d *backend) paintText(grid *driver.TextGrid) {
@@ -69,8 +59,7 @@ func (d *backend) paintText(grid *driver.TextGrid) {
 		return
 	}
 	if t.program == 0 {
-		if err := d.openText(); err != nil {
-			d.fail(err)
+		if d.openText(); t.program == 0 {
 			return
 		}
 	}
@@ -80,16 +69,11 @@ func (d *backend) paintText(grid *driver.TextGrid) {
 		t.cellHeight = grid.CellHeight
 		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8UI, int32(t.cellHeight), font.Glyphs, 0, gl.RED_INTEGER, gl.UNSIGNED_BYTE, address(font.Bitmaps(t.cellHeight)))
 	}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, back.readable())
-	gl.Viewport(0, 0, back.width, back.height)
-	d.resetFixedState()
-	d.setWriteMask(pipeline.WriteRGBA)
+	d.beginScreenDraw(t.program, back.readable(), back)
 	rowHeight := int32(grid.CellHeight * grid.Scale)
 	d.setScissor(driver.Rect{
 		Y: back.height - int32(last+1)*rowHeight, Width: int32(grid.Columns * driver.CellWidth * grid.Scale), Height: int32(last+1-first) * rowHeight,
 	})
-	d.enableInputs(0)
-	gl.UseProgram(t.program)
 	gl.Uniform3i(t.shape, back.height, int32(grid.Scale), int32(grid.CellHeight))
 	gl.DrawArrays(gl.TRIANGLES, 0, 3)
 	d.setScissor(driver.Rect{})

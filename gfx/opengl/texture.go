@@ -17,6 +17,8 @@ type textureObject struct {
 	name, target, internal uint32
 	// multisampled has the storage that draws go to, for each surface that was ever attached.
 	multisampled map[[2]int]uint32
+	// averaged says that this storage is textures, which a shader resolves, and not render buffers.
+	averaged bool
 	// asFloat is the copy through which a depth texture is read as an image.
 	asFloat      *textureObject
 	readsStencil bool
@@ -67,6 +69,7 @@ func (d *backend) newTexture(desc *driver.TextureStorage, filled bool) *textureO
 	} else if desc.Signed && info.signed != 0 {
 		t.internal = info.signed
 	}
+	t.averaged = t.SRGB && !d.device.blitDecodes && t.Samples <= d.device.textureSamples
 	if t.resolves() && t.WriteOnly {
 		return t
 	}
@@ -129,7 +132,11 @@ func (d *backend) zeroLevel(t *textureObject, mip int) {
 func (d *backend) destroyTexture(t *textureObject) {
 	d.remove(gl.DeleteTextures, t.name)
 	for _, storage := range t.multisampled {
-		d.remove(gl.DeleteRenderbuffers, storage)
+		if t.averaged {
+			d.remove(gl.DeleteTextures, storage)
+		} else {
+			d.remove(gl.DeleteRenderbuffers, storage)
+		}
 	}
 	if t.asFloat != nil {
 		d.destroyTexture(t.asFloat)

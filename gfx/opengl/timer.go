@@ -8,11 +8,13 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
 
-// timer measures frames with timestamps. It never waits for the device unless
-// views are being profiled; a frame goes unmeasured while another's stamps are due.
+// timer measures a frame in spans: one from its start, and under profiling one from each view. It never waits for
+// the device unless it profiles; a frame goes unmeasured while another's spans are due.
+//
+// Timestamps would be simpler, but on softpipe they stop an occlusion query from counting.
 type timer struct {
 	queries   []uint32
-	used      int // stamps issued: the start, each profiled view, the end
+	used      int
 	measuring bool
 	profiling bool
 	last      time.Duration
@@ -23,48 +25,45 @@ func (t *timer) beginFrame(profile bool) {
 	t.profiling = profile
 	if t.measuring = t.used == 0 || profile; t.measuring {
 		t.used = 0
-		t.stamp()
+		t.beginSpan()
 	}
 }
 
-func (t *timer) stamp() {
+func (t *timer) beginSpan() {
 	if t.used == len(t.queries) {
 		t.queries = append(t.queries, 0)
 		gl.GenQueries(1, &t.queries[t.used])
 	}
-	gl.QueryCounter(t.queries[t.used], gl.TIMESTAMP)
+	gl.BeginQuery(gl.TIME_ELAPSED, t.queries[t.used])
 	t.used++
 }
 
-// mark notes the start of a view.
-func (t *timer) mark() {
-	if t.profiling {
-		t.stamp()
+func (d *backend) BeginView(int, string) {
+	if d.timer.profiling {
+		gl.EndQuery(gl.TIME_ELAPSED)
+		d.timer.beginSpan()
 	}
 }
 
 func (t *timer) endFrame() {
 	if t.measuring {
-		t.stamp()
+		gl.EndQuery(gl.TIME_ELAPSED)
 	}
 }
 
-func (t *timer) query(stamp int, what uint32) uint64 {
-	gl.GetQueryObjectui64v(t.queries[stamp], what, &t.result)
+func (t *timer) query(span int, what uint32) uint64 {
+	gl.GetQueryObjectui64v(t.queries[span], what, &t.result)
 	return t.result
-}
-
-func (t *timer) between(first, second int) time.Duration {
-	return max(time.Duration(t.query(second, gl.QUERY_RESULT)-t.query(first, gl.QUERY_RESULT)), 0)
 }
 
 func (d *backend) Time(views []time.Duration) time.Duration {
 	t := &d.timer
-	if end := t.used - 1; t.profiling || t.query(end, gl.QUERY_RESULT_AVAILABLE) != gl.FALSE {
+	if t.profiling || t.query(0, gl.QUERY_RESULT_AVAILABLE) != gl.FALSE {
+		t.last, t.used = time.Duration(t.query(0, gl.QUERY_RESULT)), 0
 		for i := range views {
-			views[i] = t.between(i+1, i+2)
+			views[i] = time.Duration(t.query(i+1, gl.QUERY_RESULT))
+			t.last += views[i]
 		}
-		t.last, t.used = t.between(0, end), 0
 	}
 	return t.last
 }

@@ -3,6 +3,8 @@
 package opengl
 
 import (
+	"math"
+
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/luagfx/luagfx/gfx/driver"
@@ -14,13 +16,15 @@ type uniformInput struct {
 	ref      driver.Uniform
 	location int32
 	count    int
+	converts bool   // floats to integers, by value
 	version  uint64 // of the value that the program has
 }
 
 // samplerInput is an active sampler, or one element of an array of them, which take consecutive stages.
 type samplerInput struct {
-	ref    driver.Uniform
-	target uint32
+	samplerType
+	name string
+	ref  driver.Uniform
 	// firstStage serves until the uniform is set: the binding in the source, or 0.
 	firstStage, element uint32
 }
@@ -28,10 +32,10 @@ type samplerInput struct {
 // valueType is a GLSL type that holds numbers.
 type valueType struct {
 	// An element takes the first words of every stride that were written.
-	words, stride int
-	columns       int // of a matrix
-	integer       bool
-	upload        func(location, count int32, words []float32)
+	words, stride     int
+	columns           int // of a matrix
+	integer, unsigned bool
+	upload            func(location, count int32, words []float32)
 }
 
 func floats(words int, upload func(int32, int32, *float32)) valueType {
@@ -39,7 +43,7 @@ func floats(words int, upload func(int32, int32, *float32)) valueType {
 }
 
 func integers[T int32 | uint32](words int, upload func(int32, int32, *T)) valueType {
-	return valueType{words: words, stride: 4, integer: true, upload: func(at, count int32, w []float32) { upload(at, count, bitsAs[T](w)) }}
+	return valueType{words: words, stride: 4, integer: true, unsigned: ^T(0) > 0, upload: func(at, count int32, w []float32) { upload(at, count, bitsAs[T](w)) }}
 }
 
 func matrices(side int, upload func(int32, int32, bool, *float32)) valueType {
@@ -60,8 +64,20 @@ var valueTypes = map[uint32]valueType{
 	gl.FLOAT_MAT4: matrices(4, gl.UniformMatrix4fv),
 }
 
-var samplerTargets = func() map[uint32]uint32 {
-	targets := map[uint32]uint32{}
+// nonSquareColumns has the matrices that only instance data can fill.
+var nonSquareColumns = map[uint32]int{
+	gl.FLOAT_MAT2x3: 2, gl.FLOAT_MAT2x4: 2, gl.FLOAT_MAT3x2: 3, gl.FLOAT_MAT3x4: 3, gl.FLOAT_MAT4x2: 4, gl.FLOAT_MAT4x3: 4,
+}
+
+// samplerType is what a GLSL sampler needs of its texture.
+type samplerType struct {
+	target          uint32
+	integer, shadow bool
+}
+
+var samplerTypes = func() map[uint32]samplerType {
+	samplers := map[uint32]samplerType{}
+	// Each list has the sampler of floats, those of signed and unsigned integers, and that of shadows.
 	for target, types := range map[uint32][]uint32{
 		gl.TEXTURE_2D:             {gl.SAMPLER_2D, gl.INT_SAMPLER_2D, gl.UNSIGNED_INT_SAMPLER_2D, gl.SAMPLER_2D_SHADOW},
 		gl.TEXTURE_2D_ARRAY:       {gl.SAMPLER_2D_ARRAY, gl.INT_SAMPLER_2D_ARRAY, gl.UNSIGNED_INT_SAMPLER_2D_ARRAY, gl.SAMPLER_2D_ARRAY_SHADOW},
@@ -81,11 +97,11 @@ var samplerTargets = func() map[uint32]uint32 {
 			gl.SAMPLER_2D_MULTISAMPLE_ARRAY, gl.INT_SAMPLER_2D_MULTISAMPLE_ARRAY, gl.UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
 		},
 	} {
-		for _, typ := range types {
-			targets[typ] = target
+		for i, typ := range types {
+			samplers[typ] = samplerType{target, i == 1 || i == 2, i == 3}
 		}
 	}
-	return targets
+	return samplers
 }()
 
 // uploadUniforms gives the program in use the values that changed since it last ran.
@@ -99,15 +115,33 @@ func (d *backend) uploadUniforms(p *program) {
 		u.version = version
 		words := u.ref.Value()
 		count := min(u.count, len(words)/u.stride)
-		if count > 1 && u.words < u.stride {
+		if u.converts || count > 1 && u.words < u.stride {
 			d.packed = d.packed[:0]
 			for element := range count {
 				d.packed = append(d.packed, words[element*u.stride:][:u.words]...)
 			}
 			words = d.packed
 		}
+		if u.converts {
+			toIntegers(words, u.unsigned)
+		}
 		if count > 0 {
 			u.upload(u.location, int32(count), words)
 		}
+	}
+}
+
+// toIntegers replaces each float by the bits of the nearest integer towards zero.
+func toIntegers(words []float32, unsigned bool) {
+	low, high := float64(math.MinInt32), float64(math.MaxInt32)
+	if unsigned {
+		low, high = 0, math.MaxUint32
+	}
+	for i, word := range words {
+		var value int64
+		if !math.IsNaN(float64(word)) {
+			value = int64(min(max(float64(word), low), high))
+		}
+		words[i] = math.Float32frombits(uint32(value))
 	}
 }

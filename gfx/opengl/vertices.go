@@ -60,8 +60,14 @@ func (d *backend) setVertices(p *program, draw *driver.Draw) {
 	var enabled uint64
 	for _, in := range p.inputs {
 		source, found := d.source(in, draw)
+		if !found && in.instanceData < 0 && in.attribute == layout.Position {
+			d.warn("a_position", "is read, but no layout that is bound has POSITION")
+		}
 		switch {
 		case found:
+			if in.integer && !source.integer {
+				d.warn(attributeNames[in.attribute], "is read as integers, but the layout's type is not UINT8 or INT16")
+			}
 			enabled |= 1 << in.location
 			d.setPointer(in.location, source, in.instanceData >= 0)
 		case in.integer:
@@ -85,7 +91,7 @@ func (d *backend) source(in input, draw *driver.Draw) (pointer, bool) {
 		}, true
 	}
 	for _, stream := range slices.Backward(draw.Streams[:]) {
-		if stream.Buffer == 0 || in.attribute >= layout.AttributeCount {
+		if stream.Buffer == 0 {
 			continue
 		}
 		if element, has := stream.Layout.Element(in.attribute); has {
@@ -97,7 +103,7 @@ func (d *backend) source(in input, draw *driver.Draw) (pointer, bool) {
 			if element.Type == layout.Uint10 {
 				p.count = 4 // the only count that OpenGL takes for it
 			} else {
-				p.integer = in.integer && element.Type.IsInteger() && !element.Normalized
+				p.integer = in.integer && element.Type.IsInteger()
 			}
 			return p, true
 		}

@@ -2,18 +2,20 @@ package shader
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 )
 
 const (
-	oldestCore  = 330 // the first GLSL version that every core context takes
-	maxFragData = 8
+	oldestCore = 330 // the first GLSL version that every core context takes
+	newestCore = 430
 
 	// The replacements are as long as the originals, so that a driver's columns stay right.
 	fragColor = "lg_FragColor"
 	fragData  = "lg_FragData"
+	innerMain = "lg_m"
 )
 
 // GLSL returns the text to compile on a core context whose GLSL version is given, from 330 to 430.
@@ -24,10 +26,11 @@ const (
 // [SourceName]). Every line keeps its number.
 func (s *Shader) GLSL(version int) string {
 	lines := scan(s.Source)
+	stated := statedVersion(lines)
 	out := rewriter{source: s.Source}
 	if len(lines) > 0 && lines[0].directive() == "version" {
 		first := lines[0]
-		if stated, _ := strconv.Atoi(first.word(2)); stated >= oldestCore {
+		if stated >= oldestCore {
 			if s.Container != 0 && s.Stage == Compute {
 				out.insertLines(first.end, computeMacros())
 			}
@@ -38,7 +41,21 @@ func (s *Shader) GLSL(version int) string {
 	}
 
 	fmt.Fprintf(&out.text, "#version %d core\n", version)
+	for _, later := range laterFeatures {
+		if version < later.version && mentions(lines, later.words...) {
+			fmt.Fprintf(&out.text, "#extension %s : enable\n", later.extension)
+		}
+	}
 	renames := s.renames(lines)
+	if stated != 0 {
+		renames["__VERSION__"] = strconv.Itoa(stated)
+	}
+	for _, name := range impliedMacros(stated) {
+		if mentions(lines, name) { // a text may not define a name that starts with GL_
+			renames[name] = "lg" + name[2:]
+			fmt.Fprintf(&out.text, "#define %s 1\n", renames[name])
+		}
+	}
 	for _, shadow := range [][2]string{{"shadow2D", "texture"}, {"shadow2DProj", "textureProj"}} {
 		if mentions(lines, shadow[0], shadow[0]+"EXT") && renames[shadow[0]] != "" {
 			fmt.Fprintf(&out.text, "#define %s(s, c) vec4(%s(s, c))\n", renames[shadow[0]], shadow[1])
@@ -46,17 +63,84 @@ func (s *Shader) GLSL(version int) string {
 	}
 	out.insertLines(out.copied, "")
 
-	outputs, outputsAfter := outputDeclarations(lines, renames), lastLeadingLine(lines)
+	outputs, outputsAfter := s.outputDeclarations(), lastLeadingLine(lines)
 	if outputs != "" && outputsAfter < 0 {
 		out.insertLines(out.copied, outputs)
 	}
 	for i, l := range lines {
-		out.rename(l, renames)
+		if l.directive() == "extension" && slices.Contains(coreExtensions, l.word(2)) {
+			for _, t := range l.tokens {
+				out.replace(t, "")
+			}
+		} else {
+			out.rename(l, renames)
+		}
 		if outputs != "" && i == outputsAfter {
 			out.insertLines(l.end, outputs)
 		}
 	}
+	if s.broadcasts {
+		return out.finish() + broadcastingMain
+	}
 	return out.finish()
+}
+
+// broadcastingMain gives gl_FragColor to every attachment, as older GLSL does. The first line feed may only end a comment.
+var broadcastingMain = fmt.Sprintf(`
+
+layout(location = 0) out vec4 lg_colors[%d];
+void main() { %s(); lg_colors = vec4[](%s); }
+`, maxOutputs, innerMain, strings.Repeat(", "+fragColor, maxOutputs)[2:])
+
+func (s *Shader) outputDeclarations() (declarations string) {
+	if s.broadcasts {
+		return "vec4 " + fragColor + ";\n"
+	}
+	if s.fragColor {
+		declarations = "layout(location = 0) out vec4 " + fragColor + ";\n"
+	}
+	if s.fragData != 0 {
+		declarations += fmt.Sprintf("layout(location = 0) out vec4 %s[%d];\n", fragData, bits.Len8(s.fragData))
+	}
+	return declarations
+}
+
+// statedVersion returns the number after #version, or 0.
+func statedVersion(lines []line) (version int) {
+	if len(lines) > 0 && lines[0].directive() == "version" {
+		version, _ = strconv.Atoi(lines[0].word(2))
+	}
+	return version
+}
+
+// coreExtensions are those of GLSL ES and older GLSL that a core profile has without knowing their names.
+var coreExtensions = strings.Fields(`GL_OES_standard_derivatives GL_OES_texture_3D GL_EXT_shader_texture_lod GL_EXT_frag_depth
+	GL_EXT_draw_buffers GL_NV_draw_buffers GL_EXT_shadow_samplers GL_EXT_texture_array GL_ARB_shader_texture_lod GL_ARB_draw_buffers
+	GL_OES_sample_variables GL_OES_shader_multisample_interpolation GL_OES_shader_image_atomic GL_OES_texture_storage_multisample_2d_array
+	GL_OES_gpu_shader5 GL_EXT_gpu_shader5 GL_OES_shader_io_blocks GL_EXT_shader_io_blocks GL_OES_texture_buffer GL_EXT_texture_buffer
+	GL_OES_texture_cube_map_array GL_EXT_texture_cube_map_array GL_NV_shader_noperspective_interpolation GL_EXT_separate_shader_objects
+	GL_EXT_shader_implicit_conversions GL_EXT_shader_non_constant_global_initializers GL_EXT_conservative_depth GL_EXT_clip_cull_distance
+	GL_NV_image_formats`)
+
+// laterFeatures are those that a device older than their version may have as an extension.
+var laterFeatures = []struct {
+	version   int
+	extension string
+	words     []string
+}{
+	{400, "GL_ARB_texture_cube_map_array", []string{"samplerCubeArray", "isamplerCubeArray", "usamplerCubeArray", "samplerCubeArrayShadow"}},
+	{420, "GL_ARB_shading_language_420pack", []string{"binding"}},
+}
+
+// impliedMacros returns those that a text of some version expects, and that a core profile does not define.
+func impliedMacros(stated int) []string {
+	switch {
+	case stated >= oldestCore:
+		return nil
+	case stated == 100 || stated >= 300:
+		return append([]string{"GL_ES"}, coreExtensions...)
+	}
+	return coreExtensions
 }
 
 // renames maps each word that a core profile lacks to its replacement.
@@ -72,9 +156,12 @@ func (s *Shader) renames(lines []line) map[string]string {
 	if s.Stage == Fragment {
 		names["gl_FragColor"], names["gl_FragData"], names["gl_FragDepthEXT"] = fragColor, fragData, "gl_FragDepth"
 	}
+	if s.broadcasts {
+		names["main"] = innerMain
+	}
 	for _, function := range []string{"texture2D", "texture2DArray", "texture3D", "textureCube"} {
 		for _, variant := range []string{"", "Lod", "Grad", "Proj", "ProjLod", "ProjGrad", "LodOffset"} {
-			for _, vendor := range []string{"", "EXT", "ARB"} {
+			for _, vendor := range []string{"", "EXT", "ARB", "OES"} {
 				names[function+variant+vendor] = "texture" + variant
 			}
 		}
@@ -86,30 +173,6 @@ func (s *Shader) renames(lines []line) map[string]string {
 		}
 	}
 	return names
-}
-
-func outputDeclarations(lines []line, renames map[string]string) string {
-	var declarations string
-	if renames["gl_FragColor"] != "" && mentions(lines, "gl_FragColor") {
-		declarations = "layout(location = 0) out vec4 " + fragColor + ";\n"
-	}
-	outputs := 0
-	for _, l := range lines {
-		for i, t := range l.tokens {
-			if renames[t.text] != fragData {
-				continue
-			}
-			index, err := strconv.Atoi(l.word(i + 2))
-			if err != nil || l.word(i+3) != "]" {
-				index = maxFragData - 1
-			}
-			outputs = max(outputs, min(index, maxFragData-1)+1)
-		}
-	}
-	if outputs > 0 {
-		declarations += fmt.Sprintf("layout(location = 0) out vec4 %s[%d];\n", fragData, outputs)
-	}
-	return declarations
 }
 
 // lastLeadingLine returns the index of the line that declarations must follow, or -1: the last
@@ -178,7 +241,7 @@ func (r *rewriter) insertLines(offset int, lines string) {
 func (r *rewriter) rename(l line, renames map[string]string) {
 	for i, t := range l.tokens {
 		switch {
-		case t.text == "texture" && l.word(i+1) == "(": // the function, whatever else has its name
+		case t.text == "texture" && l.word(i+1) == "(" && renames[ownTexture] == "": // the function, whatever else has its name
 		case renames[t.text] != "":
 			r.replace(t, renames[t.text])
 		case declaresNDC(l.tokens[i:]):

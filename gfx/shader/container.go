@@ -70,7 +70,13 @@ func parseContainer(data []byte) (*Shader, error) {
 		return nil, errors.New("the container holds code for another back end, not GLSL (use the files in shaders/glsl)")
 	}
 	s.Source = lineFeeds.Replace(string(code))
-	return s, checkDepth(s.Source, scan(s.Source))
+	c, err := readCode(s.Source, scan(s.Source))
+	if err != nil {
+		return nil, err
+	}
+	_, s.Preset = c.uniforms()
+	c.describeOutputs(s)
+	return s, nil
 }
 
 func (s *Shader) readUniform(in *fields) error {

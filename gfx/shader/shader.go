@@ -37,8 +37,8 @@ func (s Stage) String() string {
 // UniformType is the type under which a uniform is registered and set.
 type UniformType uint8
 
-// The uniform types. Plain GLSL's float, vec2 and vec3 uniforms are of type Vec4, and take its
-// leading components.
+// The uniform types. Plain GLSL's other scalars and vectors, and its mat2, are of type Vec4, and take
+// its leading components.
 const (
 	Sampler UniformType = iota
 	Vec4
@@ -72,9 +72,22 @@ type Shader struct {
 	// linked program uses: the table is empty in bgfx's older compute shaders.
 	Uniforms []Uniform
 
+	// Preset names the uniforms to which the text gives a value or a binding.
+	Preset []string
+
+	// Outputs are those of a fragment shader.
+	Outputs []Output
+	// PointSize says that a vertex shader sets the size of points, and ClipDistances has a bit for each that it sets.
+	PointSize     bool
+	ClipDistances uint8
+
 	// Container is the version of bgfx's container, or 0 for plain GLSL, which has no hashes.
 	Container             int
 	InputHash, OutputHash uint32 // identify the varyings read and written
+
+	// What the code uses of older GLSL's outputs. It broadcasts if gl_FragColor is its only one.
+	fragColor, broadcasts bool
+	fragData              uint8 // a bit for each element
 }
 
 // Parse reads a bgfx container of version 5 to 11, or plain GLSL.

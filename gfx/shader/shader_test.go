@@ -24,10 +24,13 @@ func ExampleParse() {
 	// fragment [{u_tint vec4 1}]
 	// #version 330 core
 	// #line 1
-	// layout(location = 0) out vec4 lg_FragColor;
+	// vec4 lg_FragColor;
 	// #line 1
 	// uniform vec4 u_tint;
-	// void main() { lg_FragColor = u_tint; }
+	// void lg_m() { lg_FragColor = u_tint; }
+	//
+	// layout(location = 0) out vec4 lg_colors[8];
+	// void main() { lg_m(); lg_colors = vec4[](lg_FragColor, lg_FragColor, lg_FragColor, lg_FragColor, lg_FragColor, lg_FragColor, lg_FragColor, lg_FragColor); }
 }
 
 const oldFragment = `// A comment that mentions gl_Position and varying.
@@ -129,16 +132,20 @@ func TestPlainUniforms(t *testing.T) {
 		layout(binding = 1) uniform usampler2D s_ids;
 		layout(r32f) uniform image2D s_image;
 		uniform Block { vec4 member; };
-		#if A
+		uniform ivec2 u_size;
+		#if 0
+		uniform vec4 u_dead;
+		#elif defined GL_ARB_only_the_device_knows
 		uniform vec4 u_either; uniform vec4 u_both[2];
 		#else
 		uniform mat4 u_either; uniform vec4 u_both[3];
 		#endif
 		void main() {}`)
 	assert.Equal(t, []Uniform{
-		{"u_a", Vec4, 1}, {"u_lights", Vec4, 4}, {"u_bones", Mat4, 16}, {"u_sum", Mat3, 1},
-		{"u_time", Vec4, 1}, {"s_ids", Sampler, 1}, {"u_both", Vec4, 3},
+		{"u_a", Vec4, 1}, {"u_lights", Vec4, 4}, {"u_bones", Mat4, 16}, {"u_sum", Mat3, 5},
+		{"u_time", Vec4, 1}, {"s_ids", Sampler, 1}, {"u_size", Vec4, 1}, {"u_both", Vec4, 3},
 	}, s.Uniforms)
+	assert.Equal(t, []string{"u_a", "s_ids"}, s.Preset)
 }
 
 func TestTextAsEditorsSaveIt(t *testing.T) {
@@ -198,7 +205,44 @@ func TestOtherDialects(t *testing.T) {
 	assert.Equal(t, "#version 330 core\n#line 1\n"+own, parse(t, own).GLSL(330))
 }
 
+func TestPreprocessing(t *testing.T) {
+	for source, want := range map[string]string{
+		"#define A B + B\n#define B (A)\nA":                                       "( A ) + ( A )",
+		"#define F(a, b) a##b G\n#define G(x) [x]\n#define N 2\nF(u_, N)(N) F":    "u_N [ 2 ] F",
+		"#define F(x) x x\nF(F((1, 2)\n))":                                        "( 1 , 2 ) ( 1 , 2 ) ( 1 , 2 ) ( 1 , 2 )",
+		"#define A 1\n#undef A\n#ifndef A\nA\n#else\nB\n#endif":                   "A",
+		"#if 1 + 2 * 3 == 7 && !defined(X) && 1 << 2 >= 4\na\n#elif 1\nb\n#endif": "a",
+		"#if 0\n#if 1\na\n#else\nb\n#endif\n#elif __VERSION__ >= 130\nc\n#endif":  "c",
+		"#if __VERSION__ >= 400\na\n#else\nb\n#endif":                             "a b",
+		"#version 100\n#if GL_ES && __VERSION__ == 100\na\n#else\nb\n#endif":      "a",
+		"#ifdef GL_ARB_x\n#define A 1 2\n#else\n#define A 3\n#endif\nA":           "1 2",
+	} {
+		tokens, err := preprocess(source, scan(source))
+		require.NoError(t, err)
+		var words []string
+		for _, t := range tokens {
+			words = append(words, t.text)
+		}
+		assert.Equal(t, want, strings.Join(words, " "), source)
+	}
+}
+
+func TestOutputs(t *testing.T) {
+	assert.Equal(t, []Output{
+		{Name: "a", Location: 0, Written: 1, Components: 3}, {Name: "b", Location: 3, Written: 0b101, Components: 4},
+		{Name: "id", Location: 2, Written: 1, Components: 1, Integer: true}, {Name: "unused", Location: 6, Components: 4},
+	}, parse(t, `#define ID (1 + 1)
+		out vec3 a; out highp vec4 b[3]; layout(location = ID) out uint id; out vec4 unused;
+		void f(out vec4 parameter) {}
+		void main() { a[2] = 1.0; b[0] = b[2] = vec4(0); id = 1u; }`).Outputs)
+
+	vertex := parse(t, "out float gl_ClipDistance[3]; void main() { gl_Position; gl_PointSize; for (;;) gl_ClipDistance[i]; }")
+	assert.Equal(t, []any{true, uint8(0b111)}, []any{vertex.PointSize, vertex.ClipDistances})
+	assert.False(t, parse(t, "void main() { gl_Position;\n#if 0\ngl_PointSize;\n#endif\n}").PointSize)
+}
+
 func FuzzParse(f *testing.F) {
+	f.Add([]byte("#define F(a,b) a##b\n#if defined(F) && 1 << 2 > F(1,)\nlayout(location=F(,1)) out vec4 c[2];\n#else\n#endif\nvoid main(){c[0];}"))
 	f.Add([]byte(oldFragment))
 	f.Add([]byte("#version 100\n#define N 2\nuniform vec4 bgfx_ndc; uniform mat4 a[N], b;void main(){gl_FragColor;}"))
 	f.Add(container("VSH", 5, oldFragment))

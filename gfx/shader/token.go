@@ -1,6 +1,10 @@
 package shader
 
-import "strings"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // GLSL counts CR, LF and CRLF as one line end each.
 var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -79,17 +83,6 @@ func scan(source string) []line {
 	return lines
 }
 
-// code returns the tokens outside preprocessor directives.
-func code(lines []line) []token {
-	var tokens []token
-	for _, l := range lines {
-		if l.directive() == "" {
-			tokens = append(tokens, l.tokens...)
-		}
-	}
-	return tokens
-}
-
 func isWordByte(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
@@ -97,3 +90,24 @@ func isWordByte(c byte) bool {
 func isIdentifier(text string) bool { return text != "" && isWordByte(text[0]) && text[0] > '9' }
 
 func lineNumber(source string, offset int) int { return 1 + strings.Count(source[:offset], "\n") }
+
+func errorAt(source string, at token, format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", lineNumber(source, at.offset), fmt.Sprintf(format, args...))
+}
+
+// nesting returns by how much a token changes the depth of one kind of bracket.
+func nesting(text, opening, closing string) int {
+	return int(truth(text == opening) - truth(text == closing))
+}
+
+func has(tokens []token, words ...string) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return slices.Contains(words, t.text) })
+}
+
+// upTo cuts tokens before the first of the words.
+func upTo(tokens []token, words ...string) []token {
+	if end := slices.IndexFunc(tokens, func(t token) bool { return slices.Contains(words, t.text) }); end >= 0 {
+		return tokens[:end]
+	}
+	return tokens
+}

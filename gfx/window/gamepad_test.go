@@ -33,4 +33,5 @@ func TestGamepadNamesFollowGLFW(t *testing.T) {
 		axes[name] = pad.Axes[i]
 	}
 	assert.Equal(t, map[string]float64{"left_x": -1, "left_y": -0.5, "right_x": 0.25, "right_y": 0.5, "left_trigger": 0, "right_trigger": 1}, axes)
+	assert.Zero(t, gamepadFrom("no triggers", new(glfw.GamepadState)).Axes)
 }

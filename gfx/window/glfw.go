@@ -3,6 +3,7 @@
 package window
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -29,22 +30,27 @@ type family struct {
 
 func newFamily() (*family, error) {
 	var err error
+	api, lack := glfw.NativeContextAPI, ""
+	if lacksGLX() {
+		api, lack = glfw.EGLContextAPI, "the X server has no GLX extension, and EGL failed too: "
+	}
 	// Robust access keeps a stray index or storage offset from faulting, and tells of a reset.
 	for _, robustness := range []int{glfw.LoseContextOnReset, glfw.NoResetNotification, glfw.NoRobustness} {
 		for _, version := range contextVersions {
 			f := &family{hints: map[glfw.Hint]int{
 				glfw.ContextVersionMajor: version[0], glfw.ContextVersionMinor: version[1], glfw.ContextRobustness: robustness,
 				glfw.OpenGLProfile: glfw.OpenGLCoreProfile, glfw.OpenGLForwardCompatible: glfw.True,
-				glfw.DepthBits: 0, glfw.StencilBits: 0,
+				glfw.DepthBits: 0, glfw.StencilBits: 0, glfw.ContextCreationAPI: api,
 			}}
 			f.setHints()
 			glfw.WindowHint(glfw.Visible, glfw.False)
-			if f.source, err = glfw.CreateWindow(1, 1, "", nil, nil); f.source != nil {
+			err = recovered(func() (err error) { f.source, err = glfw.CreateWindow(1, 1, "", nil, nil); return err })
+			if f.source != nil {
 				return f, nil
 			}
 		}
 	}
-	return nil, errors.Join(errors.New("the display has no OpenGL 3.3 core profile"), err)
+	return nil, fmt.Errorf("%w with an OpenGL 3.3 core profile (%s%w)", ErrNoDisplay, lack, cmp.Or(err, errors.New("no reason is given")))
 }
 
 func (f *family) setHints() {

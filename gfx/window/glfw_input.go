@@ -92,7 +92,8 @@ func gamepadFrom(name string, state *glfw.GamepadState) Gamepad {
 		pad.Buttons[i] = action == glfw.Press
 	}
 	for i, value := range state.Axes {
-		if glfw.GamepadAxis(i) >= glfw.AxisLeftTrigger { // GLFW's triggers rest at -1
+		// GLFW's triggers rest at -1, and one that the pad lacks reads exactly 0, which is no step of a real one.
+		if glfw.GamepadAxis(i) >= glfw.AxisLeftTrigger && value != 0 {
 			value = (value + 1) / 2
 		}
 		pad.Axes[i] = float64(value)

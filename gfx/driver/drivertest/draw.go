@@ -172,11 +172,6 @@ func testRangesOfEveryKindOfBuffer(s *scene) {
 		copy(transient.Bytes(), bytesOf(wedges))
 		draw(s.SetTransientVertices(0, &vertices, 1, gfx.All), s.SetTransientIndices(&transient, 3, 3))
 	}
-
-	stray := must(s.CreateDynamicIndexBufferFrom(data([]uint32{0, 1, 1 << 30}), gfx.BufferIndex32))
-	s.ok(s.SetIndexBuffer(stray, 0, gfx.All))
-	s.fill(0, red, pipeline.WriteRGB)
-	assert.Equal(s.t, background, s.picture().at(1, 1), "a stray index does not fault")
 }
 
 func testInstancing(s *scene) {

@@ -39,6 +39,13 @@ var contract = []test{
 }
 
 var pictures = []test{
+	{"VertexShadersSetPointSizeAndClipDistances", testVertexShadersSetPointSizeAndClipDistances},
+	{"OutputsReachTheirTargetsAndNoOthers", testOutputsReachTheirTargetsAndNoOthers},
+	{"IntegerUniformsTakeValues", testIntegerUniformsTakeValues},
+	{"WhatNothingCanFeedIsRefused", testWhatNothingCanFeedIsRefused},
+	{"MistakesInADrawWarnOnce", testMistakesInADrawWarnOnce},
+	{"GLSLESKeepsItsExtensionsAndNames", testGLSLESKeepsItsExtensionsAndNames},
+	{"MultisampledSRGBAveragesLight", testMultisampledSRGBAveragesLight},
 	{"ViewsAndScissorsCountFromTheTopLeft", testViewsAndScissorsCountFromTheTopLeft},
 	{"Culling", testCulling},
 	{"Depth", testDepth},
@@ -69,6 +76,7 @@ var pictures = []test{
 	{"PixelFormats", testPixelFormats},
 	{"CubesArraysVolumesAndMips", testCubesArraysVolumesAndMips},
 	{"UpdateBlitAndReadBack", testUpdateBlitAndReadBack},
+	{"CompressedFormatsThatTheDeviceLacksAreDecoded", testCompressedFormatsThatTheDeviceLacksAreDecoded},
 	{"PNGWithMips", testPNGWithMips},
 	{"CorpusTexturesReachTheDevice", testCorpusTexturesReachTheDevice},
 }

@@ -38,19 +38,21 @@ var (
 type scene struct {
 	*gfx.Renderer
 	*gfx.Encoder
-	t       *testing.T
-	quad    gfx.VertexBuffer // covers the view, counter-clockwise
-	tinted  gfx.Program
-	tint    gfx.Uniform
-	sampler gfx.Uniform
+	t        *testing.T
+	quad     gfx.VertexBuffer // covers the view, counter-clockwise
+	tinted   gfx.Program
+	tint     gfx.Uniform
+	sampler  gfx.Uniform
+	warnings []string
 }
 
 func newScene(t *testing.T, d driver.Driver) *scene {
 	t.Helper()
-	r, err := gfx.New(d, gfx.Config{Width: side, Height: side})
+	s := &scene{t: t}
+	r, err := gfx.New(d, gfx.Config{Width: side, Height: side, Warn: func(message string) { s.warnings = append(s.warnings, message) }})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, r.Shutdown()) })
-	s := &scene{Renderer: r, Encoder: r.Encoder(), t: t}
+	s.Renderer, s.Encoder = r, r.Encoder()
 	s.view(0, 0, side, 0x303030ff)
 	s.quad = must(r.CreateVertexBuffer(data([]float32{-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0}), positions, 0))
 	s.tinted = s.program(plainVS, tintFS)
@@ -62,6 +64,12 @@ func newScene(t *testing.T, d driver.Driver) *scene {
 func (s *scene) needs(feature driver.Features) {
 	if s.Caps().Features&feature == 0 {
 		s.t.Skipf("the device lacks %v", feature)
+	}
+}
+
+func (s *scene) needsSamples() {
+	if s.Caps().Limits.Samples < 4 {
+		s.t.Skip("the device has no multisampling")
 	}
 }
 

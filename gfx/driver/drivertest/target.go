@@ -1,6 +1,8 @@
 package drivertest
 
 import (
+	"strings"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -62,6 +64,7 @@ func testDepthTextures(s *scene) {
 }
 
 func testMultisampling(s *scene) {
+	s.needsSamples()
 	blended := func() int {
 		shot := s.picture()
 		return side*side - shot.count("ff0000") - shot.count(background)
@@ -75,8 +78,10 @@ func testMultisampling(s *scene) {
 	s.ok(s.Reset(side, side, gfx.ResetMSAA16, 0))
 	wedge(0, pipeline.MSAA)
 	assert.Greater(s.t, blended(), 20)
-	wedge(0, 0)
-	assert.Zero(s.t, blended())
+	if !strings.HasPrefix(s.Caps().Device, "zink") { // Vulkan cannot draw with fewer samples than its target has
+		wedge(0, 0)
+		assert.Zero(s.t, blended())
+	}
 
 	s.ok(s.Reset(side, side, 0, 0))
 	resolved, perSample := s.texture(texture.RGBA8, side, "r4ap"), s.texture(texture.RGBA8, side, "r4rs")
@@ -130,6 +135,16 @@ func testScreenshotsOfEachSurface(s *scene) {
 	assert.Equal(s.t, "window", first.Name)
 	assert.Equal(s.t, 8*4, picture{first}.count("336699"))
 	assert.Equal(s.t, side*side, picture{second}.count(background))
+
+	for _, flags := range []string{"rt", "r4Sg"} {
+		target := s.frameBuffer(s.texture(texture.D24S8, 8, flags[:2]+"rw"), s.texture(texture.RGBA8, 8, flags))
+		s.view(1, target, 8, 0x0000ffff)
+		s.ok(s.SetScissor(0, 0, 4, 4), s.RequestScreenshot(target, ""))
+		s.fill(1, red, pipeline.WriteRGB)
+		s.frame()
+		s.frame()
+		assert.Equal(s.t, "ff0000 0000ff 0000ff 0000ff", picture{s.Screenshot()}.corners(), flags)
+	}
 }
 
 func testDebugText(s *scene) {

@@ -159,3 +159,13 @@ func testCorpusTexturesReachTheDevice(s *scene) {
 	}
 	assert.NotZero(s.t, loaded)
 }
+
+func testCompressedFormatsThatTheDeviceLacksAreDecoded(s *scene) {
+	const red565 = 0xf800
+	volume := gfx.TextureDesc{Format: texture.BC1, Width: 4, Height: 4, Depth: 2}
+	require.ErrorIs(s.t, s.CheckTexture(volume), gfx.ErrUnsupported)
+	tex := must(s.CreateTexture(volume, data([]uint16{0, 0, 0, 0, red565, 0, 0, 0})))
+	assert.Equal(s.t, texture.RGBA8, must(s.TextureInfo(tex)).Format)
+	s.sample(tex, nil, "sampler3D", "texelFetch(s_tex, ivec3(1), 0)")
+	s.shows("ff0000")
+}

@@ -43,7 +43,7 @@ func (x *executor) run(f *Frame) {
 	for _, id := range f.Destroyed {
 		x.driver.Destroy(id)
 	}
-	f.Stats.Render = time.Since(start)
+	f.Stats.Render, f.Warnings = time.Since(start), x.driver.Warnings()
 	f.Completed, f.Err = true, x.driver.Check()
 }
 

@@ -55,6 +55,7 @@ type Frame struct {
 	Destroyed []driver.ID
 
 	Stats     Stats
+	Warnings  []string
 	Completed bool // the driver did not panic, so the results exist
 	Err       error
 }
@@ -164,7 +165,7 @@ func (f *Frame) Reset(number int) {
 	f.Extras = append(f.Extras[:0], DefaultExtra)
 	f.Matrices = append(f.Matrices[:0], mgl32.Ident4())
 	f.Vertices.Used, f.Indices.Used = 0, 0
-	f.Stats, f.Completed, f.Err = Stats{}, false, nil
+	f.Stats, f.Warnings, f.Completed, f.Err = Stats{}, nil, false, nil
 }
 
 // DropWork forgets the draws, dispatches and blits.
@@ -183,7 +184,15 @@ func Emptied[T any](s []T) []T {
 func (f *Frame) Size() int {
 	return bytesOf(f.changes) + bytesOf(f.textureUpdates) + bytesOf(f.loans) + bytesOf(f.Items) + bytesOf(f.keys) + bytesOf(f.Extras) +
 		bytesOf(f.Matrices) + bytesOf(f.Layouts) + bytesOf(f.Bindings) + bytesOf(f.Writes) + bytesOf(f.UniformWords) + bytesOf(f.Blits) +
-		bytesOf(f.Reads) + cap(f.ReadBytes) + cap(f.Vertices.Bytes) + cap(f.Indices.Bytes)
+		len(f.Layouts)*int(reflect.TypeFor[layout.Vertex]().Size()) + bytesOf(f.Reads) + cap(f.ReadBytes) + cap(f.Vertices.Bytes) + cap(f.Indices.Bytes)
+}
+
+// Growth returns about how many more bytes a list takes once so many elements are appended.
+func Growth[T any](list []T, more int) int {
+	if len(list)+more <= cap(list) {
+		return 0
+	}
+	return max(more, len(list)/4) * int(reflect.TypeFor[T]().Size())
 }
 
 func bytesOf[T any](s []T) int { return cap(s) * int(reflect.TypeFor[T]().Size()) }

@@ -92,3 +92,43 @@ func (f *Frame) ListLayout(l *layout.Vertex) uint32 {
 	f.Layouts = append(f.Layouts, l)
 	return uint32(len(f.Layouts) - 1)
 }
+
+// Named calls visit with every resource that the recorded work names, often more than once.
+func (f *Frame) Named(visit func(driver.ID)) {
+	for i := range f.Items {
+		visit(f.Items[i].Program)
+		f.Items[i].Named(visit)
+	}
+	for i := range f.Extras {
+		f.Extras[i].Named(visit)
+	}
+	for i := range f.Bindings {
+		visit(f.Bindings[i].Resource)
+	}
+	for i := range f.Blits {
+		visit(f.Blits[i].Source)
+		visit(f.Blits[i].Destination)
+	}
+	for _, read := range f.Reads {
+		visit(read.Texture)
+	}
+	for _, c := range f.Captures {
+		visit(c.Target)
+	}
+}
+
+// Named calls visit with the item's buffers.
+func (it *Item) Named(visit func(driver.ID)) {
+	visit(it.Stream.Buffer)
+	visit(it.IndexBuffer)
+}
+
+// Named calls visit with the buffers and the query.
+func (more *Extra) Named(visit func(driver.ID)) {
+	for _, s := range more.Streams {
+		visit(s.Buffer)
+	}
+	for _, id := range [...]driver.ID{more.Instances.Buffer, more.Indirect.Buffer, more.Indirect.CountBuffer, more.Query} {
+		visit(id)
+	}
+}

@@ -86,10 +86,9 @@ function app.run(scene)
 		title = scene.title, width = scene.width, height = scene.height,
 		resizable = scene.resizable, fullscreen = scene.fullscreen,
 	}
-	local reset = scene.reset or "vm4"
 	local state = { window = win, time = 0.0, quit = false }
 	state.width, state.height = win:size()
-	bgfx.init { nwh = win, reset = reset }
+	bgfx.init { nwh = win, reset = scene.reset or "vm4" }
 	running = state
 	local _ <close> = setmetatable({}, {
 		__close = function()
@@ -111,8 +110,7 @@ function app.run(scene)
 		local width, height = win:size()
 		if width ~= state.width or height ~= state.height then
 			state.width, state.height = width, height
-			bgfx.reset(width, height, reset)
-			bgfx.set_view_rect(0, 0, 0, width, height)
+			bgfx.resize(width, height)
 			if scene.resize then scene.resize(width, height) end
 		end
 		local next_event = win:events()
@@ -181,6 +179,7 @@ function app.program(first, second)
 		local path = select(i, first, second)
 		local ok, shader = pcall(bgfx.create_shader, read_argument("program", i, path))
 		if not ok then error(("%s: %s"):format(path, shader), 2) end
+		shader:set_name(path)
 		shaders[i] = shader
 	end
 	local ok, program = pcall(bgfx.create_program, shaders[1], shaders[2], true)

@@ -25,6 +25,9 @@ func blame(args lua.Args, n int, err error) {
 
 // parsed reads a string argument with one of gfx's parsers.
 func parsed[T any](args lua.Args, n int, parse func(string) (T, error)) T {
+	if !args.Get(n).IsString() { // a number is never flags, and may be a stray result of another call
+		args.TypeError(n, "string")
+	}
 	value, err := parse(args.String(n))
 	blame(args, n, err)
 	return value
@@ -32,7 +35,10 @@ func parsed[T any](args lua.Args, n int, parse func(string) (T, error)) T {
 
 // optionalParsed is parsed with a text that stands in for nil.
 func optionalParsed[T any](args lua.Args, n int, parse func(string) (T, error), absent string) T {
-	value, err := parse(args.OptString(n, absent))
+	if !args.Get(n).IsNil() {
+		return parsed(args, n, parse)
+	}
+	value, err := parse(absent)
 	blame(args, n, err)
 	return value
 }

@@ -19,9 +19,10 @@ import (
 )
 
 // excused is for what has no effect to test here: memory buffers and views have tests in their own package,
-// and apply can only refuse.
+// apply can only refuse, and no hook sees a finalizer.
 func excused(name string) bool {
-	return strings.HasPrefix(name, buffer.TypeName+".") || strings.HasPrefix(name, "View.") || name == "TransientBuffer.apply"
+	return strings.HasPrefix(name, buffer.TypeName+".") || strings.HasPrefix(name, "View.") || name == "TransientBuffer.apply" ||
+		strings.HasSuffix(name, "Buffer.__gc")
 }
 
 func TestScripts(t *testing.T) { scripttest.RunAll(t, newRecordedState, excused, Module, Util) }

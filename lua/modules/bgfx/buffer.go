@@ -10,18 +10,18 @@ import (
 )
 
 var bufferFuncs = []lua.Func{
-	declare.Func("create_vertex_buffer(vertices: data, layout: VertexLayout, flags?: string) -> VertexBuffer", createVertexBuffer,
+	declare.Func("create_vertex_buffer(vertices: data, layout: VertexLayout, flags?: string) -> VertexBuffer", creates(createVertexBuffer),
 		"Makes a vertex buffer that cannot be updated. The flag r lets compute shaders read it."),
-	declare.Func("create_index_buffer(indices: MemoryBuffer|string|integer[], flags?: string) -> IndexBuffer", createIndexBuffer,
+	declare.Func("create_index_buffer(indices: MemoryBuffer|string|integer[], flags?: string) -> IndexBuffer", creates(createIndexBuffer),
 		"Makes an index buffer that cannot be updated. Indices have 16 bits, or 32 with the flag d."),
 	declare.Func("create_dynamic_vertex_buffer(vertices: integer|MemoryBuffer|string, layout: VertexLayout, flags?: string) -> VertexBuffer",
-		createDynamicVertexBuffer,
+		creates(createDynamicVertexBuffer),
 		"Makes a vertex buffer from a count or first contents. Flags: a grows it on update; r and w let compute shaders read and write it.",
 		declare.Form("(bytes: integer|MemoryBuffer|string, flags?: string) -> VertexBuffer",
 			"Makes a typeless one, which counts in bytes and gets its layout from set_vertex_buffer.")),
-	declare.Func("create_dynamic_index_buffer(indices: integer|MemoryBuffer|string|integer[], flags?: string) -> IndexBuffer", createDynamicIndexBuffer,
+	declare.Func("create_dynamic_index_buffer(indices: integer|MemoryBuffer|string|integer[], flags?: string) -> IndexBuffer", creates(createDynamicIndexBuffer),
 		"Makes an index buffer from a count or first contents. Flags: d, a, r and w."),
-	declare.Func("create_indirect_buffer(count: integer) -> IndirectBuffer", createIndirectBuffer, "Makes room for draw or dispatch commands of 32 bytes."),
+	declare.Func("create_indirect_buffer(count: integer) -> IndirectBuffer", creates(createIndirectBuffer), "Makes room for draw or dispatch commands of 32 bytes."),
 	declare.Func("update(buffer: VertexBuffer|IndexBuffer, start: integer, data: MemoryBuffer|string|integer[])", update,
 		"Overwrites a dynamic buffer from a vertex or index on. All of a frame's updates come before all of its draws."),
 }
@@ -50,63 +50,67 @@ func bufferFlagsArg(args lua.Args, n int) gfx.BufferFlags {
 	return optionalParsed(args, n, parseBufferFlags, "")
 }
 
-func createVertexBuffer(L *lua.State, args lua.Args) lua.Value {
-	c := creating(L)
-	return c.result(c.CreateVertexBuffer(buffer.Data(L, args, 1), layoutArg(args, 2), bufferFlagsArg(args, 3)))
+// flagsAfterLayout passes over the stride that a vertex_layout written in the call leaves after its layout.
+func flagsAfterLayout(args lua.Args, n int) gfx.BufferFlags {
+	if stride, ok := args.Get(n).AsExactInt(); ok && stride == int64(layoutArg(args, n-1).Stride()) {
+		return 0
+	}
+	return bufferFlagsArg(args, n)
 }
 
-func createIndexBuffer(L *lua.State, args lua.Args) lua.Value {
-	running(L)
+func createVertexBuffer(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	return r.CreateVertexBuffer(buffer.Data(L, args, 1), layoutArg(args, 2), flagsAfterLayout(args, 3))
+}
+
+func createIndexBuffer(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
 	flags := bufferFlagsArg(args, 2)
 	indices := indicesArg(L, args, 1, flags.IndexSize())
-	c := creating(L) // after packing, which takes memory too
-	return c.result(c.CreateIndexBuffer(indices, flags))
+	return r.CreateIndexBuffer(indices, flags)
 }
 
-func createDynamicVertexBuffer(L *lua.State, args lua.Args) lua.Value {
-	c := creating(L)
+func createDynamicVertexBuffer(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
 	var vertex *layout.Vertex
-	flagsAt := 2
-	if !args.Get(2).IsString() {
-		vertex, flagsAt = optionalLayoutArg(args, 2), 3
+	var flags gfx.BufferFlags
+	if args.Get(2).IsString() {
+		flags = bufferFlagsArg(args, 2)
+	} else {
+		vertex, flags = optionalLayoutArg(args, 2), flagsAfterLayout(args, 3)
 	}
-	flags := bufferFlagsArg(args, flagsAt)
 	if buffer.IsData(args.Get(1)) {
-		return c.result(c.CreateDynamicVertexBufferFrom(buffer.Data(L, args, 1), vertex, flags))
+		return r.CreateDynamicVertexBufferFrom(buffer.Data(L, args, 1), vertex, flags)
 	}
 	if !args.Get(1).IsNumber() {
 		args.TypeError(1, "count, MemoryBuffer or string")
 	}
-	return c.result(c.CreateDynamicVertexBuffer(sizeArg(args, 1), vertex, flags))
+	return r.CreateDynamicVertexBuffer(sizeArg(args, 1), vertex, flags)
 }
 
-func createDynamicIndexBuffer(L *lua.State, args lua.Args) lua.Value {
-	c, flags := creating(L), bufferFlagsArg(args, 2)
+func createDynamicIndexBuffer(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	flags := bufferFlagsArg(args, 2)
 	if args.Get(1).IsNumber() {
-		return c.result(c.CreateDynamicIndexBuffer(sizeArg(args, 1), flags))
+		return r.CreateDynamicIndexBuffer(sizeArg(args, 1), flags)
 	}
 	indices := indicesArg(L, args, 1, flags.IndexSize())
-	c = creating(L) // again, since packing takes memory too
-	return c.result(c.CreateDynamicIndexBufferFrom(indices, flags))
+	return r.CreateDynamicIndexBufferFrom(indices, flags)
 }
 
-func createIndirectBuffer(L *lua.State, args lua.Args) lua.Value {
-	c := creating(L)
-	return c.result(c.CreateIndirectBuffer(sizeArg(args, 1)))
+func createIndirectBuffer(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	return r.CreateIndirectBuffer(sizeArg(args, 1))
 }
 
 func update(L *lua.State, args lua.Args) lua.Value {
-	if vertices, ok := vertexBufferClass.Get(args.Get(1)); ok {
-		return done(L, vertices.host.renderer.Update(vertices.id, sizeArg(args, 2), buffer.Data(L, args, 3)))
-	}
-	r := rendererOf(L)
-	indices, ok := indexBufferClass.Get(args.Get(1))
-	if !ok {
-		rejectArg(args, 1, "VertexBuffer or IndexBuffer")
-	}
-	info, err := r.BufferInfo(indices.id)
-	L.Check(err)
-	return done(L, r.Update(indices.id, sizeArg(args, 2), indicesArg(L, args, 3, info.Stride)))
+	return done(L, WithRoom(L, func(r *gfx.Renderer) error {
+		if vertices, ok := vertexBufferClass.Get(args.Get(1)); ok {
+			return r.Update(vertices.id, sizeArg(args, 2), buffer.Data(L, args, 3))
+		}
+		indices, ok := indexBufferClass.Get(args.Get(1))
+		if !ok {
+			rejectArg(args, 1, "VertexBuffer or IndexBuffer")
+		}
+		info, err := r.BufferInfo(indices.id)
+		L.Check(err)
+		return r.Update(indices.id, sizeArg(args, 2), indicesArg(L, args, 3, info.Stride))
+	}))
 }
 
 func bufferCount(L *lua.State, args lua.Args) lua.Value {

@@ -11,7 +11,7 @@ import (
 )
 
 var frameBufferFuncs = []lua.Func{
-	declare.Func("create_frame_buffer(width: integer, height: integer, format: string, flags?: string) -> FrameBuffer", createFrameBuffer,
+	declare.Func("create_frame_buffer(width: integer, height: integer, format: string, flags?: string) -> FrameBuffer", creates(createFrameBuffer),
 		`Makes a frame buffer with one texture of its own, colour or depth. The texture's flags default to "ucvc".`,
 		declare.Form("(ratio: "+ratioType+", format: string, flags?: string) -> FrameBuffer", "Makes one that follows the size of the back buffer."),
 		declare.Form("(attachments: (Texture|{ handle: Texture, mip?: integer, layer?: integer, numlayer?: integer, resolve?: string, access?: string })[], "+
@@ -24,21 +24,21 @@ var frameBufferFuncs = []lua.Func{
 		"Returns an attachment, by default 0. The handle is borrowed: it needs no destroy, and keeps the frame buffer from being collected."),
 }
 
-func createFrameBuffer(L *lua.State, args lua.Args) lua.Value {
-	c := creating(L)
+func createFrameBuffer(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
 	switch args.Get(1).Type() {
 	case lua.TypeTable:
-		return c.result(c.CreateFrameBufferFrom(attachmentsArg(args, 1), args.Bool(2)))
+		return r.CreateFrameBufferFrom(attachmentsArg(args, 1), args.Bool(2))
 	case lua.TypeNumber, lua.TypeString:
 		desc, n := sizeOrRatioArgs(args)
 		desc.Format, desc.Flags = formatArg(args, n), textureFlagsArg(args, n+1, "ucvc")
-		return c.result(c.CreateFrameBuffer(desc))
+		return r.CreateFrameBuffer(desc)
 	case lua.TypeUserdata:
 		window, _, _, err := hostKey.Get(L).window(args[0])
 		blame(args, 1, err)
-		return c.result(c.CreateWindowFrameBuffer(window, extentArg(args, 2), extentArg(args, 3), optionalFormatArg(args, 4), optionalFormatArg(args, 5)))
+		return r.CreateWindowFrameBuffer(window, extentArg(args, 2), extentArg(args, 3), optionalFormatArg(args, 4), optionalFormatArg(args, 5))
 	}
-	return args.TypeError(1, "width, ratio, list of textures or window")
+	args.TypeError(1, "width, ratio, list of textures or window")
+	return nil, nil
 }
 
 func attachmentsArg(args lua.Args, n int) []gfx.Attachment {
@@ -67,7 +67,7 @@ func readAttachment(o options) gfx.Attachment {
 	if !ok {
 		o.check("handle", mismatch("Texture", o.get("handle")))
 	}
-	parsedField(o, "access", parseAccess, "w") // OpenGL has no use for it
+	parsedField(o, "access", parseAccess, "w") // checked, and ignored
 	resolve := o.text("resolve", "g")
 	if resolve != "g" && resolve != "" {
 		o.check("resolve", fmt.Errorf(`expected "g" or "", got %.40q`, resolve))

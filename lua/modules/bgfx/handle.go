@@ -1,6 +1,7 @@
 package bgfx
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -159,25 +160,30 @@ func targetArg(args lua.Args, n int) gfx.FrameBuffer {
 	return frameBufferArg(args, n)
 }
 
-// handleRoom is more than a handle's userdata takes.
-const handleRoom = 256
+// creation is a binding that makes a resource.
+type creation func(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error)
 
-// creator makes a resource, and then its userdata.
-type creator struct {
-	*gfx.Renderer
-	L *lua.State
+// creates returns the function that runs a creation and gives its resource a userdata.
+func creates(create creation) lua.Function {
+	return func(L *lua.State, args lua.Args) lua.Value {
+		var resource gfx.Resource
+		L.Check(WithRoom(L, func(r *gfx.Renderer) (err error) {
+			resource, err = create(L, r, args)
+			return err
+		}))
+		return hostKey.Get(L).handles.adopt(L, resource.Handle())
+	}
 }
 
-// creating checks first that the userdata will fit, since a resource without one could never be freed.
-func creating(L *lua.State) creator {
-	r := rendererOf(L)
-	L.CheckMemory(handleRoom)
-	return creator{r, L}
-}
-
-func (c creator) result(resource gfx.Resource, err error) lua.Value {
-	c.L.Check(err)
-	return hostKey.Get(c.L).handles.wrap(c.L, resource.Handle())
+// WithRoom calls try with the running renderer. If that is refused for a limit, it collects the handles that the
+// script has dropped and calls it once more. Finalizers run in between, so try must read its arguments itself.
+func WithRoom(L *lua.State, try func(*gfx.Renderer) error) error {
+	err := try(rendererOf(L))
+	if err != nil && errors.Is(err, gfx.ErrLimit) {
+		L.Collect()
+		err = try(rendererOf(L))
+	}
+	return err
 }
 
 // borrowed returns the userdata of a part of owner, which then keeps owner from being collected.
@@ -198,7 +204,10 @@ func destroy(L *lua.State, args lua.Args) lua.Value {
 	if v.IsNil() {
 		return L.Return()
 	}
-	return done(L, host.handles.destroy(L, handleArg(args, 1, handleClasses, "handle")))
+	h := handleArg(args, 1, handleClasses, "handle")
+	host.destroyer = L
+	defer func() { host.destroyer = nil }()
+	return done(L, host.renderer.Destroy(h.id))
 }
 
 func setName(L *lua.State, args lua.Args) lua.Value {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/luagfx/luagfx/gfx"
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
@@ -24,6 +25,9 @@ type instanceBuffer struct {
 	untouched  int       // the records from here on are still zero
 }
 
+// held returns the bytes that previous may take.
+func (b *instanceBuffer) held() int { return 4 * b.floats }
+
 func (b *instanceBuffer) undoRefusedPack() {
 	record := asFloats(b.data.Bytes())[(b.unfinished-1)*b.floats:][:b.floats]
 	clear(record[copy(record, b.previous):])
@@ -31,8 +35,7 @@ func (b *instanceBuffer) undoRefusedPack() {
 
 const (
 	vectorFloats, matrixFloats = 4, 16
-	// maxRecordFloats is the widest record that OpenGL promises to fetch.
-	maxRecordFloats = 512
+	maxRecordFloats            = driver.MaxStride / 4
 )
 
 var instanceClass = lua.NewClass[instanceBuffer]("InstanceBuffer")
@@ -48,6 +51,7 @@ func init() {
 	instanceClass.Define(lua.Spec[instanceBuffer]{
 		Doc:           "Instance records that last from alloc until the next frame(). A shader's i_dataN is vector N of a record; a matrix takes four.",
 		OpenMetatable: true,
+		Holds:         (*instanceBuffer).held, Finalize: func(L *lua.State, b *instanceBuffer, _ lua.Value) { L.Refund(b.held()) },
 		Methods: []lua.Method[instanceBuffer]{
 			declare.Method("alloc(count: integer)", allocInstances, "Allocates zeroed records."),
 			declare.Method("pack(record: integer, ...: lanes)", packInstance,
@@ -70,6 +74,7 @@ func newInstanceBuffer(L *lua.State, args lua.Args) lua.Value {
 		args.Errorf(1, "a record would have %d bytes; at most %d are allowed", 4*floats, 4*maxRecordFloats)
 	}
 	b, value := instanceClass.New(L)
+	L.Charge(4 * floats)
 	b.format, b.floats = format, floats
 	return value
 }

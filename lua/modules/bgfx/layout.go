@@ -12,7 +12,8 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/internal/spelling"
 )
 
-type vertexLayout struct{ vertex *layout.Vertex }
+// vertexLayout lies inside its userdata, so that it counts as the script's memory.
+type vertexLayout struct{ vertex layout.Vertex }
 
 var layoutClass = lua.NewClass[vertexLayout]("VertexLayout")
 
@@ -46,11 +47,11 @@ var layoutFuncs = []lua.Func{
 // NewLayout returns a vertex layout as scripts have it. It needs no renderer.
 func NewLayout(L *lua.State, vertex *layout.Vertex) lua.Value {
 	self, value := layoutClass.New(L)
-	self.vertex = vertex
+	self.vertex = *vertex
 	return value
 }
 
-func layoutArg(args lua.Args, n int) *layout.Vertex { return layoutClass.Check(args, n).vertex }
+func layoutArg(args lua.Args, n int) *layout.Vertex { return &layoutClass.Check(args, n).vertex }
 
 func optionalLayoutArg(args lua.Args, n int) *layout.Vertex {
 	if args.Get(n).IsNil() {

@@ -27,6 +27,8 @@ var lifecycleFuncs = []lua.Func{
 	declare.Func("reset(width: integer, height: integer, flags?: string, format?: string)", reset,
 		"Sets the back buffer. Flags: v for vsync, m2 m4 m8 mx for multisampling, s for sRGB, a to allow anisotropic filtering, d to clamp depth. "+
 			"If anything changes, every view draws to the back buffer again, and textures sized by a ratio lose their contents."),
+	declare.Func("resize(width: integer, height: integer)", resize,
+		"Is reset for a window whose size has changed. The flags, the format and the views' frame buffers stay, and a view that covered all of its target goes on doing so."),
 	declare.Func("frame(capture?: boolean) -> integer", frame,
 		"Ends the frame, hands it to the render thread and returns its number. Memory buffers are released in the second frame after their handoff."),
 	declare.Func("render_frame(milliseconds?: integer) -> integer", renderFrame,
@@ -38,7 +40,7 @@ var lifecycleFuncs = []lua.Func{
 var (
 	rendererNames = []string{"NOOP", "OPENGL", "DIRECT3D11", "DIRECT3D12", "METAL", "VULKAN"}
 	platformKeys  = []string{"nwh", "ndt", "context", "backBuffer", "backBufferDS", "type"}
-	// tuningKeys tune what OpenGL does not expose.
+	// tuningKeys are checked, and ignored.
 	tuningKeys = []string{"maxEncoders", "minResourceCbSize", "numBackBuffers", "maxFrameLatency"}
 	initKeys   = slices.Concat(platformKeys, tuningKeys, []string{
 		"renderer", "width", "height", "format", "reset", "debugTextScale", "transientVbSize", "transientIbSize",
@@ -88,8 +90,13 @@ func (h *Host) readConfig(o options) (gfx.Config, driver.Window) {
 		TextScale:            o.integer("debugTextScale", math.MinInt32, math.MaxInt32, 0),
 		TransientVertexBytes: o.integer("transientVbSize", 1, math.MaxInt32, 0),
 		TransientIndexBytes:  o.integer("transientIbSize", 1, math.MaxInt32, 0),
-		MemoryLimit:          h.config.MemoryLimit, FrameEnded: h.frameEnded,
+		MemoryLimit:          h.config.MemoryLimit, FrameEnded: h.frameEnded, Warn: h.warn,
+		HandleEnded: func(id gfx.Handle) { h.handles.bury(cmp.Or(h.destroyer, h.state), id) },
 	}, window
+}
+
+func (h *Host) warn(message string) {
+	fmt.Fprintf(cmp.Or(h.config.Stderr, io.Writer(os.Stderr)), "bgfx: warning: %s\n", message)
 }
 
 func start(L *lua.State, args lua.Args) lua.Value {
@@ -161,8 +168,13 @@ func setPlatformData(L *lua.State, args lua.Args) lua.Value {
 }
 
 func reset(L *lua.State, args lua.Args) lua.Value {
-	return done(L, rendererOf(L).Reset(sizeArg(args, 1), sizeArg(args, 2),
-		optionalParsed(args, 3, parseResetFlags, ""), optionalFormatArg(args, 4)))
+	return done(L, WithRoom(L, func(r *gfx.Renderer) error {
+		return r.Reset(sizeArg(args, 1), sizeArg(args, 2), optionalParsed(args, 3, parseResetFlags, ""), optionalFormatArg(args, 4))
+	}))
+}
+
+func resize(L *lua.State, args lua.Args) lua.Value {
+	return done(L, WithRoom(L, func(r *gfx.Renderer) error { return r.Resize(sizeArg(args, 1), sizeArg(args, 2)) }))
 }
 
 func frame(L *lua.State, _ lua.Args) lua.Value {

@@ -52,6 +52,7 @@ type Host struct {
 	explicitEncoders bool
 	platformWindow   *lua.Ref
 	handles          registry
+	destroyer        *lua.State // the coroutine that is in bgfx.destroy, whose line an epitaph names
 }
 
 var hostKey = lua.NewKey[Host]()

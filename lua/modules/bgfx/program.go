@@ -8,22 +8,21 @@ import (
 )
 
 var programFuncs = []lua.Func{
-	declare.Func("create_shader(file: data) -> Shader", createShader,
+	declare.Func("create_shader(file: data) -> Shader", creates(createShader),
 		"Reads plain GLSL, or a shader that bgfx's shaderc compiled for OpenGL. Mistakes in the GLSL are found by create_program."),
-	declare.Func("create_program(vertex: Shader, fragment?: Shader, hand_over?: boolean) -> Program", createProgram,
+	declare.Func("create_program(vertex: Shader, fragment?: Shader, hand_over?: boolean) -> Program", creates(createProgram),
 		"Compiles and links shaders, and keeps them alive. Without a fragment shader it only writes depth. Shaders that are handed over end with the program.",
 		declare.Form("(compute: Shader, hand_over?: boolean) -> Program", "Makes a compute program.")),
 	declare.Func("get_shader_uniforms(shader: Shader) -> Uniform[]?", getShaderUniforms,
 		"Returns the uniforms that a shader declares, without the predefined ones, or no value if there are none. The handles are borrowed."),
 }
 
-func createShader(L *lua.State, args lua.Args) lua.Value {
-	c := creating(L)
-	return c.result(c.CreateShader(buffer.Bytes(args, 1)))
+func createShader(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	return r.CreateShader(buffer.Bytes(args, 1))
 }
 
-func createProgram(L *lua.State, args lua.Args) lua.Value {
-	c, first := creating(L), shaderArg(args, 1)
+func createProgram(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	first := shaderArg(args, 1)
 	var second gfx.Shader
 	handOver := args.Bool(3)
 	if args.Get(2).Type() == lua.TypeBoolean {
@@ -31,7 +30,7 @@ func createProgram(L *lua.State, args lua.Args) lua.Value {
 	} else if !args.Get(2).IsNil() {
 		second = shaderArg(args, 2)
 	}
-	return c.result(c.CreateProgram(first, second, handOver))
+	return r.CreateProgram(first, second, handOver)
 }
 
 func getShaderUniforms(L *lua.State, args lua.Args) lua.Value {

@@ -19,8 +19,8 @@ var queryFuncs = []lua.Func{
 		"Fills a table with the groups that the letters name: s size, d debug text, c calls, p primitives, n numbers of resources, "+
 			"m memory, t times, v views. Counters describe the last frame that was executed."),
 	declare.Func("get_memory() -> integer", getMemory, "Returns about how many bytes the recorded frames hold."),
-	declare.Func("request_screenshot(window?: FrameBuffer, name?: string)", requestScreenshot,
-		"Captures the back buffer, or a window's frame buffer, at the end of this frame. The picture arrives with the second frame from now."),
+	declare.Func("request_screenshot(target?: FrameBuffer, name?: string)", requestScreenshot,
+		"Captures the back buffer, or a frame buffer's first colour attachment, at the end of this frame. The picture arrives with the second frame from now."),
 	declare.Func("get_screenshot() -> name?: string, width: integer, height: integer, pitch: integer, pixels: string", getScreenshot,
 		"Takes the oldest capture, or returns no values. Pixels are the bytes B, G, R, A, top row first.",
 		declare.Form("(as_pointer: true) -> name?: string, width: integer, height: integer, pitch: integer, pixels: Pointer, size: integer",
@@ -135,7 +135,7 @@ func putViewStats(result record, views []gfx.ViewStats) {
 func getMemory(L *lua.State, _ lua.Args) lua.Value { return integer(rendererOf(L).HostMemory()) }
 
 func requestScreenshot(L *lua.State, args lua.Args) lua.Value {
-	return done(L, rendererOf(L).RequestScreenshot(targetArg(args, 1), args.OptString(2, "")))
+	return done(L, WithRoom(L, func(r *gfx.Renderer) error { return r.RequestScreenshot(targetArg(args, 1), args.OptString(2, "")) }))
 }
 
 func getScreenshot(L *lua.State, args lua.Args) lua.Value {

@@ -26,8 +26,10 @@ func (g *registry) begin(r *gfx.Renderer) {
 
 // end marks every handle as destroyed, after a shutdown.
 func (g *registry) end(L *lua.State) {
-	for kind := range gfx.KindCount {
-		g.buryInvalid(L, kind)
+	for _, handles := range g.byKind {
+		for id := range handles {
+			g.bury(L, id)
+		}
 	}
 	*g = registry{}
 }
@@ -46,6 +48,16 @@ func (g *registry) wrap(L *lua.State, id gfx.Handle) lua.Value {
 	return classOf[id.Kind()].Wrap(L, h)
 }
 
+// adopt is wrap for a resource just made. If there is no memory for its userdata, nothing could free it later.
+func (g *registry) adopt(L *lua.State, id gfx.Handle) (value lua.Value) {
+	defer func() {
+		if value.IsNil() {
+			_ = g.renderer.Destroy(id) // the handle is valid
+		}
+	}()
+	return g.wrap(L, id)
+}
+
 // link notes a new userdata. A resource can have a second while the first awaits its finalizer.
 func link(_ *lua.State, h *handle) {
 	h.links++
@@ -61,36 +73,12 @@ func unlink(_ *lua.State, h *handle, _ lua.Value) {
 	}
 }
 
-// dependents lists the kinds of handle that may end with one of another kind.
-var dependents = [gfx.KindCount][]gfx.Kind{
-	gfx.KindFrameBuffer: {gfx.KindTexture},
-	gfx.KindProgram:     {gfx.KindShader, gfx.KindUniform},
-	gfx.KindShader:      {gfx.KindUniform},
-}
-
-// destroy undoes one creation of a resource.
-func (g *registry) destroy(L *lua.State, h *handle) error {
-	if err := g.renderer.Destroy(h.id); err != nil || g.renderer.Valid(h.id) {
-		return err
+// bury marks the userdata of a handle that has ended, if it has one.
+func (g *registry) bury(L *lua.State, id gfx.Handle) {
+	if h := g.byKind[id.Kind()][id]; h != nil {
+		classOf[id.Kind()].Destroy(L, h)
+		delete(g.byKind[id.Kind()], id)
 	}
-	g.bury(L, h)
-	for _, kind := range dependents[h.id.Kind()] {
-		g.buryInvalid(L, kind)
-	}
-	return nil
-}
-
-func (g *registry) buryInvalid(L *lua.State, kind gfx.Kind) {
-	for id, h := range g.byKind[kind] {
-		if !g.renderer.Valid(id) {
-			g.bury(L, h)
-		}
-	}
-}
-
-func (g *registry) bury(L *lua.State, h *handle) {
-	classOf[h.id.Kind()].Destroy(L, h)
-	delete(g.byKind[h.id.Kind()], h.id)
 }
 
 // reportBytes lets device memory pace the tracer: a userdata is tiny whatever it stands for.

@@ -24,7 +24,7 @@ var submitFuncs = []lua.Func{
 		"Runs a compute program over x·y·z groups, before the view's draws."),
 	declare.Func("dispatch_indirect(view: integer, program: Program, commands: IndirectBuffer, start?: integer, count?: integer, discard?: string)",
 		dispatchIndirect, "Is dispatch with the groups taken from a buffer."),
-	declare.Func("create_occlusion_query() -> OcclusionQuery", createOcclusionQuery, "Makes a counter of visible samples."),
+	declare.Func("create_occlusion_query() -> OcclusionQuery", creates(createOcclusionQuery), "Makes a counter of visible samples."),
 	declare.Func("submit_occlusion_query(view: integer, program: Program, query: OcclusionQuery, depth?: integer, discard?: string)", submitOcclusionQuery,
 		"Is submit that also counts the samples that pass the depth and stencil tests. The count arrives with the second frame from now."),
 	declare.Func("set_condition(query: OcclusionQuery, visible: boolean)", setCondition,
@@ -70,9 +70,8 @@ func dispatchIndirect(L *lua.State, args lua.Args) lua.Value {
 		optionalSizeArg(args, 4, 0), optionalSizeArg(args, 5, 1), discardArg(args, 6)))
 }
 
-func createOcclusionQuery(L *lua.State, _ lua.Args) lua.Value {
-	c := creating(L)
-	return c.result(c.CreateOcclusionQuery())
+func createOcclusionQuery(L *lua.State, r *gfx.Renderer, _ lua.Args) (gfx.Resource, error) {
+	return r.CreateOcclusionQuery()
 }
 
 func submitOcclusionQuery(L *lua.State, args lua.Args) lua.Value {

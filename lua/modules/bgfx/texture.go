@@ -18,14 +18,14 @@ const (
 )
 
 var textureFuncs = []lua.Func{
-	declare.Func("create_texture(file: data, flags?: string, skip?: integer, info?: table) -> Texture", createTexture,
+	declare.Func("create_texture(file: data, flags?: string, skip?: integer, info?: table) -> Texture", creates(createTexture),
 		"Makes a texture from a DDS, KTX, PVR, PNG, JPEG, WebP, BMP or TGA file. The flags are those of create_texture2d, and mg, which makes mip levels "+
 			"for a file that has none. Skip drops the largest levels, and info is filled as Texture:info would describe the file.",
 		declare.Form("(file: data, skip: integer, info?: table) -> Texture", "Leaves the flags out."),
 		declare.Form("(file: data, flags: string, info: table) -> Texture", "Leaves skip out."),
 		declare.Form("(file: data, info: table) -> Texture", "Leaves both out.")),
 	declare.Func("create_texture2d(width: integer, height: integer, mips: boolean, layers: integer, format: string, flags?: string, pixels?: data) -> Texture",
-		createTexture2D,
+		creates(createTexture2D),
 		"Makes a texture, which cannot be updated if it is given pixels. Flags are pairs of characters. "+
 			"Addressing: u, v, w or a for all, then w repeat, m mirror, c clamp, b border. Filters: - minify, + magnify, * mip or a for all, "+
 			"then l linear, p point, a anisotropic. c0 to cf: border colour from the palette. c then one of < [ = ] > ! - +: depth comparison. "+
@@ -34,9 +34,9 @@ var textureFuncs = []lua.Func{
 		declare.Form("(ratio: "+ratioType+", mips: boolean, layers: integer, format: string, flags?: string) -> Texture",
 			"Makes one that follows the size of the back buffer.")),
 	declare.Func("create_texturecube(size: integer, mips: boolean, layers: integer, format: string, flags?: string, pixels?: data) -> Texture",
-		createTextureCube, "Makes a cube map. Pixels go by layer, then face, then mip level."),
+		creates(createTextureCube), "Makes a cube map. Pixels go by layer, then face, then mip level."),
 	declare.Func("create_texture3d(width: integer, height: integer, depth: integer, mips: boolean, format: string, flags?: string, pixels?: data) -> Texture",
-		createTexture3D, "Makes a 3D texture."),
+		creates(createTexture3D), "Makes a 3D texture."),
 	declare.Func("update_texture2d(texture: Texture, "+rectParams+")", updateTexture2D,
 		"Overwrites a rectangle. The pitch is the bytes from one row to the next; by default rows are tightly packed."),
 	declare.Func(`update_texturecube(texture: Texture, side: "+X"|"-X"|"+Y"|"-Y"|"+Z"|"-Z", `+rectParams+")", updateTextureCube,
@@ -70,8 +70,11 @@ func parseLoadFlags(text string) (options gfx.LoadOptions, err error) {
 	return options, err
 }
 
-func createTexture(L *lua.State, args lua.Args) lua.Value {
-	c, file, n := creating(L), buffer.Data(L, args, 1), 2
+// infoRoom is more than putShape takes.
+const infoRoom = 2048
+
+func createTexture(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	file, n := buffer.Data(L, args, 1), 2
 	var options gfx.LoadOptions
 	if args.Get(n).IsString() {
 		options = parsed(args, n, parseLoadFlags)
@@ -82,12 +85,12 @@ func createTexture(L *lua.State, args lua.Args) lua.Value {
 		n++
 	}
 	info := args.OptTable(n)
-	handle, shape, err := c.LoadTexture(file, options)
-	value := c.result(handle, err)
-	if info != nil {
+	L.CheckMemory(infoRoom) // since a texture that missed its userdata could never be freed
+	handle, shape, err := r.LoadTexture(file, options)
+	if info != nil && err == nil {
 		putShape(record{L, info}, shape)
 	}
-	return value
+	return handle, err
 }
 
 func putShape(info record, shape texture.Shape) {
@@ -119,25 +122,24 @@ func sizeOrRatioArgs(args lua.Args) (desc gfx.TextureDesc, next int) {
 }
 
 // finishTexture reads the format, the flags and the pixels, from argument n on.
-func (c creator) finishTexture(desc gfx.TextureDesc, args lua.Args, n int) lua.Value {
+func finishTexture(L *lua.State, r *gfx.Renderer, desc gfx.TextureDesc, args lua.Args, n int) (gfx.Resource, error) {
 	desc.Format, desc.Flags = formatArg(args, n), textureFlagsArg(args, n+1, "")
-	return c.result(c.CreateTexture(desc, optionalDataArg(c.L, args, n+2)))
+	return r.CreateTexture(desc, optionalDataArg(L, args, n+2))
 }
 
-func createTexture2D(L *lua.State, args lua.Args) lua.Value {
-	c := creating(L)
+func createTexture2D(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
 	desc, n := sizeOrRatioArgs(args)
 	desc.Mips, desc.Layers = args.Bool(n), sizeArg(args, n+1)
-	return c.finishTexture(desc, args, n+2)
+	return finishTexture(L, r, desc, args, n+2)
 }
 
-func createTextureCube(L *lua.State, args lua.Args) lua.Value {
-	c, size := creating(L), extentArg(args, 1)
-	return c.finishTexture(gfx.TextureDesc{Cube: true, Width: size, Height: size, Mips: args.Bool(2), Layers: sizeArg(args, 3)}, args, 4)
+func createTextureCube(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	size := extentArg(args, 1)
+	return finishTexture(L, r, gfx.TextureDesc{Cube: true, Width: size, Height: size, Mips: args.Bool(2), Layers: sizeArg(args, 3)}, args, 4)
 }
 
-func createTexture3D(L *lua.State, args lua.Args) lua.Value {
-	return creating(L).finishTexture(gfx.TextureDesc{
+func createTexture3D(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	return finishTexture(L, r, gfx.TextureDesc{
 		Volume: true, Width: extentArg(args, 1), Height: extentArg(args, 2), Depth: extentArg(args, 3), Mips: args.Bool(4),
 	}, args, 5)
 }

@@ -30,7 +30,8 @@ var transientFuncs = []lua.Func{
 func init() {
 	const pointers = " -> vertices: Pointer, indices: Pointer"
 	transientClass.Define(lua.Spec[transientBuffer]{
-		Doc: "Vertices and indices that last from alloc until the next frame(). Binding them with set, setV or setI uses them up.",
+		Doc:   "Vertices and indices that last from alloc until the next frame(). Binding them with set, setV or setI uses them up.",
+		Holds: (*transientBuffer).held, Finalize: func(L *lua.State, t *transientBuffer, _ lua.Value) { L.Refund(t.held()) },
 		Methods: []lua.Method[transientBuffer]{
 			declare.Method("alloc(vertices: integer, layout: VertexLayout)"+pointers, allocTransient,
 				"Allocates zeroed vertices. Earlier allocations of the frame stay intact.",
@@ -49,9 +50,22 @@ func init() {
 	})
 }
 
+func formatSize(format *layout.Record) int {
+	const fieldSize = 4
+	return len(format.String()) + fieldSize*len(format.Fields())
+}
+
+func (t *transientBuffer) held() int {
+	if t.format == nil { // there was no memory for it
+		return 0
+	}
+	return formatSize(t.format)
+}
+
 func newTransientBuffer(L *lua.State, args lua.Args) lua.Value {
 	format := parsed(args, 1, layout.ParseTransient)
 	t, value := transientClass.New(L)
+	L.Charge(formatSize(format))
 	t.format = format
 	return value
 }

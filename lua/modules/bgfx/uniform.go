@@ -8,7 +8,7 @@ import (
 )
 
 var uniformFuncs = []lua.Func{
-	declare.Func(`create_uniform(name: string, type: "s"|"v4"|"m3"|"m4", count?: integer) -> Uniform`, createUniform,
+	declare.Func(`create_uniform(name: string, type: "s"|"v4"|"m3"|"m4", count?: integer) -> Uniform`, creates(createUniform),
 		"Returns the uniform of a name, which all programs share: a sampler, or an array of count vectors or matrices."),
 	declare.Func("get_uniform_info(uniform: Uniform) -> name: string, type: string, count: integer", getUniformInfo, "Describes a uniform."),
 	declare.Func("set_uniform(uniform: Uniform, ...: math)", setUniform(anyUniform),
@@ -34,9 +34,8 @@ var (
 	vectorUniform = &uniformTypes{vectors: true, names: "v4"}
 )
 
-func createUniform(L *lua.State, args lua.Args) lua.Value {
-	c := creating(L)
-	return c.result(c.CreateUniform(args.String(1), parsed(args, 2, parseUniformType), args.OptIntIn(3, 1, gfx.MaxUniformCount, 1)))
+func createUniform(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
+	return r.CreateUniform(args.String(1), parsed(args, 2, parseUniformType), args.OptIntIn(3, 1, gfx.MaxUniformCount, 1))
 }
 
 func getUniformInfo(L *lua.State, args lua.Args) lua.Value {

@@ -37,6 +37,10 @@ bgfx.reset(20, 10, "s", "RGBA8")
 bgfx.set_debug "TW"
 is(scene.frame().Settings, { VSync = false, Wireframe = true })
 is(probe.object(0).Surface, { Width = 20, Height = 10, Format = "RGBA8", Samples = 1, SRGB = true })
+bgfx.resize(30, 10)
+scene.frame()
+is(probe.object(0).Surface, { Width = 30, SRGB = true })
+bgfx.resize(20, 10)
 refused("bad argument #3 to 'bgfx.reset' (unknown flag \"q\"", bgfx.reset, 20, 10, "q")
 
 -- Screenshots arrive oldest first.

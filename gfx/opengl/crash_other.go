@@ -1,0 +1,7 @@
+//go:build cgo && !linux
+
+package opengl
+
+func guardThreads(string) {}
+
+func noteActivity(_, _ string) {}

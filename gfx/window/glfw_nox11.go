@@ -1,0 +1,5 @@
+//go:build cgo && !(linux || freebsd || netbsd || openbsd)
+
+package window
+
+func lacksGLX() bool { return false }
