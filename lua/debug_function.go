@@ -84,6 +84,9 @@ func (L *State) SetUpvalue(fn Value, n int, value Value) (name string, ok bool) 
 	if slot == nil {
 		return "", false
 	}
+	if holder.isReadOnly() {
+		L.refuseUpvalue(fn.closure(), n-1)
+	}
 	*slot = value
 	L.g.barrier(holder, value)
 	return name, true
@@ -109,6 +112,9 @@ func UpvalueID(fn Value, n int) Value {
 func (L *State) JoinUpvalues(fn Value, n int, other Value, m int) bool {
 	if !fn.is(kindClosure) || !other.is(kindClosure) || UpvalueID(fn, n).IsNil() || UpvalueID(other, m).IsNil() {
 		return false
+	}
+	if fn.header().isReadOnly() {
+		L.refuseUpvalue(fn.closure(), n-1)
 	}
 	up := *other.closure().upvalue(uint16(m - 1))
 	*fn.closure().upvalue(uint16(n - 1)) = up

@@ -55,7 +55,7 @@ const (
 
 func (t *tracer) init() {
 	t.limit, t.mode = math.MaxInt, CollectorMode{Pause: 200, StepMultiplier: 100}
-	t.keep = t.mark
+	t.keep, t.guarded = t.mark, readOnlyBit
 	t.grant(minAllowance)
 }
 

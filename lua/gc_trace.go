@@ -16,8 +16,14 @@ import "math"
 // header starts every object that can be marked.
 type header struct{ state uint32 }
 
-// watchedBit says that an object is listed for finalization. Epochs are even.
-const watchedBit = 1
+// The bits that lie on either side of the epoch.
+const (
+	watchedBit = 1 // the object is listed for finalization
+	// readOnlyBit is in the tables and upvalues that a job was given. It is above every epoch,
+	// so the test for the barrier turns stores into them away from the fast paths too.
+	readOnlyBit = 1 << 31
+	flagBits    = watchedBit | readOnlyBit
+)
 
 // Two states stand in place of an epoch, for weak tables.
 const (
@@ -26,9 +32,11 @@ const (
 	firstEpoch    = 6
 )
 
-func (h *header) has(state uint32) bool { return h.state&^watchedBit == state }
+func (h *header) has(state uint32) bool { return h.state&^flagBits == state }
 
-func (h *header) stamp(state uint32) { h.state = h.state&watchedBit | state }
+func (h *header) stamp(state uint32) { h.state = h.state&flagBits | state }
+
+func (h *header) isReadOnly() bool { return h.state >= readOnlyBit }
 
 // sharedStringSize is the length from which a string is counted once however many
 // references it has. Shorter ones are counted at each, which is cheaper.
@@ -47,8 +55,8 @@ const (
 type tracer struct {
 	pacer
 	marking bool
-	// guarded is the epoch with watchedBit set while marking, and otherwise 0, which
-	// makes the test for the barrier one comparison.
+	// guarded is the epoch while marking, and otherwise readOnlyBit, which makes the
+	// test for the barrier one comparison.
 	guarded uint32
 	// measuring is set for a trace that only counts, and noneWeak in its second half.
 	measuring, noneWeak bool
@@ -152,13 +160,13 @@ func (t *tracer) markAll(values []Value) {
 
 // barrier must follow each store of v into an object.
 func (t *tracer) barrier(holder *header, v Value) {
-	if t.guards(holder) {
+	if t.guards(holder) && t.marking {
 		t.mark(v)
 	}
 }
 
-// guards reports whether a store into an object needs the barrier.
-func (t *tracer) guards(holder *header) bool { return holder.state|watchedBit == t.guarded }
+// guards reports whether a store into an object needs the barrier, or must be refused.
+func (t *tracer) guards(holder *header) bool { return holder.state >= t.guarded }
 
 // touch notes that a thread's stack is about to change.
 func (t *tracer) touch(L *State) {
@@ -190,9 +198,9 @@ func (t *tracer) tableRearranged(table *Table) {
 func (g *global) beginCycle() {
 	g.endMarking()
 	g.sweep(math.MaxInt)
-	g.epoch = max(g.epoch+2, firstEpoch)
+	g.epoch = max((g.epoch+2)%readOnlyBit, firstEpoch)
 	g.marking, g.reached, g.work, g.rescans = true, 0, 0, 0
-	g.guarded = g.epoch | watchedBit
+	g.guarded = g.epoch
 	g.dropReleasedRefs()
 	for _, ref := range g.refs {
 		g.mark(ref.value)
@@ -224,7 +232,7 @@ func (t *tracer) endMarking() {
 	for _, L := range t.dirtyThreads {
 		L.dirty = false
 	}
-	t.marking, t.guarded, t.partial = false, 0, nil
+	t.marking, t.guarded, t.partial = false, readOnlyBit, nil
 	// Dropped rather than truncated, so that they keep nothing alive in Go.
 	t.dirtyThreads, t.threads, t.traced, t.weakTables = nil, nil, nil, weakTables{}
 	t.strings = map[*byte]int{}

@@ -163,15 +163,39 @@ func (t *tracer) sweep(budget int) {
 		nodes := weak.allNodes()
 		end := min(weak.position+scanBatch, len(nodes))
 		for i := weak.position; i < end; i++ {
-			if n := &nodes[i]; n.key.isDeadWeakKey() {
-				n.value = Nil
-				n.forgetKey()
+			if n := &nodes[i]; n.key.isDeadWeakKey() || n.key.identical(&goneKey) {
+				weak.vacate(uint32(i))
 			}
 		}
 		budget -= (end - weak.position) * weakSlotWork
 		if weak.position = end; end == len(nodes) {
 			weak.stamp(t.epoch)
 			t.unswept[last], t.unswept = nil, t.unswept[:last]
+		}
+	}
+}
+
+// vacate removes an entry whose key nobody can hold. Its node becomes a vacancy again, unless a
+// probe must pass over it. So a table whose keys come and die needs no rehash, which could not
+// be done in steps.
+func (t *Table) vacate(index uint32) {
+	const farthest = 64
+	*t.node(index) = node{key: goneKey}
+	for distance := uint32(1); distance <= min(farthest, t.mask); distance++ {
+		key := t.node(index + distance).key
+		hash := key.n
+		switch {
+		case key.IsNil():
+			*t.node(index) = node{}
+			t.vacancies++
+			return
+		case key.identical(&goneKey):
+			continue
+		case key.IsNumber() || key.n&kindMask != kindDeadKey:
+			hash = hashOf(key)
+		}
+		if (index+distance-uint32(hash))&t.mask >= distance {
+			return
 		}
 	}
 }

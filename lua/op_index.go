@@ -154,7 +154,7 @@ func (L *State) getField(operand *Value, key Value) step {
 func (L *State) setField(operand *Value, key, value Value) step {
 	if operand.is(kindTable) {
 		t := operand.table()
-		if n := L.learn(t, key); n != nil {
+		if n := L.learn(t, key); n != nil && !t.isReadOnly() {
 			n.value = value
 			L.g.barrier(&t.header, value)
 			return step{}

@@ -47,6 +47,9 @@ func (L *State) SetMetatable(v Value, meta *Table) {
 	g := L.g
 	switch {
 	case v.is(kindTable):
+		if v.table().isReadOnly() {
+			L.refuseStore("set the metatable of")
+		}
 		v.table().meta = meta
 	case v.is(kindUserdata):
 		if class := v.userdata().class; class.sealed {

@@ -41,6 +41,8 @@ func filterBit(shortString uint64) uint32 { return 1 << (shortString >> 23 & 31)
 // hashOf returns a key's hash. Its low bits choose the first node to probe.
 func hashOf(key Value) uint64 {
 	switch {
+	case key.IsInt():
+		return uint64(hashInt(key.n))
 	case key.IsNumber():
 		return mix(key.n, 0)
 	case !key.IsString():
@@ -49,6 +51,14 @@ func hashOf(key Value) uint64 {
 		return key.n
 	}
 	return hashText(key.text())
+}
+
+// hashInt spreads neighbouring integers, such as a queue's, so evenly that they seldom share a
+// node. For each size of table, evenStep's bits up to there are a fraction far from all simple
+// ones. Each block of integers starts at a place of its own, so no stride makes many collide.
+func hashInt(i uint64) uint32 {
+	const blockBits, evenStep = 10, 0x593048b43a1
+	return uint32(mix(i>>blockBits, 0) + i%(1<<blockBits)*evenStep>>32)
 }
 
 // Hash returns a number that is the same for equal strings. It costs nothing for a short one.
@@ -74,7 +84,10 @@ func (t *Table) findField(key Value) *node {
 
 // findInt finds the node of an integer.
 func (t *Table) findInt(i uint64) *node {
-	hash := uint32(mix(i, 0))
+	if t.nodes == &noNodes {
+		return nil
+	}
+	hash := hashInt(i)
 	for probe := uint32(0); probe <= t.mask; probe++ {
 		n := t.node(hash + probe)
 		if n.key.n == i && n.key.IsInt() {
@@ -128,7 +141,8 @@ func (t *Table) findLong(key Value) (*node, uint32) {
 func (t *Table) find(key Value) (*node, uint32) {
 	switch {
 	case key.IsInt():
-		return t.findInt(key.n), uint32(mix(key.n, 0))
+		hash := hashInt(key.n)
+		return t.findHashed(key, hash), hash
 	case key.IsNumber():
 		hash := uint32(mix(key.n, 0))
 		return t.findHashed(key, hash), hash
@@ -198,6 +212,9 @@ func (t *Table) field(key Value) Value {
 
 // Set does t[key] = value. A nil or NaN key raises an error.
 func (t *Table) Set(L *State, key, value Value) {
+	if t.isReadOnly() {
+		L.refuseStore("write to")
+	}
 	var slot *Value
 	if key = normalizeKey(key); key.IsInt() && key.n-1 < uint64(t.arraySize) {
 		slot = t.array.plus(int(key.n - 1))
@@ -228,6 +245,17 @@ func (t *Table) SetInt(L *State, i int64, value Value) {
 		return
 	}
 	t.Set(L, Int(i), value)
+}
+
+// MoveItems copies count items of source, from an index on, to an index of t, as if all at once.
+// It reports false, and does nothing, unless both ranges lie in the array parts.
+func (t *Table) MoveItems(L *State, source *Table, from, to, count int64) bool {
+	inArray := func(t *Table, first int64) bool { return first >= 1 && count <= int64(t.arraySize)-(first-1) }
+	if count <= 0 || !inArray(source, from) || !inArray(t, to) || L.g.guards(&t.header) {
+		return false
+	}
+	copy(t.Array()[to-1:], source.Array()[from-1:][:count])
+	return true
 }
 
 // SetString does t[name] = value.

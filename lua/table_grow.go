@@ -21,13 +21,21 @@ type withNodes[A any] struct {
 	fields A
 }
 
+type withBoth struct {
+	Table
+	fields [2]node
+	items  [4]Value
+}
+
 // NewTable returns an empty table with room for items in its sequence and for
 // fields besides.
 func (L *State) NewTable(items, fields int) *Table {
 	t := allocateTable(items, fields)
 	L.g.charge(t.size())
-	if items > int(t.arraySize) || fields > int(t.vacancies) {
-		t.resize(L, max(items, int(t.arraySize)), max(fields, 0))
+	if fields > int(t.vacancies) {
+		t.resize(L, max(items, int(t.arraySize)), fields)
+	} else if items > int(t.arraySize) {
+		t.growArray(L, items)
 	}
 	return t
 }
@@ -36,6 +44,10 @@ func (L *State) NewTable(items, fields int) *Table {
 func allocateTable(items, fields int) *Table {
 	var t *Table
 	switch {
+	case fields > 0 && fields <= 2 && items > 0 && items <= 4:
+		all := new(withBoth)
+		all.array, all.arraySize = &all.items[0], uint32(items)
+		return all.useNodes(all.fields[:])
 	case fields > 0 && fields <= 2:
 		both := new(withNodes[[2]node])
 		return both.useNodes(both.fields[:])
@@ -142,8 +154,8 @@ func (t *Table) takeNode(key Value, hash uint32) *Value {
 // place adds an entry for which there is a vacancy.
 func (t *Table) place(key, value Value) {
 	hash := key.n
-	if key.IsNumber() {
-		hash = mix(hash, 0)
+	if key.IsInt() {
+		hash = uint64(hashInt(hash))
 	} else if !key.isShortString() {
 		hash = hashOf(key)
 	}
@@ -187,7 +199,7 @@ func (t *Table) growArray(L *State, size int) {
 		for i := range nodes {
 			if n := &nodes[i]; n.key.IsInt() && n.key.n-1 < uint64(size) {
 				array[n.key.n-1] = n.value
-				n.key, n.value = deadKey(0), Nil
+				n.key, n.value = goneKey, Nil
 			}
 		}
 	}

@@ -29,7 +29,8 @@ func (t *Table) entryAt(position uint64) (key, value Value, next uint64) {
 		index := stride(uint32(step), runStride) & t.mask
 		run := t.allNodes()[index : min(index|runMask, t.mask)+1]
 		for i := range run {
-			if n := &run[i]; !n.value.IsNil() && (!t.has(sweepingState) || !n.key.isDeadWeakKey()) {
+			// One test, with nothing to mispredict in a stretch of removed entries.
+			if n := &run[i]; uint64(n.value.address())|n.value.n != 0 && (!t.has(sweepingState) || !n.key.isDeadWeakKey()) {
 				return n.key, n.value, size + step + uint64(i) + 1
 			}
 		}
@@ -63,6 +64,9 @@ func (t *Table) indexOf(n *node) uint32 {
 // deadKey stands for a removed key that the tracer took out so that Go can free
 // it. The hash is enough for next to recognize it.
 func deadKey(hash uint64) Value { return Value{p: &placeholder, n: hash&^kindMask | kindDeadKey} }
+
+// goneKey stands for a removed key from which no traversal can go on.
+var goneKey = deadKey(0)
 
 // All yields the table's entries. The loop may change or remove entries, but not add any.
 func (t *Table) All() iter.Seq2[Value, Value] {

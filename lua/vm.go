@@ -58,7 +58,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 			*base.at(pc.A) = *(*L.frame.closure.upvalue(pc.B)).value
 			continue
 		case bytecode.SetUpvalue:
-			if up, from := *L.frame.closure.upvalue(pc.B), base.at(pc.A); up.value.p == from.p || !L.g.guards(&up.header) {
+			if up, from := *L.frame.closure.upvalue(pc.B), base.at(pc.A); !L.g.guards(&up.header) || up.value.p == from.p && up.state < readOnlyBit {
 				*up.value = *from
 				continue
 			}
@@ -731,7 +731,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 	setField: // t[S[B]] = R[C]
 		key, value = k.at(pc.B), base.at(pc.C)
 		if n := t.node(uint32(key.n) + uint32(pc.D)); n.key.identical(key) {
-			if value.IsNumber() && n.value.p == value.p {
+			if value.IsNumber() && n.value.p == value.p && t.state < readOnlyBit {
 				n.value.n = value.n
 				continue
 			}
@@ -761,7 +761,7 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				if t.meta != nil && to.IsNil() {
 					goto general
 				}
-				if value.IsNumber() && to.p == value.p { // for other values this would be a guess
+				if value.IsNumber() && to.p == value.p && t.state < readOnlyBit { // for other values this would be a guess
 					to.n = value.n
 					continue
 				}

@@ -26,6 +26,9 @@ func (L *State) general() {
 	switch op := f.op(); op {
 	case bytecode.SetUpvalue:
 		up := *f.closure.upvalue(pc.B)
+		if up.isReadOnly() {
+			L.refuseUpvalue(f.closure, int(pc.B))
+		}
 		*up.value = *base.at(pc.A)
 		L.g.barrier(&up.header, *up.value)
 

@@ -85,4 +85,24 @@ for round = 1, 3 do
 	collectgarbage()
 end
 equal(count(long), 300)
+-- The nodes of dead weak keys are used again, and hide neither a live key nor a traversal's place.
+do
+  local notes, live = setmetatable({}, { __mode = "k" }), {}
+  for round = 1, 6 do
+    for i = 1, 120 do
+      if round == 1 or i % round == 0 then live[i] = i % 4 == 0 and i * 1000 + round or {} end
+      notes[live[i]], notes[{}] = i, 0
+    end
+    collectgarbage()
+    for i, key in ipairs(live) do assert(notes[key] == i) end
+  end
+  local seen = 0
+  for key, i in pairs(notes) do
+    notes[key] = nil
+    if live[i] == key then seen = seen + 1 end
+    if seen % 40 == 0 then collectgarbage() end
+  end
+  assert(seen == #live and next(notes) == nil)
+end
+
 return "done"

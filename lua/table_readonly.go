@@ -1,0 +1,23 @@
+package lua
+
+// A job works on copies of its caller's tables and upvalues, where a write would be lost.
+// They have readOnlyBit, and every store that finds it ends here.
+
+const lostWrite = "which is read-only in a job: the change would be lost (write to a buffer, or return the value)"
+
+func (L *State) refuseStore(action string) {
+	L.refuse("attempt to " + action + " a copied table, " + lostWrite)
+}
+
+func (L *State) refuseUpvalue(c *closure, index int) {
+	L.refuse("attempt to assign to upvalue '" + c.proto.Upvalues[index].Name + "', " + lostWrite)
+}
+
+// refuse raises an error at the script's line, also from inside a host function.
+func (L *State) refuse(message string) {
+	L = L.g.current
+	if L.enter(); L.frame.closure == nil {
+		L.Errorf("%s", message)
+	}
+	L.runtimeError("%s", message)
+}
