@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/internal/number"
 )
 
 var (
@@ -169,7 +170,7 @@ func baseToNumber(_ *lua.State, args lua.Args) lua.Value {
 
 // parseInBase wraps around where the number does not fit.
 func parseInBase(text string, base int64) lua.Value {
-	digits, negative := strings.CutPrefix(strings.Trim(text, whiteSpace), "-")
+	digits, negative := strings.CutPrefix(number.TrimSpace(text), "-")
 	if !negative {
 		digits = strings.TrimPrefix(digits, "+")
 	}

@@ -26,6 +26,7 @@ func tableSort(L *lua.State, args lua.Args) lua.Value {
 	s := sorter{L: L, list: list}
 	if !args.Get(2).IsNil() {
 		s.order = args.Function(2)
+		s.plain = lua.PlainOrderOf(s.order)
 	} else if sortUniform(L, list, size) {
 		return L.Return()
 	}
@@ -86,6 +87,7 @@ type sorter struct {
 	L     *lua.State
 	list  sequence
 	order lua.Value
+	plain lua.PlainOrder
 }
 
 func (s *sorter) at(i int64) lua.Value { return s.list.get(s.L, i) }
@@ -94,6 +96,9 @@ func (s *sorter) less(a, b lua.Value) bool {
 	if s.order.IsNil() {
 		s.L.CheckInterrupt()
 		return s.L.Less(a, b)
+	}
+	if holds, ok := s.plain.Compare(s.L, a, b); ok {
+		return holds
 	}
 	return s.L.Invoke(s.order, a, b).Truthy()
 }

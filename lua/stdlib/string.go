@@ -90,8 +90,8 @@ func stringByte(L *lua.State, args lua.Args) lua.Value {
 	switch {
 	case to == from+1:
 		return lua.Int(int64(s[from]))
-	case to-from <= len(fewValues{}):
-		var codes fewValues
+	case to-from <= 24:
+		var codes [24]lua.Value
 		for i := from; i < to; i++ {
 			codes[i-from] = lua.Int(int64(s[i]))
 		}

@@ -85,11 +85,14 @@ func (s sequence) set(L *lua.State, i int64, v lua.Value) {
 
 // moveItems copies count items from index from to index to, going up or down.
 func moveItems(L *lua.State, source, target sequence, from, to, count int64, downwards bool) {
+	plain := source.isPlain() && target.isPlain()
+	if plain && target.table.MoveItems(L, source.table, from, to, count) {
+		return
+	}
 	step := int64(1)
 	if downwards {
 		from, to, step = from+count-1, to+count-1, -1
 	}
-	plain := source.isPlain() && target.isPlain()
 	for ; count > 0; from, to, count = from+step, to+step, count-1 {
 		if plain {
 			target.table.SetInt(L, to, source.table.GetInt(from))
@@ -112,7 +115,8 @@ func tableInsert(L *lua.State, args lua.Args) lua.Value {
 			args.Errorf(2, "position out of bounds")
 		}
 		if end > position {
-			moveItems(L, list, list, position, position+1, end-position, true)
+			list.set(L, end, list.get(L, end-1)) // this one may make the array grow
+			moveItems(L, list, list, position, position+1, end-1-position, true)
 		}
 		list.set(L, position, args[2])
 	default:
@@ -232,7 +236,8 @@ func tableUnpack(L *lua.State, args lua.Args) lua.Value {
 		return L.Return()
 	}
 	count := int(min(uint64(last-first), lua.MaxStack)) + 1
-	if !L.CanPush(count) {
+	// Asking gives this function a frame. A few values that do not fit are a stack overflow.
+	if count > 32 && !L.CanPush(count) {
 		L.Errorf("too many results to unpack")
 	}
 	if list.isPlain() && first >= 1 && last <= int64(len(list.table.Array())) {

@@ -128,16 +128,16 @@ func fromWallClock(wall int64, daylight lua.Value) time.Time {
 
 // The conversions of C99's strftime, in its own locale.
 var (
-	dateAbbreviations = map[byte]string{
+	dateAbbreviations = [256]string{
 		'c': "%a %b %e %H:%M:%S %Y", 'D': "%m/%d/%y", 'F': "%Y-%m-%d", 'h': "%b", 'n': "\n", 'r': "%I:%M:%S %p",
 		'R': "%H:%M", 't': "\t", 'T': "%H:%M:%S", 'x': "%m/%d/%y", 'X': "%H:%M:%S",
 	}
-	dateLayouts = map[byte]string{
+	dateLayouts = [256]string{
 		'a': "Mon", 'A': "Monday", 'b': "Jan", 'B': "January", 'd': "02", 'e': "_2", 'H': "15", 'I': "03", 'j': "002",
 		'm': "01", 'M': "04", 'p': "PM", 'S': "05", 'z': "-0700", 'Z': "MST", '%': "%",
 	}
 	// dateModifiers gives the conversions that each may precede, to no effect here.
-	dateModifiers = map[byte]string{'E': "cCxXyY", 'O': "deHImMSuUVwWy"}
+	dateModifiers = [256]string{'E': "cCxXyY", 'O': "deHImMSuUVwWy"}
 )
 
 // addDate formats a time. It returns the format from its first invalid conversion on.
@@ -153,10 +153,11 @@ func addDate(b *buffer, format string, t time.Time) (invalid string) {
 			i++
 		}
 		verb := byteOrZero(format, i)
-		if longer, ok := dateAbbreviations[verb]; ok {
+		if longer := dateAbbreviations[verb]; longer != "" {
 			addDate(b, longer, t)
-		} else if layout, ok := dateLayouts[verb]; ok {
-			b.add(t.Format(layout))
+		} else if layout := dateLayouts[verb]; layout != "" {
+			var text [32]byte
+			b.addBytes(t.AppendFormat(text[:0], layout))
 		} else if n, digits := dateNumber(verb, t); digits > 0 {
 			b.add(fmt.Sprintf("%0*d", digits, n))
 		} else {

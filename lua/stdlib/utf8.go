@@ -204,12 +204,18 @@ func utf8Codes(L *lua.State, args lua.Args) lua.Value {
 func codeIterator(lax bool) lua.Value {
 	return lua.NewFunction(func(L *lua.State, args lua.Args) lua.Value {
 		s := args.String(1)
-		previous, _ := args.Get(2).ToInt()
+		previous, ok := args.Get(2).AsInt()
+		if !ok {
+			previous, _ = args.Get(2).ToInt()
+		}
 		at := skipContinuation(s, int(min(uint64(previous), uint64(len(s)))))
 		if at == len(s) {
 			return L.Return()
 		}
-		code, size := mustDecode(L, s, at, lax)
+		code, size := lua.Int(int64(s[at])), 1
+		if s[at] >= utf8.RuneSelf {
+			code, size = mustDecode(L, s, at, lax)
+		}
 		if continuesAt(s, at+size) {
 			L.Errorf(invalidUTF8)
 		}

@@ -15,14 +15,16 @@ func (f *function) block(block *syntax.Block) {
 
 // statements compiles a block and leaves its variables active.
 func (f *function) statements(block *syntax.Block) {
-	for _, statement := range block.Statements {
+	for i, statement := range block.Statements {
 		switch s := statement.(type) {
 		case *syntax.Block:
 			f.block(s)
 		case *syntax.Call:
 			f.call(s, s.Callee, 0)
 		case *syntax.Declare:
+			start := len(f.code)
 			f.declare(s)
+			f.presize(s, start, block.Statements[i+1:])
 		case *syntax.DeclareFunction:
 			f.closure(s.Function)
 			f.activate(s.Variable)

@@ -21,7 +21,7 @@ type Number struct {
 // Parse converts a numeral, with an optional sign and surrounding white space.
 // Hexadecimal integers wrap around; decimal ones that do not fit become floats.
 func Parse(s string) (Number, bool) {
-	s = strings.Trim(s, " \t\n\v\f\r")
+	s = TrimSpace(s)
 	digits, negative := cutSign(s)
 	hex := len(digits) > 2 && digits[0] == '0' && digits[1]|0x20 == 'x'
 	if hex {
@@ -31,7 +31,7 @@ func Parse(s string) (Number, bool) {
 		return Number{Int: n}, true
 	}
 	// Go's syntax is wider than Lua's by "inf", "nan" and underscores.
-	if digits == "" || strings.ContainsAny(digits, "_nN") {
+	if digits == "" || digits[0]|0x20 == 'i' || digits[0]|0x20 == 'n' || strings.IndexByte(digits, '_') >= 0 {
 		return Number{}, false
 	}
 	if hex && !strings.ContainsAny(digits, "pP") {
@@ -42,6 +42,18 @@ func Parse(s string) (Number, bool) {
 		return Number{}, false
 	}
 	return Number{IsFloat: true, Float: f}, true
+}
+
+// TrimSpace removes what C counts as white space from both ends.
+func TrimSpace(s string) string {
+	isSpace := func(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }
+	for s != "" && isSpace(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
 }
 
 func cutSign(s string) (rest string, negative bool) {

@@ -79,4 +79,30 @@ end)
 for i = 2, size do assert((settled[order[i - 1]] or size) <= (settled[order[i]] or size)) end
 assert(comparisons < 60 * size, comparisons)
 
+-- Comparisons that sort makes without a call give what the call would.
+do
+  local function sorted(list, before) table.sort(list, before) return list end
+  local function records(make) local list = {} for i = 1, 50 do list[i] = make(i * 37 % 11, i) end return list end
+  for _, case in ipairs {
+    { function(a, b) return a > b end, function(n) return n end },
+    { function(a, b) return b < a end, function(n, i) return i % 2 == 0 and n or n + 0.5 end },
+    { function(a, b) return a.depth < b.depth end, function(n, i) return { depth = n, i } end },
+    { function(a, b) return b.name > a.name end, function(n, i) return { name = "n" .. n, i } end },
+    { function(a, b) return a[2] > b[2] end, function(n, i) return { i, n } end },
+    { function(a, b) return a.depth < b.depth end, function(n, i) return setmetatable({ i }, { __index = { depth = n } }) end },
+  } do
+    local before, list = case[1], records(case[2])
+    local called = sorted(table.move(list, 1, #list, 1, {}), function(a, b) return (before(a, b)) end)
+    gives(table.unpack(sorted(list, before)))(table.unpack(called))
+  end
+  fails("attempt to compare", table.sort, { { depth = 1 }, {}, { depth = 2 } }, function(a, b) return a.depth < b.depth end)
+  fails("attempt to index", table.sort, { 1, 2, 3 }, function(a, b) return a.depth < b.depth end)
+  gives(table.unpack(sorted({ 2, 3, 1 }, function(a, b) return a >= b and a ~= b end)))(3, 2, 1)
+  local hooked = 0
+  debug.sethook(function() hooked = hooked + 1 end, "c")
+  table.sort({ 2, 1 }, function(a, b) return a < b end)
+  debug.sethook()
+  assert(hooked == 3, hooked)
+end
+
 return "done"
