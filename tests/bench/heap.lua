@@ -1,16 +1,20 @@
 -- A million live tables, and a frame that replaces some at random and leaves garbage:
--- 5,000 tables and 20 buffers.
+-- 5,000 tables and 20 buffers. With the argument "weak", each live table is a weak key too.
 local bgfx = require "bgfx"
 bgfx.init { renderer = "NOOP" }
 math.randomseed(1)
 
 local LIVE = 1000000
-local world = {}
-for i = 1, LIVE do world[i] = { x = i, y = 0 } end
+local world, notes = {}, ... == "weak" and setmetatable({}, { __mode = "k" })
+local function place(i, x, y)
+	world[i] = { x = x, y = y }
+	if notes then notes[world[i]] = i end
+end
+for i = 1, LIVE do place(i, i, 0) end
 local vertices = bgfx.create_dynamic_vertex_buffer(1024)
 
 return function(frame)
-	for _ = 1, 500 do world[math.random(LIVE)] = { x = frame, y = 1 } end
+	for _ = 1, 500 do place(math.random(LIVE), frame, 1) end
 	local sum = 0
 	for i = 1, 4500 do
 		local point = { i, frame, 0 }

@@ -10,19 +10,24 @@ import (
 	"github.com/luagfx/luagfx/lua"
 )
 
-// pauses times every frame of a scene with a large heap. It runs in this process,
-// since only a host can ask for the tracer's own time.
 func pauses(command) {
+	header("Heap", "Time in a frame", "Median", "99%", "Worst")
+	timeFrames("a million tables")
+	timeFrames("and each a weak key", "weak")
+}
+
+// timeFrames times every frame of a scene with a large heap. It runs in this process,
+// since only a host can ask for the tracer's own time.
+func timeFrames(heap string, args ...string) {
 	engine := must(luagfx.New(luagfx.Config{Renderer: luagfx.Noop}))
 	defer engine.Close()
 	L := engine.State()
-	frame := must(engine.RunFile(scripts + "heap.lua"))[0]
+	frame := must(engine.RunFile(scripts+"heap.lua", args...))[0]
 	if !frame.IsFunction() {
 		log.Panic("heap.lua did not return its frame function")
 	}
 	const frames = 5000
 	var tracer, whole []time.Duration
-	firstCycle, _ := L.TracerStats()
 	for i := range frames {
 		_, before := L.TracerStats()
 		start := time.Now()
@@ -31,11 +36,8 @@ func pauses(command) {
 		_, after := L.TracerStats()
 		tracer = append(tracer, after-before)
 	}
-	lastCycle, _ := L.TracerStats()
-	fmt.Printf("%d frames, in which the tracer finished %d cycles.\n\n", frames, lastCycle-firstCycle)
-	header("Time in a frame", "Median", "99%", "Worst")
-	printSpread("the tracer and finalizers", tracer)
-	printSpread("everything, Go's collector included", whole)
+	printSpread(heap+" | the tracer and finalizers", tracer)
+	printSpread(heap+" | everything, Go's collector included", whole)
 }
 
 func printSpread(name string, times []time.Duration) {

@@ -47,6 +47,12 @@ func Start(d driver.Driver) *Thread {
 // Wait returns once the thread is idle.
 func (t *Thread) Wait() {
 	if t.pending {
+		// A goroutine that parks leaves the render thread's in its processor's own queue, where
+		// both wait out any turn that Go's collector takes there. One that yields first is taken
+		// over by another processor, which then finds the other too.
+		if len(t.done) == 0 {
+			runtime.Gosched()
+		}
 		<-t.done
 		t.pending = false
 	}
