@@ -2,6 +2,7 @@ package gfx
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/luagfx/luagfx/gfx/internal/console"
@@ -12,7 +13,17 @@ import (
 const cellHeight, smallCellHeight = 16, 8
 
 func (r *Renderer) fitText(text *console.Console, cellHeight int) {
-	text.Fit(r.backBuffer.Width, r.backBuffer.Height, cellHeight, r.config.TextScale)
+	text.Fit(r.backBuffer.Width, r.backBuffer.Height, cellHeight, r.textScale())
+}
+
+func (r *Renderer) textScale() int {
+	scale := r.config.TextScale
+	if window := r.caps.Window; scale == 0 && window != nil {
+		width, _ := window.FramebufferSize()
+		// A smaller back buffer is stretched over the window, and its text with it.
+		scale = int(math.Round(window.Scale() * min(float64(r.backBuffer.Width)/float64(max(width, 1)), 1)))
+	}
+	return min(max(scale, 1), 4)
 }
 
 // TextSize returns the columns and rows of the debug text.

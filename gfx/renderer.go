@@ -19,7 +19,7 @@ type Config struct {
 	// Format is that of the back buffer: RGBA8.
 	Format texture.Format
 	Reset  ResetFlags
-	// TextScale magnifies the debug text. It is clamped to 1…4.
+	// TextScale magnifies the debug text, up to 4 times. By default it follows the density of the window's display.
 	TextScale int
 	// TransientVertexBytes, which instance data shares, and TransientIndexBytes
 	// are what one frame may allocate: 6 MiB and 2 MiB.
@@ -83,7 +83,6 @@ type Renderer struct {
 func New(d driver.Driver, config Config) (*Renderer, error) {
 	const op = "start renderer"
 	config.Width, config.Height = cmp.Or(config.Width, 1280), cmp.Or(config.Height, 720)
-	config.TextScale = min(max(config.TextScale, 1), 4)
 	config.TransientVertexBytes = cmp.Or(config.TransientVertexBytes, 6<<20)
 	config.TransientIndexBytes = cmp.Or(config.TransientIndexBytes, 2<<20)
 	config.MemoryLimit = cmp.Or(config.MemoryLimit, 4<<30)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
@@ -37,7 +36,7 @@ func newNotice(w *window.Window, failure error) *notice {
 	driver, err := opengl.New(opengl.Options{Window: w.Context()})
 	if err == nil {
 		width, height := w.Size()
-		n.renderer, err = gfx.New(driver, gfx.Config{Width: width, Height: height, TextScale: int(math.Round(w.Scale()))})
+		n.renderer, err = gfx.New(driver, gfx.Config{Width: width, Height: height})
 	}
 	if err != nil {
 		report(fmt.Errorf("cannot draw in the window: %w", err))

@@ -32,7 +32,9 @@ type Caps struct {
 	// OriginBottomLeft says that the first row of a rendered texture is its bottom.
 	OriginBottomLeft bool
 	// Blank says that nothing is drawn: pictures and read-backs are zero.
-	Blank    bool
+	Blank bool
+	// Window shows the back buffer. It is nil off screen.
+	Window   Window
 	Features Features
 	Formats  [texture.FormatCount]FormatCaps
 	Limits   Limits

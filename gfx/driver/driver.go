@@ -29,6 +29,8 @@ const (
 //
 // Creating under an ID that exists replaces the storage, and new storage is zero.
 // Methods without an error result keep their failure for the next call of Check.
+//
+// A driver that is also a sync.Locker is locked for each frame, and for each call outside one.
 type Driver interface {
 	// Open comes first.
 	Open() (Caps, error)
@@ -96,6 +98,8 @@ func (r Refusal) Unwrap() error { return r.Reason }
 type Window interface {
 	// FramebufferSize returns the size in pixels. Any goroutine may call it.
 	FramebufferSize() (width, height int)
+	// Scale returns the density of its display: 1 for an ordinary one. Any goroutine may call it.
+	Scale() float64
 }
 
 // Uniform is the value of a name, as the current draw or dispatch sees it.

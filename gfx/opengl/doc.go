@@ -2,7 +2,8 @@
 // Compute and indirect draws need 4.3.
 //
 // Without a window it draws off screen through EGL, which needs no display: on a
-// machine with no GPU, Mesa renders in software. That is for Linux and the BSDs.
+// machine with no GPU, Mesa renders in software. Where there is no EGL, as on Windows
+// and macOS, it takes the context of a hidden window.
 //
 // The driver always draws into frame buffers of its own, and copies the back
 // buffer to the window, so pictures are the same on and off screen. Any error that

@@ -114,9 +114,23 @@ func (d *backend) Open() (caps driver.Caps, err error) {
 	gl.Enable(gl.TEXTURE_CUBE_MAP_SEAMLESS)
 	gl.Disable(gl.DITHER)
 	caps = d.probeCaps()
+	caps.Window = d.options.Window
 	guardThreads(caps.Device)
 	d.startLog()
 	return caps, nil
+}
+
+// Lock and Unlock pass the renderer's calls on to a window that asks for them.
+func (d *backend) Lock() {
+	if lock, ok := d.options.Window.(sync.Locker); ok {
+		lock.Lock()
+	}
+}
+
+func (d *backend) Unlock() {
+	if lock, ok := d.options.Window.(sync.Locker); ok {
+		lock.Unlock()
+	}
 }
 
 // Close deletes every object, since a window's context outlives the driver.

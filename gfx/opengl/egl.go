@@ -3,6 +3,7 @@
 package opengl
 
 /*
+#cgo LDFLAGS: -Wl,--as-needed
 #cgo pkg-config: egl
 #define EGL_NO_X11
 #include <stdlib.h>
@@ -47,6 +48,8 @@ import (
 	"strings"
 	"sync"
 	"unsafe"
+
+	"github.com/luagfx/luagfx/gfx/internal/dynlib"
 )
 
 // eglDevices lists where to ask for a context, best first; nil is Mesa's own choice.
@@ -89,9 +92,12 @@ type eglContext struct {
 	handle  C.EGLContext
 }
 
-// openOffScreen makes a context without a surface current on the calling thread.
-func openOffScreen(debug bool) (context, error) {
-	err := errors.New("EGL has no device for drawing off screen; on Debian, install libegl1 and libgl1-mesa-dri")
+// openEGL makes a context without a surface current on the calling thread.
+func openEGL(debug bool) (context, error) {
+	if err := dynlib.Load(dynlib.EGL); err != nil {
+		return nil, fmt.Errorf("drawing off screen needs EGL: %w", err)
+	}
+	err := errors.New("EGL has no device for drawing off screen; on Debian, install libegl-mesa0 and libgl1-mesa-dri")
 	for _, device := range eglDevices() {
 		c := &eglContext{display: C.open_display(device)}
 		config := C.choose_config(c.display) // none if there is no display

@@ -7,6 +7,6 @@ import (
 	"runtime"
 )
 
-func openOffScreen(bool) (context, error) {
-	return nil, errors.New("drawing off screen needs EGL, which " + runtime.GOOS + " lacks; open a window")
+func openEGL(bool) (context, error) {
+	return nil, errors.New(runtime.GOOS + " has no EGL")
 }

@@ -17,6 +17,8 @@ import (
 // thread until Renderer.Shutdown returns, and must exist that long. That of a
 // further window is current only while a frame is presented to it; Close must
 // not destroy it between MakeCurrent and DetachCurrent.
+//
+// A window that is also a sync.Locker is locked while the driver works.
 type Window interface {
 	driver.Window
 	// MakeCurrent binds the window's context to the calling thread. An error

@@ -13,6 +13,7 @@ const (
 	Resize                      // Width, Height
 	Focus                       // Down: the window gained the focus
 	Close                       // the user asked to close the window
+	Drop                        // Path, X, Y: one event for each file or folder dropped on the window
 )
 
 // Event is one thing that happened to a window. Positions and sizes are in pixels.
@@ -24,6 +25,7 @@ type Event struct {
 	Rune          rune
 	X, Y, DX, DY  float64
 	Width, Height int
+	Path          string
 }
 
 // maxPending bounds the events of a window that nobody polls. Its state stays right regardless.
@@ -53,6 +55,8 @@ func (in *input) record(event Event) {
 			return
 		}
 		in.buttons[event.Button] = event.Down
+		event.X, event.Y = in.x, in.y
+	case Drop:
 		event.X, event.Y = in.x, in.y
 	case MouseMove:
 		if in.hasPosition {

@@ -6,12 +6,26 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"os"
-	"runtime"
 	"sync"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
+
+// windowSystem is what differs between X11, Wayland, Windows and macOS.
+type windowSystem struct {
+	// displayVariable names the display in the environment, if anything does.
+	displayVariable string
+	// placesWindows says that a program may know its window's place, and coarseUnits that places and sizes are not in pixels.
+	placesWindows, coarseUnits bool
+	// touchesContexts says that handling a window's events changes its context, which must then be idle.
+	touchesContexts bool
+
+	prepare func() error
+	// chooseAPI returns how to make contexts. If that is not the usual way, detour starts a failure's message.
+	chooseAPI func() (api int, detour string, err error)
+}
 
 // liveWindows counts windows not yet destroyed; GLFW is initialised while there are any.
 // Only the event thread touches it.
@@ -29,10 +43,9 @@ type family struct {
 }
 
 func newFamily() (*family, error) {
-	var err error
-	api, lack := glfw.NativeContextAPI, ""
-	if lacksGLX() {
-		api, lack = glfw.EGLContextAPI, "the X server has no GLX extension, and EGL failed too: "
+	api, detour, err := system.chooseAPI()
+	if err != nil {
+		return nil, fmt.Errorf("%w with OpenGL (%s%w)", ErrNoDisplay, detour, err)
 	}
 	// Robust access keeps a stray index or storage offset from faulting, and tells of a reset.
 	for _, robustness := range []int{glfw.LoseContextOnReset, glfw.NoResetNotification, glfw.NoRobustness} {
@@ -50,7 +63,7 @@ func newFamily() (*family, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("%w with an OpenGL 3.3 core profile (%s%w)", ErrNoDisplay, lack, cmp.Or(err, errors.New("no reason is given")))
+	return nil, fmt.Errorf("%w with an OpenGL 3.3 core profile (%s%w)", ErrNoDisplay, detour, cmp.Or(err, errors.New("no reason is given")))
 }
 
 func (f *family) setHints() {
@@ -69,6 +82,9 @@ func (f *family) endIfEmpty() {
 type glfwWindow struct {
 	owner  *Window
 	family *family
+	// windowed is where it goes when it leaves full screen.
+	windowed    image.Rectangle
+	exactPixels bool
 
 	// handle becomes nil, on the event thread, once the window is closed and its context is not
 	// current. So that thread, and the one on which the context is current, read it unlocked.
@@ -78,7 +94,7 @@ type glfwWindow struct {
 }
 
 func openNative(owner *Window, options Options) (native, error) {
-	w := &glfwWindow{owner: owner}
+	w := &glfwWindow{owner: owner, exactPixels: options.ExactPixels}
 	err := onEventThread(func() error {
 		if err := startGLFW(); err != nil {
 			return err
@@ -89,6 +105,9 @@ func openNative(owner *Window, options Options) (native, error) {
 		}
 		liveWindows++
 		w.listen()
+		if monitor := w.handle.GetMonitor(); monitor != nil {
+			w.windowed = centred(w.inUnits(options), boundsOf(monitor))
+		}
 		return nil
 	})
 	if err != nil {
@@ -101,9 +120,8 @@ func startGLFW() error {
 	if liveWindows > 0 {
 		return nil
 	}
-	usesX11 := runtime.GOOS != "windows" && runtime.GOOS != "darwin"
-	if usesX11 && os.Getenv("DISPLAY") == "" {
-		return fmt.Errorf("%w (DISPLAY is not set)", ErrNoDisplay)
+	if err := system.prepare(); err != nil {
+		return fmt.Errorf("%w (%w)", ErrNoDisplay, err)
 	}
 	glfw.InitHint(glfw.CocoaChdirResources, glfw.False)
 	if err := glfw.Init(); err != nil {
@@ -111,7 +129,10 @@ func startGLFW() error {
 	}
 	// Init returns nil when it cannot connect; only the next call tells.
 	if recovered(func() error { glfw.DefaultWindowHints(); return nil }) != nil {
-		return fmt.Errorf("%w (cannot connect to %q)", ErrNoDisplay, os.Getenv("DISPLAY"))
+		return fmt.Errorf("%w (cannot connect to %q)", ErrNoDisplay, os.Getenv(system.displayVariable))
+	}
+	if mappings, err := readMappings(os.Getenv(mappingsVariable)); err == nil && mappings != "" {
+		glfw.UpdateGamepadMappings(mappings)
 	}
 	return nil
 }
@@ -119,6 +140,7 @@ func startGLFW() error {
 func stopGLFWIfIdle() {
 	if liveWindows == 0 {
 		glfw.Terminate()
+		clear(cursors)
 	}
 }
 
@@ -146,6 +168,7 @@ func (w *glfwWindow) create(options Options) (err error) {
 	defer w.family.endIfEmpty()
 	w.family.setHints()
 	glfw.WindowHint(glfw.RefreshRate, refreshRate)
+	glfw.WindowHint(glfw.Visible, hintFor(!options.Hidden))
 	glfw.WindowHint(glfw.Resizable, hintFor(!options.FixedSize))
 	glfw.WindowHint(glfw.ScaleToMonitor, hintFor(!options.ExactPixels))
 	glfw.WindowHint(glfw.CocoaRetinaFramebuffer, hintFor(!options.ExactPixels))
@@ -166,6 +189,12 @@ func hintFor(on bool) int {
 // whileOpen runs call on the event thread, unless the window has gone. GLFW fails these calls
 // only for invalid arguments or a window system that refuses, and neither harms the window.
 func (w *glfwWindow) whileOpen(call func()) {
+	w.Lock()
+	defer w.Unlock()
+	w.evenWhileDrawing(call)
+}
+
+func (w *glfwWindow) evenWhileDrawing(call func()) {
 	_ = onEventThread(func() error {
 		if w.handle != nil {
 			call()
@@ -174,27 +203,9 @@ func (w *glfwWindow) whileOpen(call func()) {
 	})
 }
 
-func (w *glfwWindow) setTitle(title string) { w.whileOpen(func() { w.handle.SetTitle(title) }) }
-
-// setSize scales the size as create does. macOS does so itself.
-func (w *glfwWindow) setSize(options Options) {
-	w.whileOpen(func() {
-		scale := 1.0
-		if !options.ExactPixels && runtime.GOOS != "darwin" {
-			scale = w.owner.Scale()
-		}
-		w.handle.SetSize(int(scale*float64(options.Width)), int(scale*float64(options.Height)))
-		width, height := w.handle.GetFramebufferSize()
-		w.owner.Post(Event{Kind: Resize, Width: width, Height: height})
-	})
-}
-
-func (w *glfwWindow) setResizable(resizable bool) {
-	w.whileOpen(func() { w.handle.SetAttrib(glfw.Resizable, hintFor(resizable)) })
-}
-
+// close is also called by the render thread, with the lock held. It leaves a context that is in use alone.
 func (w *glfwWindow) close() {
-	w.whileOpen(func() {
+	w.evenWhileDrawing(func() {
 		w.mu.Lock()
 		w.closed = true
 		inUse := w.current
@@ -215,8 +226,7 @@ func (w *glfwWindow) close() {
 // hide leaves full screen first, since GLFW ignores a request to hide such a window.
 func (w *glfwWindow) hide() {
 	if w.handle.GetMonitor() != nil {
-		width, height := w.handle.GetSize()
-		w.handle.SetMonitor(nil, 0, 0, width, height, glfw.DontCare)
+		w.leaveFullscreen()
 	}
 	w.handle.SetInputMode(glfw.CursorMode, glfw.CursorNormal)
 	w.handle.Hide()

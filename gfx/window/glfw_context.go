@@ -4,6 +4,7 @@ package window
 
 import (
 	"errors"
+	"sync"
 	"unsafe"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -43,6 +44,30 @@ func (w *glfwWindow) SetSwapInterval(interval int) { glfw.SwapInterval(interval)
 func (w *glfwWindow) ProcAddress(name string) unsafe.Pointer { return glfw.GetProcAddress(name) }
 
 func (w *glfwWindow) FramebufferSize() (width, height int) { return w.owner.Size() }
+
+// Scale is 1 for a window of exact pixels, whose pictures must not depend on the display.
+func (w *glfwWindow) Scale() float64 {
+	if w.exactPixels {
+		return 1
+	}
+	return w.owner.Scale()
+}
+
+// drawing keeps events and rendering apart on macOS. There GLFW updates a context from the event thread when its
+// window moves or changes size, and only one thread at a time may use a context. A poll serves every window.
+var drawing sync.Mutex
+
+func (*glfwWindow) Lock() {
+	if system.touchesContexts {
+		drawing.Lock()
+	}
+}
+
+func (*glfwWindow) Unlock() {
+	if system.touchesContexts {
+		drawing.Unlock()
+	}
+}
 
 func (w *glfwWindow) SharesWith(other driver.Window) bool {
 	sibling, ok := other.(*glfwWindow)

@@ -3,8 +3,6 @@
 package window
 
 import (
-	"runtime"
-
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
@@ -28,6 +26,11 @@ func (w *glfwWindow) listen() {
 	})
 	w.handle.SetFocusCallback(func(_ *glfw.Window, focused bool) { post(Event{Kind: Focus, Down: focused}) })
 	w.handle.SetCloseCallback(func(*glfw.Window) { post(Event{Kind: Close}) })
+	w.handle.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		for _, path := range paths {
+			post(Event{Kind: Drop, Path: path})
+		}
+	})
 	w.handle.SetContentScaleCallback(func(*glfw.Window, float32, float32) { w.measure() })
 	w.measure()
 	w.owner.input.width, w.owner.input.height = w.handle.GetFramebufferSize()
@@ -43,10 +46,10 @@ func (w *glfwWindow) measure() {
 	in.scale, in.x, in.y, in.hasPosition = float64(scale), x, y, false
 }
 
-// toPixels converts screen coordinates, which on macOS are coarser than pixels. On X11 they are
+// toPixels converts screen coordinates, which may be coarser than pixels. On X11 they are
 // pixels, and asking would cost two round trips for each movement.
 func (w *glfwWindow) toPixels(x, y float64) (float64, float64) {
-	if runtime.GOOS != "darwin" {
+	if !system.coarseUnits {
 		return x, y
 	}
 	units, _ := w.handle.GetSize()
@@ -57,15 +60,8 @@ func (w *glfwWindow) toPixels(x, y float64) (float64, float64) {
 
 func (w *glfwWindow) pollEvents() { w.whileOpen(glfw.PollEvents) }
 
-func (w *glfwWindow) captureMouse(capture bool) {
-	mode := glfw.CursorNormal
-	if capture {
-		mode = glfw.CursorDisabled
-	}
-	w.whileOpen(func() {
-		w.handle.SetInputMode(glfw.CursorMode, mode)
-		w.measure()
-	})
+func (w *glfwWindow) addMappings(lines string) {
+	w.whileOpen(func() { glfw.UpdateGamepadMappings(lines) })
 }
 
 // gamepad counts only the joysticks that have a gamepad mapping.

@@ -36,6 +36,9 @@ func (k *Keeper) reuse(options Options) {
 	w := k.window
 	w.SetTitle(options.Title)
 	w.CaptureMouse(false)
+	w.SetCursor(Arrow)
+	w.SetIcon(nil)
+	w.SetFullscreen(options.Fullscreen)
 	if options.FixedSize != k.asked.FixedSize {
 		w.native.setResizable(!options.FixedSize)
 	}

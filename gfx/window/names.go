@@ -80,22 +80,3 @@ func ParseButton(name string) (Button, error) {
 	}
 	return 0, fmt.Errorf("unknown mouse button %.40q (expected %s)", name, strings.Join(buttonNames[:], ", "))
 }
-
-// MaxGamepads is the number of gamepads that can be connected.
-const MaxGamepads = 16
-
-// The names of a Gamepad's buttons and axes, in order, as on an Xbox controller.
-var (
-	GamepadButtons = [...]string{
-		"a", "b", "x", "y", "left_bumper", "right_bumper", "back", "start", "guide",
-		"left_thumb", "right_thumb", "up", "right", "down", "left",
-	}
-	GamepadAxes = [...]string{"left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger"}
-)
-
-// Gamepad is the state of a controller. Sticks run from -1 to 1 (right and down), triggers from 0 to 1.
-type Gamepad struct {
-	Name    string
-	Buttons [len(GamepadButtons)]bool
-	Axes    [len(GamepadAxes)]float64
-}

@@ -11,7 +11,7 @@ package window
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"image"
 	"sync"
 
 	"github.com/luagfx/luagfx/gfx/driver"
@@ -32,6 +32,7 @@ type Options struct {
 	ExactPixels   bool
 	FixedSize     bool
 	Fullscreen    bool    // cover the primary monitor, at its own resolution
+	Hidden        bool    // never show it: it only has a context
 	Share         *Window // an open window whose textures this one's context can use
 }
 
@@ -49,7 +50,12 @@ type native interface {
 	setTitle(title string)
 	setSize(options Options)
 	setResizable(resizable bool)
-	captureMouse(capture bool)
+	setFullscreen(fullscreen bool)
+	setIcon(sizes []image.Image)
+	setPointer(cursor Cursor, captured bool)
+	clipboard() string
+	setClipboard(text string)
+	addMappings(lines string)
 	gamepad(index int) (Gamepad, bool)
 	close()
 }
@@ -65,8 +71,9 @@ type Window struct {
 type surface struct {
 	native native // nil off screen
 
-	mu    sync.Mutex
-	input input
+	mu         sync.Mutex
+	input      input
+	appearance appearance
 }
 
 // Open opens a native window with an OpenGL core context of the highest version available.
@@ -87,7 +94,9 @@ func Offscreen(options Options) (*Window, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	return &Window{surface: &surface{input: input{width: options.Width, height: options.Height, scale: 1}}}, nil
+	return &Window{surface: &surface{
+		input: input{width: options.Width, height: options.Height, scale: 1}, appearance: appearance{fullscreen: options.Fullscreen},
+	}}, nil
 }
 
 // Context returns what a driver draws to, which is an opengl.Window, or nil for an off-screen window.
@@ -150,28 +159,6 @@ func (w *Window) ButtonDown(button Button) bool {
 	return button.valid() && w.input.buttons[button]
 }
 
-// Gamepad returns the state of a connected gamepad, counting from 0.
-func (w *Window) Gamepad(index int) (Gamepad, bool) {
-	if w.native == nil {
-		return Gamepad{}, false
-	}
-	return w.native.gamepad(index)
-}
-
-// SetTitle changes the title.
-func (w *Window) SetTitle(title string) {
-	if w.native != nil {
-		w.native.setTitle(displayable(title))
-	}
-}
-
-// CaptureMouse hides the pointer and lets it move without bounds, as for a first-person camera.
-func (w *Window) CaptureMouse(capture bool) {
-	if w.native != nil {
-		w.native.captureMouse(capture)
-	}
-}
-
 // ShouldClose reports whether a Close event has arrived or Close has been called.
 func (w *Window) ShouldClose() bool {
 	w.mu.Lock()
@@ -188,9 +175,4 @@ func (w *Window) Close() {
 	if w.native != nil && !w.borrowed {
 		w.native.close()
 	}
-}
-
-// displayable makes a title the UTF-8 C string that GLFW requires.
-func displayable(title string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(title, "\x00", " "), "\uFFFD")
 }

@@ -2,6 +2,9 @@ package window
 
 import (
 	"fmt"
+	"image"
+	"image/color"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -88,4 +91,28 @@ func TestNames(t *testing.T) {
 func TestSizeIsChecked(t *testing.T) {
 	_, err := Open(Options{Width: 0, Height: 10})
 	assert.ErrorContains(t, err, "size 0x10 is out of range")
+}
+
+func TestMappingsAsPeopleSaveThem(t *testing.T) {
+	const pad = "03000000c82d00000161000000010000,8BitDo SN30 Pro,a:b0,leftx:a0,platform:Linux"
+	for _, text := range []string{pad, pad + ",\n", "\uFEFF# Linux\r\n\r\n  " + pad + ", \r\nxinput,XInput Controller,a:b0,\r\ndefault,Any,a:b0,"} {
+		lines, err := readMappings(text)
+		require.NoError(t, err)
+		assert.Equal(t, pad+",\n", lines)
+	}
+	for _, line := range []string{pad[1:], pad[:32], pad[:33] + strings.Repeat("n", 128) + ",a:b0", pad + strings.Repeat(",a:b0", 300), pad + "\x00"} {
+		assert.ErrorContains(t, offscreen(t).AddGamepadMappings(pad+"\n"+line), "line 2: ")
+	}
+}
+
+func TestIconsKeepTheirShape(t *testing.T) {
+	for _, width := range []int{2, 1000} {
+		wide := image.NewGray(image.Rect(0, 0, width, width/2))
+		for _, icon := range iconSizes(wide) {
+			side := icon.Bounds().Dx()
+			assert.Equal(t, color.NRGBA{}, icon.At(side/2, side/4-2))
+			assert.Equal(t, color.NRGBA{A: 255}, icon.At(0, side/2))
+		}
+	}
+	assert.Empty(t, iconSizes(image.NewGray(image.Rectangle{})))
 }

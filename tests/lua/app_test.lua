@@ -42,10 +42,24 @@ assert(bgfx.buffer_stats().in_flight == 0)
 fails("needs a running app", app.size)
 
 fails("table expected, got nil", app.run)
-fails("unknown field 'draw'; expected clear, focus, frame,", app.run, { draw = print })
+fails("unknown field 'draw'; expected clear, debugTextScale, drop,", app.run, { draw = print })
 fails("field 'frame': function expected, got number", app.run, { frame = 1 })
 fails("field 'width': expected an integer from 1 to 16384, got 0", app.run, { width = 0 })
 fails("already running", app.run, { width = 8, height = 8, init = function() app.run {} end })
+
+-- The options of bgfx.init.
+fails("transientVbSize", app.run, { transientVbSize = 0 })
+fails("field 'icon': cannot read lua/absent.png", app.run, { icon = "absent.png" })
+fails("field 'icon': texture: ", app.run, { icon = "app_test.lua" })
+app.run {
+	width = 64, height = 64, icon = "../golden/cubes.png", transientVbSize = 16 << 20, transientIbSize = 1 << 10, debugTextScale = 2,
+	init = function()
+		local limits = bgfx.get_caps().limits
+		assert(limits.transientVbSize == 16 << 20 and limits.transientIbSize == 1 << 10)
+		assert(bgfx.get_stats("d").textWidth == 4)
+		app.quit()
+	end,
+}
 
 -- Files are found from the script's folder.
 assert(app.read("app_test.lua"):find "Files are found")

@@ -14,6 +14,16 @@ assert(stats.width == 48 and stats.height == 24)
 assert(win:scale() == 1 and not win:key "w" and not win:button "left" and win:gamepad() == nil)
 assert(select("#", win:mouse()) == 2)
 
+assert(win:clipboard() == "" and not win:fullscreen())
+win:set_clipboard "a\r\nb\xff"
+win:set_fullscreen(true)
+assert(win:clipboard() == "a\nb\u{fffd}" and win:fullscreen() and win:size() == 48)
+win:set_cursor "hand"
+win:set_icon()
+fails('unknown cursor "finger" (expected arrow, text,', win.set_cursor, win, "finger")
+fails("expected DDS", win.set_icon, win, "icon.png")
+fails('line 2: "pad" is no gamepad mapping', win.add_gamepad_mappings, win, "# pads\npad")
+
 local frames = 0
 while win:poll() do
 	for kind in win:events() do error(kind) end

@@ -3,6 +3,7 @@ package frame
 import (
 	"fmt"
 	"runtime"
+	"sync"
 
 	"github.com/luagfx/luagfx/gfx/driver"
 )
@@ -32,12 +33,18 @@ func Start(d driver.Driver) *Thread {
 		// Never unlocked, so that the thread ends with whatever the driver left in it.
 		runtime.LockOSThread()
 		defer close(t.done)
+		lock, shared := d.(sync.Locker)
+		if !shared {
+			lock = new(sync.Mutex)
+		}
 		for job := range t.jobs {
+			lock.Lock()
 			if job.frame != nil {
 				x.run(job.frame)
 			} else {
 				job.call()
 			}
+			lock.Unlock()
 			t.done <- struct{}{}
 		}
 	}()

@@ -16,6 +16,13 @@ local read_file = ...
 ---@field height? integer 720 by default
 ---@field resizable? boolean true by default
 ---@field fullscreen? boolean
+---@field icon? string the path of a picture file, as for `app.read`
+---@field renderer? string as for `bgfx.init`
+---@field format? string of the back buffer
+---@field debugTextScale? integer by default the display's density
+---@field transientVbSize? integer the bytes of transient vertices and instances in a frame; 6 MiB by default
+---@field transientIbSize? integer the bytes of transient indices in a frame; 2 MiB by default
+---@field loglevel? integer above 0, prints the device's name
 ---@field reset? string flags for `bgfx.reset`; "vm4" by default: vsync and 4x multisampling
 ---@field clear? integer the colour, as 0xRRGGBBAA, to which view 0 is cleared
 ---@field init? fun() called once the renderer is running
@@ -27,14 +34,22 @@ local read_file = ...
 ---@field mouse_button? fun(name: string, down: boolean, x: number, y: number)
 ---@field wheel? fun(dx: number, dy: number)
 ---@field focus? fun(focused: boolean)
+---@field drop? fun(path: string, x: number, y: number) called for each file or folder dropped on the window
 ---@field shutdown? fun() called when the loop ends without an error, while the renderer still runs
 
 local FIELD_TYPES = {
 	title = "string", width = "number", height = "number", resizable = "boolean", fullscreen = "boolean",
 	reset = "string", clear = "number", init = "function", resize = "function", frame = "function",
 	key = "function", text = "function", mouse_move = "function", mouse_button = "function",
-	wheel = "function", focus = "function", shutdown = "function",
+	wheel = "function", focus = "function", drop = "function", shutdown = "function", icon = "string",
 }
+
+--- The fields that go to `bgfx.init` as they are.
+local RENDERER_FIELDS = {
+	renderer = "string", format = "string", debugTextScale = "number", transientVbSize = "number", transientIbSize = "number",
+	loglevel = "number",
+}
+for name, kind in pairs(RENDERER_FIELDS) do FIELD_TYPES[name] = kind end
 
 ---@type { window: Window, width: integer, height: integer, time: number, quit: boolean }?
 local running
@@ -75,6 +90,14 @@ local function dispatch(scene, kind, ...)
 	return kind ~= nil
 end
 
+---@param win Window
+---@param path string
+local function set_icon(win, path)
+	local contents, why = read_file(path)
+	if contents then why = select(2, pcall(win.set_icon, win, contents)) end
+	if why then error(("bad argument #1 to 'run' (field 'icon': %s)"):format(why:match "%((.*)%)$" or why), 3) end
+end
+
 --- Opens a window, starts the renderer and draws frames until the window closes or `app.quit` is called.
 ---@param scene app.Scene
 function app.run(scene)
@@ -88,7 +111,10 @@ function app.run(scene)
 	}
 	local state = { window = win, time = 0.0, quit = false }
 	state.width, state.height = win:size()
-	bgfx.init { nwh = win, reset = scene.reset or "vm4" }
+	if scene.icon then set_icon(win, scene.icon) end
+	local options = { nwh = win, reset = scene.reset or "vm4" }
+	for name in pairs(RENDERER_FIELDS) do options[name] = scene[name] end
+	bgfx.init(options)
 	running = state
 	local _ <close> = setmetatable({}, {
 		__close = function()

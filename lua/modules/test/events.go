@@ -31,6 +31,8 @@ func readEvents(args lua.Args) ([]window.Event, error) {
 			events = append(events, window.Event{Kind: window.Text, Rune: character})
 		}
 		return events, nil
+	case kind == "drop" && isNamed:
+		event = window.Event{Kind: window.Drop, Path: name}
 	case kind == "mouse_move" && hasX && hasY:
 		event = window.Event{Kind: window.MouseMove, X: x, Y: y}
 	case kind == "wheel" && hasX && hasY:
@@ -41,7 +43,7 @@ func readEvents(args lua.Args) ([]window.Event, error) {
 		}
 		event = window.Event{Kind: window.Resize, Width: int(x), Height: int(y)}
 	default:
-		err = errors.New(`expected "key" or "mouse_button" with a name and a boolean, "text" with a string, ` +
+		err = errors.New(`expected "key" or "mouse_button" with a name and a boolean, "text" or "drop" with a string, ` +
 			`or "mouse_move", "wheel" or "resize" with two numbers`)
 	}
 	if err != nil {

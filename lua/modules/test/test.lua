@@ -202,8 +202,8 @@ function test.stop()
 end
 
 --- Gives the first window an event, which its next poll delivers: `"key", name, down`; `"text", text`; `"mouse_move", x, y`;
---- `"mouse_button", name, down`; `"wheel", dx, dy`; `"resize", width, height`.
----@param kind "key"|"text"|"mouse_move"|"mouse_button"|"wheel"|"resize"
+--- `"mouse_button", name, down`; `"wheel", dx, dy`; `"resize", width, height`; `"drop", path`.
+---@param kind "key"|"text"|"mouse_move"|"mouse_button"|"wheel"|"resize"|"drop"
 ---@param ... string|number|boolean
 function test.send(kind, ...)
 	checked(host.send(kind, ...))

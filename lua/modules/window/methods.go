@@ -1,8 +1,11 @@
 package window
 
 import (
+	"strings"
+
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 )
 
 // handle is a script's window. It stays usable once closed, so that a loop may close the window
@@ -28,7 +31,7 @@ func init() {
 				Name: "events", Fn: events, Results: []lua.Param{{Type: "(fun(window: Window): string?, any, any, any, any)"}, {Type: "Window"}},
 				Doc: "Iterates over the events of the last poll. Each is its kind, followed by its values: " +
 					`"key", name, down, repeated; "text", character; "mouse_move", x, y, dx, dy; ` +
-					`"mouse_button", name, down, x, y; "wheel", dx, dy; "resize", width, height; "focus", focused; "close".`,
+					`"mouse_button", name, down, x, y; "wheel", dx, dy; "resize", width, height; "focus", focused; "drop", path, x, y; "close".`,
 			},
 			{
 				Name: "size", Fn: size, Doc: "Returns the size in pixels.",
@@ -60,6 +63,16 @@ func init() {
 				Doc: "Hides the pointer and lets it move without bounds, or releases it.",
 			},
 			{Name: "set_title", Fn: setTitle, Doc: "Changes the title.", Params: []lua.Param{{Name: "title", Type: "string"}}},
+			declare.Method("set_fullscreen(fullscreen: boolean)", setFullscreen,
+				"Covers the monitor that shows most of the window, or puts the window back. A resize event follows."),
+			declare.Method("fullscreen() -> boolean", fullscreen, "Tells whether the window covers a monitor."),
+			declare.Method("set_icon(file?: data)", setIcon,
+				"Takes the contents of a picture file, such as a PNG, of any size; nil restores the default. On macOS and Wayland it does nothing."),
+			declare.Method(`set_cursor(shape: "`+strings.Join(window.CursorNames, `"|"`)+`")`, setCursor, "Chooses the pointer's shape over the window."),
+			declare.Method("clipboard() -> string", clipboard, "Returns the clipboard's text, which is empty if it has none. A headless window has a clipboard of its own."),
+			declare.Method("set_clipboard(text: string)", setClipboard, "Puts text on the clipboard."),
+			declare.Method("add_gamepad_mappings(mappings: string)", addGamepadMappings,
+				"Teaches further controllers, from lines in the format of SDL's gamecontrollerdb.txt."),
 			{Name: "close", Fn: closeWindow, Doc: "Closes the window. A renderer that draws to it goes on, unseen."},
 			{Name: "__close", Fn: closeWindow},
 		},
@@ -101,6 +114,8 @@ func nextEvent(L *lua.State, args lua.Args) lua.Value {
 		return L.Return(lua.String("resize"), lua.Int(int64(e.Width)), lua.Int(int64(e.Height)))
 	case window.Focus:
 		return L.Return(lua.String("focus"), lua.Bool(e.Down))
+	case window.Drop:
+		return L.Return(lua.String("drop"), L.NewString(e.Path), lua.Float(e.X), lua.Float(e.Y))
 	default:
 		return lua.String("close")
 	}
@@ -148,16 +163,6 @@ func gamepad(L *lua.State, self *handle, args lua.Args) lua.Value {
 		state.SetString(L, name, lua.Float(pad.Axes[i]))
 	}
 	return state.Value()
-}
-
-func captureMouse(L *lua.State, self *handle, args lua.Args) lua.Value {
-	self.window.CaptureMouse(args.Any(2).Truthy())
-	return L.Return()
-}
-
-func setTitle(L *lua.State, self *handle, args lua.Args) lua.Value {
-	self.window.SetTitle(args.String(2))
-	return L.Return()
 }
 
 func closeWindow(L *lua.State, self *handle, _ lua.Args) lua.Value {

@@ -17,6 +17,7 @@ local makers = { Window = function() return window.open() end, Model = function(
 local good = {
 	["key name"] = "w", ["button name"] = "left", index = 1, capture = true, title = "title", source = TRIANGLE, options = {},
 	view = 0, transform = math3d.matrix(), eye = math3d.vector(0, 0, 1), radius = 1,
+	fullscreen = true, shape = "hand", text = "text", mappings = "", file = "\0\0\2" .. string.pack("<xxxxxxxxxI2I2BB", 1, 1, 24, 0) .. "bgr",
 	scene = {}, path = "a.vert", first = "a.vert", second = "a.frag",
 }
 

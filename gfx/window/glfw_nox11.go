@@ -1,5 +1,0 @@
-//go:build cgo && !(linux || freebsd || netbsd || openbsd)
-
-package window
-
-func lacksGLX() bool { return false }
