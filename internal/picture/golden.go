@@ -4,17 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"io/fs"
 	"os"
 	"strings"
-)
 
-// Two pictures match when few pixels differ by much. Drivers may round differently, and may
-// disagree on the pixels along an edge.
-const (
-	channelTolerance = 8    // of 255
-	pixelTolerance   = 0.01 // of the pixels that are not background
+	"golang.org/x/image/draw"
 )
 
 // CheckGolden compares a frame with the PNG file at path. On a mismatch it saves NAME.actual.png
@@ -49,27 +43,20 @@ func CheckGolden(path string, got image.Image, update bool) error {
 	return errors.Join(err, Save(actualPath, got))
 }
 
-// compare returns an error, and a picture with the differing pixels in red, unless the two match.
-func compare(want, got image.Image) (image.Image, error) {
-	size := want.Bounds().Size()
-	if got.Bounds().Size() != size {
-		return nil, fmt.Errorf("the frame's size is %v, not %v", got.Bounds().Size(), size)
+// CheckRoughly is CheckGolden at a quarter of the resolution, and writes nothing. It serves a device
+// that cannot multisample, whose edges a person does see to be different.
+func CheckRoughly(path string, got image.Image) error {
+	want, err := Load(path)
+	if err == nil {
+		_, err = compare(shrink(want), shrink(got))
 	}
-	diff, differing := image.NewRGBA(image.Rectangle{Max: size}), 0
-	for y := range size.Y {
-		for x := range size.X {
-			expected := rgb(want, x, y)
-			diff.SetRGBA(x, y, color.RGBA{expected[1] / 3, expected[1] / 3, expected[1] / 3, 255})
-			if !near(expected, rgb(got, x, y)) {
-				diff.SetRGBA(x, y, color.RGBA{255, 0, 0, 255})
-				differing++
-			}
-		}
-	}
-	if allowed := int(pixelTolerance * Coverage(want) * float64(size.X*size.Y)); differing > allowed {
-		return diff, fmt.Errorf("%d pixels differ by more than %d of 255, and at most %d may", differing, channelTolerance, allowed)
-	}
-	return nil, nil
+	return err
+}
+
+func shrink(picture image.Image) image.Image {
+	small := image.NewRGBA(image.Rectangle{Max: picture.Bounds().Size().Div(4)})
+	draw.BiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
+	return small
 }
 
 // Coverage returns the share of pixels that stand out from the background, which is taken to be
@@ -94,7 +81,7 @@ func rgb(picture image.Image, x, y int) [3]uint8 {
 
 func near(a, b [3]uint8) bool {
 	for i := range a {
-		if max(a[i], b[i])-min(a[i], b[i]) > channelTolerance {
+		if max(a[i], b[i])-min(a[i], b[i]) > rounding {
 			return false
 		}
 	}

@@ -35,9 +35,9 @@ func TestGolden(t *testing.T) {
 	require.ErrorIs(t, CheckGolden(path, stripe(200), false), os.ErrNotExist)
 	require.ErrorContains(t, CheckGolden(path, stripe(3), true), "blank")
 	require.NoError(t, CheckGolden(path, stripe(200), true))
-	require.NoError(t, CheckGolden(path, stripe(208), false))
+	require.NoError(t, CheckGolden(path, stripe(204), false))
 
-	require.ErrorContains(t, CheckGolden(path, stripe(209), false), "1000 pixels differ by more than 8 of 255, and at most 10 may")
+	require.ErrorContains(t, CheckGolden(path, stripe(209), false), "the frame differs between the pixels (0,4")
 	assert.Equal(t, []string{"a.actual.png", "a.diff.png", "a.png"}, names(t, folder))
 	require.ErrorContains(t, CheckGolden(path, stripe(200).SubImage(image.Rect(0, 0, 50, 50)), false), "size is (50,50)")
 
