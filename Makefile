@@ -43,7 +43,7 @@ lint:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/luagfx
 
 docs:
-	CGO_ENABLED=0 go test ./internal/apidoc -count=1 -update
+	CGO_ENABLED=0 go test ./internal/apidoc ./internal/notices -count=1 -update
 
 dist:
 	@[ "$$(go env CGO_ENABLED)" = 0 ] && [ -n "$$GOOS$$CGO_ENABLED" ] || scripts/packages $(BUILD_PACKAGES)
