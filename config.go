@@ -2,6 +2,7 @@ package luagfx
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua/stdlib"
@@ -34,6 +35,14 @@ type Config struct {
 	// Screenshot keeps the last frame for [Engine.Screenshot] when the renderer shuts down. In a
 	// headless run with no Frames, where nobody can close a window, it closes after one frame.
 	Screenshot bool
+	// Transparent keeps alpha in pictures, and makes app clear to 0 unless the script gives a colour.
+	Transparent bool
+	// OnFrame, if set, is given a picture of every frame, with its time in seconds. Its error is the script's.
+	OnFrame func(picture *image.NRGBA, time float64) error
+	// Name names the save folder, in place of the script's own name or folder.
+	Name string
+	// SaveRoot holds the save folders, in place of "luagfx" in the user's data folder.
+	SaveRoot string
 	// Debug turns OpenGL's reports of undefined behaviour into errors.
 	Debug bool
 	// MemoryLimit bounds the bytes that Lua may use and, separately, those of the renderer.

@@ -15,6 +15,8 @@ import (
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/app"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
+	"github.com/luagfx/luagfx/lua/modules/files"
+	"github.com/luagfx/luagfx/lua/modules/image"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
 	"github.com/luagfx/luagfx/lua/modules/mesh"
 	"github.com/luagfx/luagfx/lua/modules/window"
@@ -63,6 +65,11 @@ func New(config Config) (*Engine, error) {
 		Stderr:       libraries.Stderr, Reading: e.reading, NoFiles: !config.allowsFiles(),
 	})
 	app.Install(L, e.readAsset)
+	if config.Transparent {
+		app.ClearToNothing(L)
+	}
+	files.Install(L, scriptFiles{e})
+	image.Install(L, scriptFiles{e})
 
 	L.SetMemoryLimit(int(min(config.MemoryLimit, math.MaxInt)))
 	return e, nil
@@ -89,6 +96,7 @@ func (e *Engine) Windows() []*nativewindow.Window { return e.windows.Windows() }
 func (e *Engine) Shutdown() error {
 	e.abandonIfCancelled()
 	err := e.bgfx.Shutdown()
+	err, e.frames.deliveryErr = errors.Join(err, e.frames.deliveryErr), nil
 	e.windows.CloseAll()
 	return errors.Join(err, stdlib.Flush(e.state))
 }

@@ -17,6 +17,8 @@ import (
 type scriptFolder struct {
 	files fs.FS // nil for the machine's own
 	path  string
+	// program is the name that the script's place gives it, and identity the one that it has chosen.
+	program, identity string
 	// reading is told of the paths opened on the machine.
 	reading func(path string)
 }
@@ -47,7 +49,7 @@ func (e *Engine) addFolderToModulePath() {
 	templates := strings.FieldsFunc(current, func(c rune) bool { return c == ';' })
 	prefix := e.folder.path + string(filepath.Separator)
 	own := []string{prefix + "?.lua", prefix + filepath.Join("?", "init.lua")}
-	if os.Getenv("LUA_PATH_5_4")+os.Getenv("LUA_PATH") == "" {
+	if e.config.Stdlib.IgnoreEnvironment || os.Getenv("LUA_PATH_5_4")+os.Getenv("LUA_PATH") == "" {
 		templates = slices.Concat(own, without(templates, own))
 	} else {
 		templates = slices.Concat(templates, without(own, templates))

@@ -1,11 +1,14 @@
 package luagfx
 
 import (
+	"cmp"
 	"errors"
 	"image"
+	"time"
 
 	"github.com/luagfx/luagfx/gfx"
 	"github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/internal/picture"
 	"github.com/luagfx/luagfx/lua"
 )
 
@@ -14,6 +17,12 @@ type frames struct {
 	count int
 	epoch int // the count at which the fixed clock reads 0
 	run   run
+
+	// undelivered says that [Config.OnFrame] has yet to see the last frame, which was ended at time.
+	undelivered bool
+	time        float64
+	// deliveryErr is the failure to deliver a renderer's last frame.
+	deliveryErr error
 }
 
 // run is what belongs to the latest script, and must not show in the next.
@@ -26,7 +35,7 @@ type run struct {
 	atFirstPoll int
 
 	// picture is from the last renderer that drew and has shut down, or else failure is set.
-	picture image.Image
+	picture *image.NRGBA
 	failure error
 }
 
@@ -48,6 +57,28 @@ func (e *Engine) beginRun() {
 
 func (e *Engine) fixedTime() float64 { return float64(e.frames.count-e.frames.epoch) / 60 }
 
+var processStart = time.Now()
+
+func (e *Engine) clock() float64 {
+	if e.config.Headless {
+		return e.fixedTime()
+	}
+	return time.Since(processStart).Seconds()
+}
+
+// deliverFrame comes as late as it can, so that the script records a frame while the one before is drawn.
+func (e *Engine) deliverFrame(renderer *gfx.Renderer) error {
+	if !e.frames.undelivered {
+		return nil
+	}
+	e.frames.undelivered = false
+	frame, err := e.capture(renderer)
+	if err != nil {
+		return err
+	}
+	return e.config.OnFrame(frame, e.frames.time)
+}
+
 func (e *Engine) atFrameLimit() bool {
 	return e.config.Frames > 0 && e.frames.count-e.frames.run.first >= e.config.Frames
 }
@@ -65,9 +96,15 @@ func (e *Engine) done() bool {
 
 // beforeFrame stops a script at the frame after its last, not at the last itself, so that a
 // script which ends by itself in time runs whatever follows its loop.
-func (e *Engine) beforeFrame(*gfx.Renderer) error {
+func (e *Engine) beforeFrame(renderer *gfx.Renderer) error {
 	if e.atFrameLimit() {
 		e.state.Abort(errFrameLimit)
+	}
+	if e.config.OnFrame != nil {
+		if err := e.deliverFrame(renderer); err != nil {
+			return err
+		}
+		e.frames.undelivered, e.frames.time = true, e.clock()
 	}
 	e.frames.count++
 	return nil
@@ -77,11 +114,12 @@ func (e *Engine) beforeShutdown(renderer *gfx.Renderer) {
 	if e.config.BeforeShutdown != nil {
 		e.config.BeforeShutdown()
 	}
+	e.frames.deliveryErr = errors.Join(e.frames.deliveryErr, e.deliverFrame(renderer))
 	run := &e.frames.run
 	switch {
 	case renderer.FrameNumber() == run.inherited:
 	case e.config.Screenshot:
-		run.picture, run.failure = capture(renderer)
+		run.picture, run.failure = e.capture(renderer)
 	default:
 		run.failure = errors.New("there is no picture: the renderer has shut down, and Config.Screenshot is not set")
 	}
@@ -92,22 +130,27 @@ func (e *Engine) beforeShutdown(renderer *gfx.Renderer) {
 // draws recorded since do not show. Once the renderer has shut down it needs [Config.Screenshot].
 func (e *Engine) Screenshot() (image.Image, error) {
 	run := &e.frames.run
+	frame, err := run.picture, run.failure
 	if renderer := e.Renderer(); renderer != nil && renderer.FrameNumber() > run.inherited {
-		return capture(renderer)
+		frame, err = e.capture(renderer)
 	}
-	if run.picture == nil && run.failure == nil {
-		return nil, errors.New("there is no picture: the script never called bgfx.frame")
+	if frame == nil {
+		return nil, cmp.Or(err, errors.New("there is no picture: the script never called bgfx.frame"))
 	}
-	return run.picture, run.failure
+	return frame, nil
 }
 
-func capture(renderer *gfx.Renderer) (image.Image, error) {
+func (e *Engine) capture(renderer *gfx.Renderer) (*image.NRGBA, error) {
 	if renderer.Caps().Blank {
 		return nil, errors.New("there is no picture: the noop renderer draws nothing")
 	}
-	shot, err := renderer.Capture()
+	frame, err := renderer.CaptureImage(0)
 	if err != nil {
 		return nil, err
 	}
-	return shot.Image(), nil
+	raster, err := picture.FromFrame(frame, e.config.Transparent, func(int) {})
+	if err != nil {
+		return nil, err
+	}
+	return raster.NRGBA(), nil
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/luagfx/luagfx/internal/savefolder"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/stdlib"
 )
@@ -29,7 +30,11 @@ func (e *Engine) LoadFile(file string) (lua.Value, error) {
 	if err != nil {
 		return lua.Nil, err
 	}
-	e.folder = scriptFolder{path: filepath.Dir(file), reading: e.reading}
+	absolute, err := filepath.Abs(file)
+	if err != nil {
+		return lua.Nil, err
+	}
+	e.folder = scriptFolder{path: filepath.Dir(file), program: savefolder.NameOf(absolute), reading: e.reading}
 	return script, e.state.Protect(e.addFolderToModulePath)
 }
 
@@ -39,7 +44,7 @@ func (e *Engine) RunFS(files fs.FS, name string, args ...string) ([]lua.Value, e
 	if err != nil {
 		return nil, err
 	}
-	e.folder = scriptFolder{files: files, path: path.Dir(name)}
+	e.folder = scriptFolder{files: files, path: path.Dir(name), program: savefolder.NameOf(name)}
 	return e.Call(script, args...)
 }
 

@@ -25,6 +25,8 @@ type frameBuffer struct {
 	textures []*textureObject
 	targets  []driver.Target
 	surface  driver.SurfaceDesc
+
+	createdAfter int // the number of the last frame in which the driver did not have it
 }
 
 func (*frameBuffer) forget(*Renderer) {}
@@ -63,7 +65,7 @@ func (r *Renderer) CreateFrameBuffer(desc TextureDesc) (FrameBuffer, error) {
 		return 0, err
 	}
 	target.Texture = Handle(r.addTexture(t)).ID()
-	return r.addFrameBuffer(&frameBuffer{textures: []*textureObject{t}, targets: []driver.Target{target}}, true), nil
+	return r.addFrameBuffer(&frameBuffer{createdAfter: r.FrameNumber(), textures: []*textureObject{t}, targets: []driver.Target{target}}, true), nil
 }
 
 // CreateFrameBufferFrom makes a frame buffer of existing textures, which it keeps
@@ -75,7 +77,7 @@ func (r *Renderer) CreateFrameBufferFrom(attachments []Attachment, handOver bool
 	if err != nil {
 		return 0, err
 	}
-	fb := &frameBuffer{}
+	fb := &frameBuffer{createdAfter: r.FrameNumber()}
 	for _, attachment := range attachments {
 		t, err := lookup[*textureObject](r, op, Handle(attachment.Texture), KindTexture)
 		if err != nil {
@@ -191,7 +193,7 @@ func (r *Renderer) CreateWindowFrameBuffer(window driver.Window, width, height i
 			return 0, err
 		}
 	}
-	h := r.add(&frameBuffer{surface: desc}, KindFrameBuffer, surfaceFootprint(desc))
+	h := r.add(&frameBuffer{createdAfter: r.FrameNumber(), surface: desc}, KindFrameBuffer, surfaceFootprint(desc))
 	r.recording.Change(func(d driver.Driver) { d.CreateSurface(h.ID(), desc) })
 	return FrameBuffer(h), nil
 }

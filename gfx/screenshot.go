@@ -46,8 +46,8 @@ func (r *Renderer) RequestScreenshot(target FrameBuffer, name string) error {
 		if err != nil {
 			return err
 		}
-		if t := fb.firstColor(); len(fb.textures) > 0 && (t == nil || t.Format.IsInteger() || t.Flags.PerSample || t.Flags.WriteOnly) {
-			return fail(op, ErrArgument, "the %v has no picture: its first colour attachment is missing, of integers, write-only or read per sample", &fb.resource)
+		if err := fb.checkPicture(op); err != nil {
+			return err
 		}
 		c.Target = fb.id
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/app"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
+	"github.com/luagfx/luagfx/lua/modules/files"
+	"github.com/luagfx/luagfx/lua/modules/image"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
 	"github.com/luagfx/luagfx/lua/modules/mesh"
 	"github.com/luagfx/luagfx/lua/modules/test"
@@ -42,6 +44,8 @@ func modules() ([]module, error) {
 		{Module: appModule, guide: "command.md#app"},
 		{Module: bgfx.Module, guide: "renderer.md", values: []lua.Param{placeholder("CINTERFACE")}},
 		{Module: bgfx.Util, guide: "lua-bgfx.md"},
+		{Module: files.Module, guide: "files.md"},
+		{Module: image.Module, guide: "pictures.md"},
 		{Module: math3d.Module, guide: "lua-bgfx.md#math3d", values: []lua.Param{placeholder("CINTERFACE"), placeholder("_COBJECT")}},
 		{Module: math3d.Adapter, guide: "lua-bgfx.md#math3d", factory: true},
 		{Module: mesh.Module, guide: "meshes.md"},

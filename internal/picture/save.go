@@ -1,4 +1,4 @@
-// Package picture saves and compares rendered frames.
+// Package picture decodes, saves, records and compares pictures.
 package picture
 
 import (

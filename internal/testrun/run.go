@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -39,6 +40,13 @@ func (r *run) execute(ctx context.Context) error {
 	config := r.Engine
 	// The picture must outlast a scene that ends by itself, and the test decides when windows close.
 	config.Headless, config.Screenshot, config.Frames = true, true, math.MaxInt
+	// Each test is a first run, and leaves the user's own saves alone.
+	saves, err := os.MkdirTemp("", "luagfx-saves-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(saves)
+	config.SaveRoot = saves
 	engine, err := luagfx.New(config)
 	if err != nil {
 		return err

@@ -14,16 +14,25 @@ import (
 
 // Write makes a file of what contents writes. A failure leaves an existing file as it was.
 func Write(path string, contents func(io.Writer) error) error {
-	if err := write(path, contents); err != nil {
-		if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
-			err = pathError.Err // it names the temporary file
-		}
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
+	return explain(path, write(path, 0o666, contents))
 }
 
-func write(path string, contents func(io.Writer) error) error {
+// WriteExecutable is [Write] for a program.
+func WriteExecutable(path string, contents func(io.Writer) error) error {
+	return explain(path, write(path, 0o777, contents))
+}
+
+func explain(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok && filepath.Ext(pathError.Path) == ".tmp" {
+		err = pathError.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+func write(path string, mode fs.FileMode, contents func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -31,12 +40,12 @@ func write(path string, contents func(io.Writer) error) error {
 	if err == nil && !existing.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), fmt.Sprintf(".%x.tmp", rand.Uint64())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), fmt.Sprintf(".%x.tmp", rand.Uint64())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(file.Name())
-	if existing != nil {
+	if existing != nil && mode&0o100 == 0 {
 		_ = file.Chmod(existing.Mode().Perm()) // some file systems have no permissions to keep
 	}
 	buffered := bufio.NewWriter(file)

@@ -61,7 +61,7 @@ func (f *file) checkOpen(L *lua.State) {
 }
 
 // attach opens f, which was made first so that a lack of memory cannot leak the handle.
-func (f *file) attach(L *lua.State, handle *os.File, readable, writable bool) {
+func (f *file) attach(L *lua.State, handle handle, readable, writable bool) {
 	f.stream, f.handle = &f.own, handle
 	f.seeker, f.mode = handle, bufferFully
 	if readable {

@@ -19,6 +19,8 @@ import (
 type host struct {
 	libraries             Library
 	modules               []fs.FS
+	files                 fs.FS
+	ignoreEnvironment     bool
 	onFile                func(path string, writes bool)
 	stdin, stdout, stderr *stream
 	// commandInput is the standard input that commands inherit, if there is one.

@@ -79,8 +79,7 @@ var openFlags = map[string]int{
 // openFile opens a file in one of the modes of openFlags.
 func openFile(L *lua.State, name, mode string) (*file, lua.Value, error) {
 	f, value := fileClass.New(L)
-	noteFile(L, name, mode != "r")
-	handle, err := os.OpenFile(name, openFlags[mode], 0o666)
+	handle, err := openPath(L, name, openFlags[mode])
 	if err != nil {
 		return nil, lua.Nil, err
 	}

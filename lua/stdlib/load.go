@@ -34,8 +34,7 @@ func protectLoad(L *lua.State, load func(*lua.State) (lua.Value, error)) (fn lua
 }
 
 func loadPath(L *lua.State, path, mode string) (lua.Value, error) {
-	noteFile(L, path, false)
-	file, err := os.Open(path)
+	file, err := openPath(L, path, os.O_RDONLY)
 	if err != nil {
 		return lua.Nil, fmt.Errorf("cannot open %s: %w", path, systemError{err})
 	}

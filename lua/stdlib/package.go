@@ -25,7 +25,9 @@ func openPackage(L *lua.State) *lua.Table {
 	if hostKey.Get(L).libraries&Package != 0 {
 		finders = append(finders, searchLua, searchC, searchCRoot)
 		functions{{"loadlib", packageLoadLib}, {"searchpath", packageSearchPath}}.addTo(L, library)
-		path, cPath = initialPath("LUA_PATH", defaultPath), initialPath("LUA_CPATH", defaultCPath)
+		if path, cPath = defaultPath, defaultCPath; !hostKey.Get(L).ignoreEnvironment {
+			path, cPath = initialPath("LUA_PATH", path), initialPath("LUA_CPATH", cPath)
+		}
 	}
 	setField(L, library, "path", L.NewString(path))
 	setField(L, library, "cpath", L.NewString(cPath))
@@ -198,8 +200,7 @@ func packageSearchPath(L *lua.State, args lua.Args) lua.Value {
 func searchPath(L *lua.State, name, path string) (file string, attempts lua.Value) {
 	files := replaceAll(L, path, "?", name)
 	for file := range strings.SplitSeq(files, ";") {
-		noteFile(L, file, false)
-		if handle, err := os.Open(file); err == nil {
+		if handle, err := openPath(L, file, os.O_RDONLY); err == nil {
 			handle.Close()
 			return file, lua.Nil
 		}

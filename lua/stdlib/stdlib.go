@@ -58,6 +58,11 @@ type Options struct {
 	// The module a.b is the file a/b.lua or a/b/init.lua. One that answers with
 	// [errors.ErrUnsupported] is left out of require's list of the places it tried.
 	Modules []fs.FS
+	// Files, if set, hide the machine's files of the same relative names from io, dofile, loadfile
+	// and package.path. They are read-only.
+	Files fs.FS
+	// IgnoreEnvironment leaves LUA_PATH and LUA_CPATH unread.
+	IgnoreEnvironment bool
 	// OnFile is told of each path just before a script looks for it or reads it, and
 	// before it writes, renames or removes it.
 	OnFile func(path string, writes bool)
@@ -72,6 +77,7 @@ func Open(L *lua.State, opts Options) {
 	}
 	host := hostKey.Get(L)
 	host.libraries, host.modules, host.onFile = chosen, opts.Modules, opts.OnFile
+	host.files, host.ignoreEnvironment = opts.Files, opts.IgnoreEnvironment
 	host.useStreams(L, opts)
 
 	for _, library := range []struct {

@@ -142,6 +142,9 @@ func unlessEOF(err error) error {
 
 // readerOf makes a source that may block stop when the script's context is done.
 func readerOf(L *lua.State, source io.Reader) io.Reader {
+	if _, inMemory := source.(packedFile); inMemory {
+		return source
+	}
 	if file, ok := source.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			return file

@@ -15,6 +15,11 @@ import (
 //go:embed app.lua
 var Source string
 
+var transparentKey = lua.NewKey[bool]()
+
+// ClearToNothing makes 0 the clear colour of scenes that give none. It must come before the first require.
+func ClearToNothing(L *lua.State) { *transparentKey.Get(L) = true }
+
 // Install lets the state's scripts require "app". Through readFile they read the files that
 // belong to them, by paths relative to the script.
 func Install(L *lua.State, readFile func(path string) ([]byte, error)) {
@@ -34,6 +39,6 @@ func Install(L *lua.State, readFile func(path string) ([]byte, error)) {
 		if err != nil {
 			L.Errorf("%w", err)
 		}
-		return L.ReturnCall(nil, module, read)
+		return L.ReturnCall(nil, module, read, lua.Bool(*transparentKey.Get(L)))
 	}))
 }

@@ -9,6 +9,7 @@ local window = require "window"
 --- From the host: returns a file's contents, or nil and a message.
 ---@type fun(path: string): string?, string?
 local read_file = ...
+local DEFAULT_CLEAR = select(2, ...) and 0 or 0x202630ff -- 0 under --transparent
 
 ---@class app.Scene
 ---@field title? string
@@ -126,7 +127,7 @@ function app.run(scene)
 	local caps = bgfx.get_caps()
 	math3d.set_homogeneous_depth(caps.homogeneousDepth)
 	math3d.set_origin_bottom_left(caps.originBottomLeft)
-	bgfx.set_view_clear(0, "CDS", scene.clear or 0x202630ff, 1, 0)
+	bgfx.set_view_clear(0, "CDS", scene.clear or DEFAULT_CLEAR, 1, 0)
 	bgfx.set_view_rect(0, 0, 0, state.width, state.height)
 	if scene.init then scene.init() end
 	if scene.resize then scene.resize(state.width, state.height) end

@@ -65,10 +65,10 @@ func isContents(text string) bool {
 	return strings.ContainsAny(text, "\x00\n\r") || strings.HasSuffix(strings.TrimSpace(text), "}") && strings.Contains(text, `"asset"`)
 }
 
-// loadPath looks in the working directory, and then beside the script. A relative
-// root starts wherever the file was found.
+// loadPath looks among a packed script's files, in the working directory, and then beside the script.
+// A relative root starts wherever the file was found.
 func (h *host) loadPath(args lua.Args, name string, options mesh.Options) (*mesh.Model, error) {
-	if h.ScriptFolder != nil && !filepath.IsAbs(name) && (h.NoFiles || !h.exists(name)) {
+	if h.ScriptFolder != nil && !filepath.IsAbs(name) {
 		files, folder := h.ScriptFolder()
 		if files != nil {
 			if _, err := fs.Stat(files, path.Join(folder, name)); err == nil {
@@ -77,7 +77,7 @@ func (h *host) loadPath(args lua.Args, name string, options mesh.Options) (*mesh
 				}
 				return mesh.LoadFS(files, path.Join(folder, name), options)
 			}
-		} else if !h.NoFiles && h.exists(filepath.Join(folder, name)) {
+		} else if !h.NoFiles && !h.exists(name) && h.exists(filepath.Join(folder, name)) {
 			if name = filepath.Join(folder, name); options.Root != "" && !filepath.IsAbs(options.Root) {
 				options.Root = filepath.Join(folder, options.Root)
 			}
