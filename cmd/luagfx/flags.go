@@ -14,6 +14,7 @@ import (
 
 	"github.com/luagfx/luagfx"
 	"github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/internal/picture"
 	"github.com/luagfx/luagfx/lua/stdlib"
 )
 
@@ -24,26 +25,37 @@ type sceneFlags struct {
 	Frames      frameCount     `placeholder:"N" help:"Stop after N frames."`
 	Size        size           `placeholder:"WxH" help:"The size of the window or picture, in pixels."`
 	Screenshot  screenshotPath `placeholder:"FILE.png" help:"Save the last frame."`
+	Record      recordPath     `placeholder:"FILE.gif|DIR" help:"Save every frame, as an animation or as numbered PNG files."`
+	Transparent bool           `help:"Keep alpha in the screenshot and the recording."`
 	MemoryLimit byteCount      `placeholder:"SIZE" help:"The most memory that a script may use, such as 512M (default 4G)."`
 
-	Profile      profilePath `placeholder:"FILE" help:"Write a profile of Lua functions and lines, for \"go tool pprof\"."`
+	Profile      profilePath `placeholder:"FILE" help:"Print the hottest lines, and write a profile for \"go tool pprof\"."`
 	TraceBuffers tracePath   `help:"Sum up each buffer's life, and write a trace for Perfetto: to buffers.trace.json, unless a FILE.json follows."`
+
+	// stdlib is what the command adds to the flags.
+	stdlib stdlib.Options
 }
 
 // Validate is called by kong.
 func (f *sceneFlags) Validate() error {
-	if f.Screenshot != "" && luagfx.Renderer(f.Renderer) == luagfx.Noop {
+	switch {
+	case luagfx.Renderer(f.Renderer) != luagfx.Noop:
+	case f.Screenshot != "":
 		return errors.New("--screenshot needs a picture, and --renderer noop draws none")
+	case f.Record != "":
+		return errors.New("--record needs pictures, and --renderer noop draws none")
 	}
 	return nil
 }
 
 func (f *sceneFlags) config() luagfx.Config {
+	options := f.stdlib
+	options.BufferStdout = true
 	return luagfx.Config{
 		Renderer: luagfx.Renderer(f.Renderer), Headless: f.Headless,
 		Width: f.Size.width, Height: f.Size.height,
 		Frames: int(f.Frames), Screenshot: f.Screenshot != "", MemoryLimit: int64(f.MemoryLimit),
-		Stdlib: stdlib.Options{BufferStdout: true},
+		Transparent: f.Transparent, Stdlib: options,
 	}
 }
 
@@ -109,6 +121,21 @@ func (p *screenshotPath) Decode(context *kong.DecodeContext) error {
 	}
 	*p = screenshotPath(path)
 	return checkOutput(path)
+}
+
+// recordPath is a GIF file or a folder. Any other ending is taken for a format that we do not write.
+type recordPath string
+
+func (p *recordPath) Decode(context *kong.DecodeContext) error {
+	path, _ := nextWord(context)
+	*p = recordPath(path)
+	switch info, err := os.Stat(path); {
+	case picture.IsAnimation(path):
+		return checkOutput(path)
+	case err == nil && info.IsDir(), err != nil && path != "" && path[0] != '-' && filepath.Ext(path) == "":
+		return nil
+	}
+	return fmt.Errorf("expected a file name that ends in .gif, or a folder, got %q", path)
 }
 
 func checkOutput(path string) error {

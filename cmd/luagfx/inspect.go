@@ -56,6 +56,7 @@ func (in *inspection) scriptEnded() {
 // write follows the closing of the engine, so that the trace has the last releases.
 func (in *inspection) write() (err error) {
 	if in.profile != nil {
+		printHottest(os.Stderr, in.profile)
 		err = wholefile.Write(in.profilePath, in.profile.Write)
 	}
 	if in.trace != nil {

@@ -36,7 +36,9 @@ func TestPprofReadsTheProfileOfAFailedRun(t *testing.T) {
 	end
 	repeat spin() until os.clock() > 0.2
 	error "boom"`}, "run", "--profile", "a.pprof", "a.lua")
-	assert.Equal(t, 1, finish(t, cmd).status)
+	got := finish(t, cmd)
+	assert.Equal(t, 1, got.status)
+	assert.Regexp(t, `The hottest lines, of .*\n +\d+\.\d% +\S+ +a.lua:2 +spin`, got.stderr)
 	pprof := exec.CommandContext(t.Context(), "go", "tool", "pprof", "-list", "spin", "a.pprof")
 	pprof.Dir = cmd.Dir
 	listing, err := pprof.CombinedOutput()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/luagfx/luagfx/gfx/opengl"
 	"github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/internal/notices"
 )
 
 type commandLine struct {
@@ -23,8 +24,19 @@ type commandLine struct {
 	View   viewCommand   `cmd:"" help:"Show a mesh file."`
 	Init   initCommand   `cmd:"" help:"Start a project: a scene, a test and editor settings."`
 	Test   testCommand   `cmd:"" help:"Run a project's *_test.lua, with no display."`
+	Build  buildCommand  `cmd:"" help:"Pack a project into one executable for players."`
 
-	Version kong.VersionFlag `help:"Print the version."`
+	Version  kong.VersionFlag `help:"Print the version."`
+	Licenses licensesFlag     `help:"Print the licence notices."`
+}
+
+type licensesFlag bool
+
+// BeforeReset is called by kong.
+func (licensesFlag) BeforeReset(command *kong.Kong) error {
+	fmt.Print(notices.Text)
+	command.Exit(0)
+	return nil
 }
 
 // exitStatus ends the command with nothing more to say.
@@ -48,7 +60,12 @@ func main() {
 }
 
 func execute(args []string) exitStatus {
-	if len(args) == 0 {
+	if files := ownBundle(); files != nil {
+		return runProgram(files, args)
+	}
+	if len(args) == 0 && onTerminal() {
+		args = []string{"run"}
+	} else if len(args) == 0 {
 		args = []string{"--help"}
 	}
 	parser := kong.Must(new(commandLine),

@@ -114,10 +114,16 @@ func TestRunStandsInForLua(t *testing.T) {
 		"standard input":    {args: []string{"-", "a"}, stdin: "print(...)", want: outcome{0, "a\n", ""}},
 		"piped":             {stdin: "x = = 1", want: outcome{1, "", "luagfx: stdin:1: unexpected symbol near '='\n"}},
 		"warnings":          {args: []string{"-W", "-e", "warn('a', 'b')"}, want: outcome{0, "", "Lua warning: ab\n"}},
-		"no warnings":       {args: []string{"-e", "warn('a')"}},
-		"the end":           {args: []string{"-e", finalizer}, want: outcome{0, "out gc", ""}},
-		"os.exit":           {args: []string{"-e", finalizer + "os.exit(3)"}, want: outcome{3, "out ", ""}},
-		"closing exit":      {args: []string{"-e", finalizer + "os.exit(false, true)"}, want: outcome{1, "out gc", ""}},
+		"libraries in order": {
+			args: []string{"-e", "package.path = 'library/?.lua'", "-lfar", "-l", "m=math3d", "-e", "warn 'a' print(far, type(m.mul))", "-W"},
+			want: outcome{0, "far\tfunction\n", ""},
+		},
+		"-E and LUA_INIT": {args: []string{"-E", "-e", "print(x)"}, env: "LUA_INIT=x = 7", want: outcome{0, "nil\n", ""}},
+		"-E and LUA_PATH": {args: []string{"-E", "path.lua"}, env: "LUA_PATH=library/?.lua", want: outcome{0, "./?.lua\t./?/init.lua\n", ""}},
+		"no warnings":     {args: []string{"-e", "warn('a')"}},
+		"the end":         {args: []string{"-e", finalizer}, want: outcome{0, "out gc", ""}},
+		"os.exit":         {args: []string{"-e", finalizer + "os.exit(3)"}, want: outcome{3, "out ", ""}},
+		"closing exit":    {args: []string{"-e", finalizer + "os.exit(false, true)"}, want: outcome{1, "out gc", ""}},
 		"memory limit": {
 			args: []string{"--memory-limit", "8M", "-e", "print(pcall(string.rep, 'x', 1 << 24))"},
 			want: outcome{0, "false\tnot enough memory\n", ""},
@@ -132,6 +138,16 @@ func TestRunStandsInForLua(t *testing.T) {
 			assert.Equal(t, test.want, finish(t, cmd))
 		})
 	}
+}
+
+func TestThePromptOnAPipe(t *testing.T) {
+	cmd := command(t, nil, "run", "-e", "x = 1", "-i")
+	cmd.Stdin = strings.NewReader("x + 1, nil\nfunction f()\nreturn io.read()\nend\nf()\nread\nerror 'boom'\nx = = 1\n_PROMPT = '$'\nx --\nif x then")
+	got := finish(t, cmd)
+	_, session, _ := strings.Cut(got.stdout, "\n")
+	assert.Equal(t, "> 2\tnil\n> >> >> > read\n> > > $1\n$>> $\n", session)
+	assert.Regexp(t, `(?s)^luagfx: stdin:1: boom\nstack traceback:.*unexpected symbol near '='.*'end' expected near <eof>\n$`, got.stderr)
+	assert.Zero(t, got.status)
 }
 
 func TestErrorsHaveATraceback(t *testing.T) {
@@ -163,6 +179,11 @@ func TestRefusals(t *testing.T) {
 		{"sample cubes --screenshot absent/a.png", 2, `no folder "absent"`},
 		{"sample cubes --screenshot a.png --renderer noop", 2, "draws none"},
 		{"sample cubes --profile --headless", 2, "expected the file to write"},
+		{"sample cubes --record a.mp4", 2, "ends in .gif, or a folder"},
+		{"sample cubes --record --headless", 2, "ends in .gif, or a folder"},
+		{"sample cubes --record a.gif --renderer noop", 2, "draws none"},
+		{"run --record a.gif -e x=1", 1, "never called bgfx.frame"},
+		{"run .", 1, "cannot open main.lua"},
 		{"smaple", 2, `did you mean "sample"`},
 	} {
 		got := finish(t, command(t, map[string]string{"scene.lua": "require('app').run {}"}, strings.Fields(test.line)...))

@@ -25,11 +25,12 @@ type notice struct {
 	renderer                    *gfx.Renderer
 	background                  uint32
 	heading, message, traceback string
+	advice                      string
 }
 
 // newNotice returns nil, having said why, if it cannot draw.
-func newNotice(w *window.Window, failure error) *notice {
-	n := &notice{window: w, background: calmBackground, heading: "The script has ended."}
+func newNotice(w *window.Window, failure error, advice string) *notice {
+	n := &notice{window: w, background: calmBackground, heading: "The script has ended.", advice: advice}
 	if failure != nil {
 		n.background, n.heading, n.message, n.traceback = errorBackground, "Error", failure.Error(), tracebackOf(failure)
 	}
@@ -93,9 +94,9 @@ func (n *notice) layOut(columns, rows int) []row {
 	add(white, n.message)
 	add(grey, n.traceback)
 	if room := max(rows-3, 6); len(page) > room+1 {
-		page = append(page[:room-1], row{grey, "... (see the terminal)"}, row{})
+		page = append(page[:room-1], row{grey, "..."}, row{})
 	}
-	add(yellow, "Save to reload. Escape quits.")
+	add(yellow, n.advice)
 	return page
 }
 

@@ -33,6 +33,19 @@ func (f *sceneFlags) prepareProcess() context.Context {
 func (f *sceneFlags) runOnce(ctx context.Context, config luagfx.Config, run func(*luagfx.Engine) error) (status exitStatus, failure error) {
 	inspection := inspection{profilePath: string(f.Profile), tracePath: string(f.TraceBuffers)}
 	config.BeforeShutdown = inspection.beforeShutdown
+	if f.Record != "" {
+		if f.Headless && f.Frames == 0 && f.Screenshot == "" {
+			fmt.Fprintln(os.Stderr, "luagfx: recording until the script ends, or Ctrl-C; --frames N sets a length")
+		}
+		recording := picture.Record(string(f.Record))
+		config.OnFrame = recording.Add
+		defer func() { // what a run has drawn is kept, however it ends
+			if err := recording.Close(); err != nil && failure == nil && status >= 0 {
+				report(err)
+				status, failure = cmp.Or(status, failed), err
+			}
+		}()
+	}
 	engine, err := luagfx.New(config)
 	if err != nil {
 		report(err)

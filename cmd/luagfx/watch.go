@@ -142,7 +142,7 @@ func (r *reloader) await(ctx context.Context, failure error, hadWindow bool) (cl
 	}
 	var shown *notice // nil leaves the script's last frame
 	if failure != nil || !hadWindow {
-		shown = newNotice(w, failure)
+		shown = newNotice(w, failure, "Save to reload. Escape quits.")
 		defer shown.close()
 	}
 	return waitInWindow(ctx, w, shown)

@@ -100,13 +100,13 @@ func TestWatchRecoversFromAnything(t *testing.T) {
 }
 
 func TestNoticeLayout(t *testing.T) {
-	n := notice{heading: "Error", message: "café \x1b[1;2m\x00 世\r\nsome words that must wrap", traceback: strings.Repeat("\tcall\n", 50)}
+	n := notice{heading: "Error", advice: "Save to reload. Escape quits.", message: "café \x1b[1;2m\x00 世\r\nsome words that must wrap", traceback: strings.Repeat("\tcall\n", 50)}
 	var page []string
 	for _, row := range n.layOut(24, 14) {
 		page = append(page, row.text)
 	}
 	assert.Equal(t, []string{
-		"", "Error", "", "caf\x82 ?[1;2m? ?", "some words that ", "must wrap", "", "    call", "    call", "    call", "... (see the terminal)", "",
+		"", "Error", "", "caf\x82 ?[1;2m? ?", "some words that ", "must wrap", "", "    call", "    call", "    call", "...", "",
 		"Save to reload. ", "Escape quits.", "",
 	}, page)
 }

@@ -68,6 +68,16 @@ func (d display) awaitPixel(t *testing.T, x, y int, want string) {
 	}, time.Minute, 20*time.Millisecond)
 }
 
+func TestABuiltProgramShowsItsError(t *testing.T) {
+	screen := startDisplay(t)
+	cmd := screen.show(asProgram(command(t, nil), build(t, folderOf(t, map[string]string{"main.lua": "error 'boom'"}))))
+	keepSavesIn(cmd, t.TempDir())
+	require.NoError(t, cmd.Start())
+	screen.awaitPixel(t, 320, 400, "401418")
+	screen.act(t, "mousemove 320 400 key Escape")
+	assert.EqualError(t, cmd.Wait(), "exit status 1")
+}
+
 func TestInARealWindow(t *testing.T) {
 	screen := startDisplay(t)
 
