@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/luagfx/luagfx/gfx/hotswap"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua/stdlib"
 )
@@ -49,6 +50,8 @@ type Config struct {
 	MemoryLimit int64
 	// Window, if set, lends scripts their first window, which then outlasts the engine.
 	Window *window.Keeper
+	// Swaps, if set, puts edited shaders and textures into the running scene. Stdlib.OnFile must tell it of each read.
+	Swaps *hotswap.Set
 	// BeforeShutdown, if set, is called before each shutdown of the renderer.
 	BeforeShutdown func()
 	// Stdlib chooses the standard libraries and their streams. Its OnFile also hears of the

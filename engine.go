@@ -57,6 +57,7 @@ func New(config Config) (*Engine, error) {
 	e.bgfx = bgfx.Install(L, bgfx.Config{
 		NewDriver: e.newDriver, Width: config.Width, Height: config.Height, MemoryLimit: config.MemoryLimit,
 		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown, Stderr: libraries.Stderr,
+		ReadFile: e.readAsset, Swaps: config.Swaps,
 	})
 	math3d.Install(L)
 	math3d.WarnTo(L, libraries.Stderr)

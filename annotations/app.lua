@@ -42,6 +42,13 @@ function app.program(first, second) end
 ---@field height? integer # 720 by default
 ---@field resizable? boolean # true by default
 ---@field fullscreen? boolean
+---@field icon? string # the path of a picture file, as for `app.read`
+---@field renderer? string # as for `bgfx.init`
+---@field format? string # of the back buffer
+---@field debugTextScale? integer # by default the display's density
+---@field transientVbSize? integer # the bytes of transient vertices and instances in a frame; 6 MiB by default
+---@field transientIbSize? integer # the bytes of transient indices in a frame; 2 MiB by default
+---@field loglevel? integer # above 0, prints the device's name
 ---@field reset? string # flags for `bgfx.reset`; "vm4" by default: vsync and 4x multisampling
 ---@field clear? integer # the colour, as 0xRRGGBBAA, to which view 0 is cleared
 ---@field init? fun() # called once the renderer is running
@@ -53,6 +60,7 @@ function app.program(first, second) end
 ---@field mouse_button? fun(name: string, down: boolean, x: number, y: number)
 ---@field wheel? fun(dx: number, dy: number)
 ---@field focus? fun(focused: boolean)
+---@field drop? fun(path: string, x: number, y: number) # called for each file or folder dropped on the window
 ---@field shutdown? fun() # called when the loop ends without an error, while the renderer still runs
 
 return app

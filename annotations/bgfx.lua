@@ -614,10 +614,11 @@ function bgfx.blit(view, destination, mip, x, y, z, source, source_mip, source_x
 ---@return integer frame
 function bgfx.read_texture(texture, target, mip) end
 
---- Reads plain GLSL, or a shader that bgfx's shaderc compiled for OpenGL. Mistakes in the GLSL are found by create_program.
+--- Reads plain GLSL, or a shader that bgfx's shaderc compiled for OpenGL. Mistakes in the GLSL are found by create_program. The path names the shader, and is where its includes start; by default that is the script's folder.
 ---@param file MemoryBuffer|string
+---@param options? { path?: string }
 ---@return Shader
-function bgfx.create_shader(file) end
+function bgfx.create_shader(file, options) end
 
 --- Compiles and links shaders, and keeps them alive. Without a fragment shader it only writes depth. Shaders that are handed over end with the program.
 ---@param vertex Shader
@@ -651,9 +652,9 @@ function bgfx.create_uniform(name, type, count) end
 ---@return integer count
 function bgfx.get_uniform_info(uniform) end
 
---- Writes a uniform's first elements, from vectors, matrices or array values. The write travels with the next draw, touch or dispatch, and holds for all that execute after it.
+--- Writes a uniform's first elements, from vectors, matrices or array values. A number fills a vector, as a float uniform needs; for a uniform of one vector, two to four numbers are its components. The write travels with the next draw, touch or dispatch, and holds for all that execute after it.
 ---@param uniform Uniform
----@param ... MathValue|MathRef|table
+---@param ... MathValue|MathRef|table|number # a vector, or a number for all four components
 function bgfx.set_uniform(uniform, ...) end
 
 --- Is set_uniform for m3 and m4 uniforms only.
@@ -668,7 +669,7 @@ function bgfx.set_uniform_vector(uniform, ...) end
 
 --- Returns set_uniform as a command for execute_setter, with the values copied in.
 ---@param uniform Uniform
----@param ... MathValue|MathRef|table
+---@param ... MathValue|MathRef|table|number # a vector, or a number for all four components
 ---@return string
 function bgfx.set_uniform_command(uniform, ...) end
 
@@ -1225,7 +1226,7 @@ local Uniform = {}
 function Uniform:valid() end
 
 --- Is bgfx.set_uniform.
----@param ... MathValue|MathRef|table
+---@param ... MathValue|MathRef|table|number # a vector, or a number for all four components
 function Uniform:set(...) end
 
 --- Is bgfx.get_uniform_info.

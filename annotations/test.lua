@@ -42,8 +42,8 @@ function test.frames(count) end
 --- Closes the scene's windows as a user would, and lets it end. A scene that draws on is cut off. The end of a test does this too.
 function test.stop() end
 
---- Gives the first window an event, which its next poll delivers: `"key", name, down`; `"text", text`; `"mouse_move", x, y`; `"mouse_button", name, down`; `"wheel", dx, dy`; `"resize", width, height`.
----@param kind "key"|"text"|"mouse_move"|"mouse_button"|"wheel"|"resize"
+--- Gives the first window an event, which its next poll delivers: `"key", name, down`; `"text", text`; `"mouse_move", x, y`; `"mouse_button", name, down`; `"wheel", dx, dy`; `"resize", width, height`; `"drop", path`.
+---@param kind "key"|"text"|"mouse_move"|"mouse_button"|"wheel"|"resize"|"drop"
 ---@param ... string|number|boolean
 function test.send(kind, ...) end
 

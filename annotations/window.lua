@@ -26,7 +26,7 @@ function Window:valid() end
 ---@return boolean
 function Window:poll() end
 
---- Iterates over the events of the last poll. Each is its kind, followed by its values: "key", name, down, repeated; "text", character; "mouse_move", x, y, dx, dy; "mouse_button", name, down, x, y; "wheel", dx, dy; "resize", width, height; "focus", focused; "close".
+--- Iterates over the events of the last poll. Each is its kind, followed by its values: "key", name, down, repeated; "text", character; "mouse_move", x, y, dx, dy; "mouse_button", name, down, x, y; "wheel", dx, dy; "resize", width, height; "focus", focused; "drop", path, x, y; "close".
 ---@return (fun(window: Window): string?, any, any, any, any)
 ---@return Window
 function Window:events() end
@@ -67,6 +67,34 @@ function Window:capture_mouse(capture) end
 --- Changes the title.
 ---@param title string
 function Window:set_title(title) end
+
+--- Covers the monitor that shows most of the window, or puts the window back. A resize event follows.
+---@param fullscreen boolean
+function Window:set_fullscreen(fullscreen) end
+
+--- Tells whether the window covers a monitor.
+---@return boolean
+function Window:fullscreen() end
+
+--- Takes the contents of a picture file, such as a PNG, of any size; nil restores the default. On macOS and Wayland it does nothing.
+---@param file? MemoryBuffer|string
+function Window:set_icon(file) end
+
+--- Chooses the pointer's shape over the window.
+---@param shape "arrow"|"text"|"crosshair"|"hand"|"resize_x"|"resize_y"|"none"
+function Window:set_cursor(shape) end
+
+--- Returns the clipboard's text, which is empty if it has none. A headless window has a clipboard of its own.
+---@return string
+function Window:clipboard() end
+
+--- Puts text on the clipboard.
+---@param text string
+function Window:set_clipboard(text) end
+
+--- Teaches further controllers, from lines in the format of SDL's gamecontrollerdb.txt.
+---@param mappings string
+function Window:add_gamepad_mappings(mappings) end
 
 --- Closes the window. A renderer that draws to it goes on, unseen.
 function Window:close() end

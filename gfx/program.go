@@ -18,10 +18,23 @@ type shaderObject struct {
 	resource // its parts are its uniforms
 	key      shaderKey
 	source   *shader.Shader
+	handle   Shader // the latest, which may have been destroyed
 }
 
 func (s *shaderObject) forget(r *Renderer) {
-	delete(r.shaders, s.key)
+	if r.shaders[s.key] == s { // a replaced one may equal another
+		delete(r.shaders, s.key)
+	}
+}
+
+// shaderPair is the shaders of a program, the second being nil if there is none.
+type shaderPair [2]*shaderObject
+
+func (pair shaderPair) all() []*shaderObject {
+	if pair[1] == nil {
+		return pair[:1]
+	}
+	return pair[:]
 }
 
 // programBytes is a low estimate of what a device keeps for a linked program.
@@ -29,7 +42,8 @@ const programBytes = 32 << 10
 
 type program struct {
 	resource // its parts are its shaders
-	key      programKey
+	shaders  shaderPair
+	key      programKey // as it was created
 	compute  bool
 	used     bool // by some draw or dispatch
 	rank     uint32
@@ -37,7 +51,7 @@ type program struct {
 }
 
 func (p *program) forget(r *Renderer) {
-	delete(r.programs, p.key)
+	delete(r.programs, p.shaders)
 	r.releaseVariables(p.reads)
 }
 
@@ -52,32 +66,51 @@ func (r *Renderer) releaseVariables(variables []*variable) {
 // creates the uniforms that the shader declares. Equal bytes give the same
 // shader. Mistakes in the GLSL are found by CreateProgram.
 func (r *Renderer) CreateShader(file []byte) (Shader, error) {
+	return r.LoadShader(shader.File{Data: file})
+}
+
+// LoadShader is CreateShader for a file that may include others.
+func (r *Renderer) LoadShader(file shader.File) (Shader, error) {
 	const op = "create shader"
-	digest := sha256.Sum256(file[:min(len(file), shader.MaxSize+1)])
-	key := shaderKey(digest[:])
-	if s := r.shaders[key]; s != nil {
-		return Shader(r.claim(&s.resource)), nil
-	}
-	if err := r.admit(op, KindShader, min(len(file), shader.MaxSize)); err != nil {
-		return 0, err
-	}
-	source, err := shader.Parse(file)
+	text, err := file.Expand()
 	if err != nil {
-		return 0, &Error{Op: op, Kind: ErrShader, Detail: err}
+		return 0, ofKind(op, ErrShader, err)
 	}
-	uniforms, err := r.admitDeclared(op, source)
+	key := keyOf(text)
+	if s := r.shaders[key]; s != nil {
+		s.handle = Shader(r.claim(&s.resource))
+		return s.handle, nil
+	}
+	source, uniforms, err := r.admitShader(op, text)
 	if err != nil {
 		return 0, err
 	}
 	s := &shaderObject{key: key, source: source}
 	r.shaders[key] = s
 	r.bytesCreated += int64(len(source.Source))
-	h := r.add(s, KindShader, 0)
+	s.handle = Shader(r.add(s, KindShader, 0))
 	r.charge(&s.resource, len(source.Source))
 	for _, declared := range uniforms {
 		s.attach(&r.declare(declared).resource)
 	}
-	return Shader(h), nil
+	return s.handle, nil
+}
+
+func keyOf(text shader.Text) shaderKey {
+	digest := sha256.Sum256(text.Bytes[:min(len(text.Bytes), shader.MaxSize+1)])
+	return shaderKey(digest[:])
+}
+
+func (r *Renderer) admitShader(op string, text shader.Text) (*shader.Shader, []shader.Uniform, error) {
+	if err := r.admit(op, KindShader, min(len(text.Bytes), shader.MaxSize)); err != nil {
+		return nil, nil, err
+	}
+	source, err := text.Parse()
+	if err != nil {
+		return nil, nil, ofKind(op, ErrShader, err)
+	}
+	uniforms, err := r.admitDeclared(op, source)
+	return source, uniforms, err
 }
 
 // admitDeclared returns the uniforms that a shader needs created, each once.
@@ -138,28 +171,28 @@ func (r *Renderer) CreateProgram(first, second Shader, handOver bool) (Program, 
 	if err != nil {
 		return 0, err
 	}
-	var key programKey
-	for i, s := range shaders {
-		key[i] = s.key
-	}
 	var h Handle
-	p := r.programs[key]
+	p := r.programs[shaders]
 	if p != nil {
 		h = r.claim(&p.resource)
 	} else {
-		if p, err = r.link(op, shaders); err != nil {
+		p = &program{shaders: shaders, compute: shaders[0].source.Stage == shader.Compute}
+		if err := r.admit(op, KindProgram, programBytes); err != nil {
 			return 0, err
 		}
-		p.key, r.programs[key] = key, p
-		h = r.add(p, KindProgram, 0)
+		if err := r.link(op, p, r.nextID()); err != nil {
+			return 0, err
+		}
+		r.programs[shaders], h = p, r.add(p, KindProgram, 0)
 		r.charge(&p.resource, programBytes)
-		for _, s := range shaders {
+		for i, s := range shaders.all() {
+			p.key[i] = s.key
 			p.attach(&s.resource)
 		}
 	}
-	p.rank = r.programOrder.created(key)
+	p.rank = r.programOrder.created(p.key)
 	if handOver {
-		for _, s := range shaders {
+		for _, s := range shaders.all() {
 			s.handOver()
 		}
 	}
@@ -188,42 +221,41 @@ func (r *Renderer) CreateProgramFrom(first, second []byte) (prog Program, err er
 	return r.CreateProgram(shaders[0], shaders[1], true)
 }
 
-func (r *Renderer) programShaders(op string, first, second Shader) ([]*shaderObject, error) {
-	a, err := lookup[*shaderObject](r, op, Handle(first), KindShader)
-	if err != nil {
-		return nil, err
+func (r *Renderer) programShaders(op string, first, second Shader) (shaders shaderPair, err error) {
+	if shaders[0], err = lookup[*shaderObject](r, op, Handle(first), KindShader); err != nil {
+		return shaders, err
 	}
+	stage := shaders[0].source.Stage
 	if second == 0 {
-		switch a.source.Stage {
+		switch stage {
 		case shader.Fragment:
 			err = fail(op, ErrArgument, "a program of one shader needs a vertex or compute shader, not a fragment shader")
 		case shader.Compute:
 			err = r.require(op, driver.FeatureCompute)
 		}
-		return []*shaderObject{a}, err
+		return shaders, err
 	}
-	b, err := lookup[*shaderObject](r, op, Handle(second), KindShader)
-	if err != nil {
-		return nil, err
+	if shaders[1], err = lookup[*shaderObject](r, op, Handle(second), KindShader); err != nil {
+		return shaders, err
 	}
-	if a.source.Stage != shader.Vertex || b.source.Stage != shader.Fragment {
-		return nil, fail(op, ErrArgument, "expected a vertex and a fragment shader, got a %v and a %v shader", a.source.Stage, b.source.Stage)
+	if other := shaders[1].source.Stage; stage != shader.Vertex || other != shader.Fragment {
+		err = fail(op, ErrArgument, "expected a vertex and a fragment shader, got a %v and a %v shader", stage, other)
 	}
-	if err := shader.CheckInterface(a.source, b.source); err != nil {
-		return nil, &Error{Op: op, Kind: ErrShader, Detail: err}
-	}
-	return []*shaderObject{a, b}, nil
+	return shaders, err
 }
 
-func (r *Renderer) link(op string, shaders []*shaderObject) (*program, error) {
-	if err := r.admit(op, KindProgram, programBytes); err != nil {
-		return nil, err
+// link has the driver make a program of its shaders as they are now. After an error nothing has changed.
+func (r *Renderer) link(op string, p *program, id driver.ID) error {
+	var stages []driver.Stage
+	for _, s := range p.shaders.all() {
+		stages = append(stages, driver.Stage{Shader: s.source, Name: s.name})
 	}
-	p := &program{compute: shaders[0].source.Stage == shader.Compute}
-	stages := make([]driver.Stage, len(shaders))
-	for i, s := range shaders {
-		stages[i] = driver.Stage{Shader: s.source, Name: s.name}
+	if len(stages) == 2 {
+		if err := shader.CheckInterface(stages[0].Shader, stages[1].Shader); err != nil {
+			return ofKind(op, ErrShader, err)
+		}
 	}
+	var reads []*variable
 	// This runs on the render thread, but while the recording goroutine waits for it.
 	resolve := func(name string) driver.Uniform {
 		if computed := r.thread.Predefined(name); computed != nil {
@@ -231,12 +263,13 @@ func (r *Renderer) link(op string, shaders []*shaderObject) (*program, error) {
 		}
 		v := r.variable(name)
 		v.readers++
-		p.reads = append(p.reads, v)
+		reads = append(reads, v)
 		return &v.Variable
 	}
-	if err := r.thread.Call(func(d driver.Driver) error { return d.CreateProgram(r.nextID(), stages, resolve) }); err != nil {
-		r.releaseVariables(p.reads)
-		return nil, driverError(op, ErrShader, err)
+	err := r.thread.Call(func(d driver.Driver) error { return d.CreateProgram(id, stages, resolve) })
+	if err == nil {
+		p.reads, p.used, reads = reads, false, p.reads
 	}
-	return p, nil
+	r.releaseVariables(reads)
+	return driverError(op, ErrShader, err)
 }

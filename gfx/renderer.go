@@ -67,7 +67,7 @@ type Renderer struct {
 	text              console.Console
 
 	shaders      map[shaderKey]*shaderObject
-	programs     map[programKey]*program
+	programs     map[shaderPair]*program
 	programOrder programOrder
 	variables    map[string]*variable
 
@@ -98,7 +98,7 @@ func New(d driver.Driver, config Config) (*Renderer, error) {
 	r := &Renderer{
 		table: table{slots: make([]slot, driver.FirstResourceID), ended: config.HandleEnded}, config: config,
 		recording: frame.New(1), last: frame.New(0), thread: frame.Start(d),
-		shaders: map[shaderKey]*shaderObject{}, programs: map[programKey]*program{}, variables: map[string]*variable{},
+		shaders: map[shaderKey]*shaderObject{}, programs: map[shaderPair]*program{}, variables: map[string]*variable{},
 		lastFrameEnd: time.Now(),
 	}
 	if err := r.call(op, func(d driver.Driver) (err error) { r.caps.Caps, err = d.Open(); return err }); err != nil {

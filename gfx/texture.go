@@ -2,7 +2,6 @@ package gfx
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/luagfx/luagfx/gfx/driver"
@@ -190,83 +189,6 @@ func (r *Renderer) CreateTexture(desc TextureDesc, data membuf.Source) (Texture,
 		return 0, fail(op, ErrRange, "the data has %d bytes, but a %v takes %d", len(bytes), s.Shape, s.Size())
 	}
 	return r.createFromImage(op, s, &texture.Image{Shape: s.Shape, Data: bytes, Borrowed: true, Surfaces: slices.Collect(s.Packed())}, data)
-}
-
-// decodingHelps reports whether plain pixels might avoid a refusal. Those that are read back must stay as they were given.
-func (s *TextureInfo) decodingHelps(refusal error) bool {
-	return errors.Is(refusal, ErrUnsupported) && s.Format.IsCompressed() && !s.Flags.ReadBack && !s.Flags.Target
-}
-
-// createFromImage makes an immutable texture of an image that was read from source.
-func (r *Renderer) createFromImage(op string, s TextureInfo, img *texture.Image, source membuf.Source) (Texture, error) {
-	err := r.checkStorage(op, &s)
-	if s.decodingHelps(err) {
-		if err := r.admit(op, KindTexture, img.DecompressedSize()); err != nil {
-			return 0, err
-		}
-		if img, err = img.Decompress(); err != nil {
-			return 0, ofKind(op, ErrUnsupported, err)
-		}
-		s.Shape, s.Signed = img.Shape, img.Signed
-		err = r.checkStorage(op, &s)
-	}
-	if err != nil {
-		return 0, err
-	}
-	if err := r.admit(op, KindTexture, s.footprint()); err != nil {
-		return 0, err
-	}
-	s.Immutable = true
-	t := &textureObject{TextureInfo: s}
-	h := r.addTexture(t)
-	// The loan is taken even of a source that was decoded, so that all formats count alike.
-	bytes := r.recording.Borrow(source)
-	if !img.Borrowed {
-		bytes = img.Data
-	}
-	for _, surface := range img.Surfaces {
-		r.uploadSurface(t, surface, bytes)
-	}
-	return h, nil
-}
-
-// LoadOptions adjust LoadTexture.
-type LoadOptions struct {
-	Flags TextureFlags
-	// Skip drops that many of the largest mip levels; the smallest always stays.
-	Skip int
-	// Mips makes a chain of levels for a file that has only one.
-	Mips bool
-	// Unturned ignores a picture's Exif orientation, as the programs that map pictures onto models do.
-	Unturned bool
-}
-
-// LoadTexture makes an immutable texture from a file that [texture.Decode] reads.
-// The shape returned is the file's, before any levels were skipped.
-func (r *Renderer) LoadTexture(file membuf.Source, options LoadOptions) (Texture, texture.Shape, error) {
-	const op = "create texture"
-	bytes, err := sourceBytes(op, file)
-	switch {
-	case err != nil:
-		return 0, texture.Shape{}, err
-	case options.Skip < 0:
-		return 0, texture.Shape{}, fail(op, ErrRange, "the number of levels to skip is %d, but cannot be negative", options.Skip)
-	case options.Flags.Samples > 1:
-		return 0, texture.Shape{}, fail(op, ErrArgument, "a texture from a file cannot be multisampled")
-	}
-	decoding := texture.Options{Mips: options.Mips, SRGB: options.Flags.SRGB, Unturned: options.Unturned}
-	if err := r.admit(op, KindTexture, texture.DecodedSize(bytes, decoding)); err != nil {
-		return 0, texture.Shape{}, err
-	}
-	whole, err := texture.Decode(bytes, decoding)
-	if err != nil {
-		return 0, texture.Shape{}, &Error{Op: op, Kind: ErrArgument, Detail: err}
-	}
-	img := whole.Skip(options.Skip)
-	s := TextureInfo{Shape: img.Shape, Flags: options.Flags, Signed: img.Signed, Volume: whole.Depth > 1}
-	s.Flags.SRGB = img.SRGB
-	h, err := r.createFromImage(op, s, img, file)
-	return h, whole.Shape, err
 }
 
 func (r *Renderer) addTexture(t *textureObject) Texture {

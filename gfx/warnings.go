@@ -31,9 +31,7 @@ func (r *Renderer) noteFirstUse(p *program) {
 func (r *Renderer) checkFirstUses() {
 	for _, p := range r.firstUsed {
 		for _, v := range p.reads {
-			preset := slices.ContainsFunc(p.parts, func(s *resource) bool {
-				return slices.Contains(at[*shaderObject](r, s.id).source.Preset, v.Name)
-			})
+			preset := slices.ContainsFunc(p.shaders.all(), func(s *shaderObject) bool { return slices.Contains(s.source.Preset, v.Name) })
 			if !v.known && !preset {
 				v.known = true
 				r.warn(fmt.Sprintf("a shader reads the uniform %s, which was never created; is one of the two names misspelt?", v.Name))

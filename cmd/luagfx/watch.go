@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/luagfx/luagfx"
+	"github.com/luagfx/luagfx/gfx/hotswap"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/internal/watch"
 	"github.com/luagfx/luagfx/lua"
@@ -18,7 +19,7 @@ import (
 // watchFlags are the flags of the commands that run the user's own files.
 type watchFlags struct {
 	sceneFlags
-	Watch bool `help:"Start again, in the same window, whenever a file that the script read is saved."`
+	Watch bool `help:"Start again, in the same window, whenever a file that the script read is saved. Shaders and textures are swapped in place."`
 }
 
 func (f *watchFlags) runOrWatch(run func(*luagfx.Engine) error) error {
@@ -62,14 +63,21 @@ func (r *reloader) runUntilChange(ctx context.Context) error {
 	unchanged, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	_ = os.Chdir(r.folder) // If it is gone, the run fails or uses the old one, and its return is a change.
-	files := watch.New(r.folder, func(path string) {
+	swaps := hotswap.New(r.reportSwap)
+	// A run that ends by itself is for its last picture, which a swap could come too late for.
+	swapping := r.flags.Frames == 0 && r.flags.Screenshot == ""
+	files := watch.New(r.folder, func(path string) bool {
+		if swapping && swaps.Changed(path) {
+			return true
+		}
 		fmt.Fprintf(os.Stderr, "luagfx: %s changed; reloading\n", r.shortPath(path))
 		cancel(reloading)
+		return false
 	})
 	defer files.Close()
 
 	loans := r.keeper.Loans()
-	status, failure := r.runScript(unchanged, files)
+	status, failure := r.runScript(unchanged, files, swaps)
 	hadWindow := r.keeper.Loans() > loans
 	r.wantsWindow = r.wantsWindow || hadWindow
 	switch {
@@ -87,10 +95,22 @@ func (r *reloader) runUntilChange(ctx context.Context) error {
 	return cmp.Or(context.Cause(ctx), error(reloading))
 }
 
-func (r *reloader) runScript(ctx context.Context, files *watch.Watcher) (exitStatus, error) {
+func (r *reloader) reportSwap(path string, err error) {
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "luagfx: %s changed, but the old one stays: %v\n", r.shortPath(path), err)
+	} else {
+		fmt.Fprintf(os.Stderr, "luagfx: %s changed; swapped\n", r.shortPath(path))
+	}
+}
+
+func (r *reloader) runScript(ctx context.Context, files *watch.Watcher, swaps *hotswap.Set) (exitStatus, error) {
 	config := r.flags.config()
-	config.Window = &r.keeper
-	config.Stdlib.OnFile = files.Note
+	config.Window, config.Swaps = &r.keeper, swaps
+	config.Stdlib.OnFile = func(path string, writes bool) {
+		if files.Note(path, writes); !writes {
+			swaps.Read(path)
+		}
+	}
 	closed := make(chan struct{})
 	defer close(closed)
 	return r.flags.runOnce(ctx, config, func(engine *luagfx.Engine) error {

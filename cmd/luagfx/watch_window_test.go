@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,6 +23,7 @@ import (
 )
 
 // watchedScene covers its window with the colour of a.frag, and makes one of most kinds of resource.
+// It opens that file for itself too, so a change starts it again.
 const watchedScene = `
 	local app, bgfx = require "app", require "bgfx"
 	local program, triangle
@@ -30,7 +32,7 @@ const watchedScene = `
 		init = function()
 			program = app.program("a.vert", "a.frag")
 			triangle = bgfx.create_vertex_buffer(bgfx.memory_buffer("ff", { -1, -1, 3, -1, -1, 3 }), (bgfx.vertex_layout { { "POSITION", 2, "FLOAT" } }))
-			kept = { bgfx.create_frame_buffer(8, 8, "RGBA8"), bgfx.memory_buffer(1 << 20), io.open "a.vert" }
+			kept = { bgfx.create_frame_buffer(8, 8, "RGBA8"), bgfx.memory_buffer(1 << 20), io.open "a.frag" }
 		end,
 		frame = function(time)
 			bgfx.set_vertex_buffer(triangle)
@@ -186,4 +188,49 @@ func TestAHundredReloadsLeakNothing(t *testing.T) {
 	context := r.keeper.Window().Context().(opengl.Window)
 	assert.Zero(t, countGLObjects(t, context, func() {}))
 	assert.Equal(t, 1, countGLObjects(t, context, func() { gl.CreateProgram() }), "the count would show a leak")
+}
+
+func TestWatchSwapsShadersAndTexturesInPlace(t *testing.T) {
+	pixel := func(bgr string) string {
+		return "\x00\x00\x02" + strings.Repeat("\x00", 9) + "\x01\x00\x01\x00\x18\x00" + bgr
+	}
+	const fragment = "#include \"lib/tint.glsl\"\nuniform sampler2D s; out vec4 c; void main() { c = texture(s, vec2(0)) * TINT; }"
+	screen := startDisplay(t)
+	cmd := screen.show(command(t, map[string]string{
+		"game/a.vert": coveringVertices, "game/a.frag": fragment, "game/lib/tint.glsl": "#define TINT 1.0", "game/a.tga": pixel("\x00\x00\xff"),
+		"game/a.lua": `local app, bgfx = require "app", require "bgfx"
+			print "start"
+			app.run { width = 20, height = 20, reset = "",
+				init = function() program, texture = app.program("a.vert", "a.frag"), bgfx.create_texture(app.read "a.tga") end,
+				frame = function()
+					bgfx.set_vertex_buffer(bgfx.create_vertex_buffer(bgfx.memory_buffer("ff", { -1, -1, 3, -1, -1, 3 }), bgfx.vertex_layout { { "POSITION", 2, "FLOAT" } }))
+					bgfx.set_texture(0, bgfx.create_uniform("s", "s"), texture)
+					bgfx.set_state(bgfx.make_state { WRITE_MASK = "RGBA" })
+					bgfx.submit(0, program)
+				end }`,
+	}, "run", "--watch", "game/a.lua"))
+	var stdout strings.Builder
+	cmd.Stdout = &stdout
+	stderr, err := cmd.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	screen.awaitPixel(t, 1, 1, "ff0000")
+	messages := bufio.NewScanner(stderr)
+	for _, step := range [][4]string{
+		{"a.tga", pixel("\xff\xff\xff"), "a.tga changed; swapped", "ffffff"},
+		{"lib/tint.glsl", "#define TINT vec4(0, 1, 1, 1)", "tint.glsl changed; swapped", "00ffff"},
+		{"lib/tint.glsl", "\nvec4 TINT = nonsense;", "lib/tint.glsl:2: vec4 TINT = nonsense;", "00ffff"},
+		{"a.tga", "half a file", "a.tga changed, but the old one stays", "00ffff"},
+		{"a.tga", pixel("\xff\x00\xff"), "a.tga changed; swapped", "0000ff"},
+		{"lib/tint.glsl", "in vec4 TINT;", "cannot link", "0000ff"},
+		{"a.vert", "out vec4 TINT;" + strings.Replace(coveringVertices, "{", "{ TINT = vec4(1);", 1), "a.vert changed; swapped", "ff00ff"},
+	} {
+		save(t, cmd, "game/"+step[0], step[1])
+		for !strings.Contains(messages.Text(), step[2]) {
+			require.True(t, messages.Scan(), "no message %q", step[2])
+		}
+		screen.awaitPixel(t, 1, 1, step[3])
+	}
+	interrupt(t, cmd)
+	assert.Equal(t, "start\n", stdout.String())
 }

@@ -53,6 +53,7 @@ func (d *backend) CreateProgram(id driver.ID, stages []driver.Stage, resolve fun
 		gl.DeleteProgram(name)
 		return driver.Refusal{Reason: err}
 	}
+	d.Destroy(id)
 	d.object(id).program = p
 	return nil
 }
@@ -87,7 +88,7 @@ func compile(stage driver.Stage, version int) (uint32, error) {
 	if parameter(gl.GetShaderiv, name, gl.COMPILE_STATUS) == gl.FALSE {
 		defer gl.DeleteShader(name)
 		log := infoLog(gl.GetShaderiv, gl.GetShaderInfoLog, name)
-		return 0, fmt.Errorf("cannot compile the %s:\n%s%s", title(stage), log, quoteFirstLine(log, stage.Source))
+		return 0, fmt.Errorf("cannot compile the %s:\n%s%s", title(stage), namePlaces(log, stage.Shader), quoteFirstLine(log, stage.Shader))
 	}
 	return name, nil
 }
@@ -122,21 +123,33 @@ func (d *backend) Warnings() (warnings []string) {
 	return warnings
 }
 
-// logPlace matches both "0:12(5):" and "0(12) :".
-var logPlace = regexp.MustCompile(`\b0[:(](\d+)`)
+// logPlace matches the "0:12" of Mesa, AMD, Intel and Apple, and the "0(12)" of NVIDIA.
+var logPlace = regexp.MustCompile(`(?m)(^|^\w+: )0(?::(\d+)|\((\d+)\))`)
+
+func lineOf(place []string) int {
+	number, _ := strconv.Atoi(place[2] + place[3]) // 0 is no line
+	return number
+}
+
+// namePlaces leads a log's lines back to the files that were included.
+func namePlaces(log string, source *shader.Shader) string {
+	return logPlace.ReplaceAllStringFunc(log, func(text string) string {
+		place := logPlace.FindStringSubmatch(text)
+		path, number := source.Origin(lineOf(place))
+		if path == "" && number == lineOf(place) {
+			return text
+		}
+		return fmt.Sprintf("%s%s:%d", place[1], cmp.Or(path, "0"), number)
+	})
+}
 
 // quoteFirstLine returns the line that a log first blames: GLSL inside a script has no numbers to look up.
-func quoteFirstLine(log, source string) string {
-	place := logPlace.FindStringSubmatch(log)
-	if place == nil {
+func quoteFirstLine(log string, source *shader.Shader) string {
+	place, lines := logPlace.FindStringSubmatch(log), strings.Split(source.Source, "\n")
+	if place == nil || lineOf(place) < 1 || lineOf(place) > len(lines) {
 		return ""
 	}
-	lines := strings.Split(source, "\n")
-	number, err := strconv.Atoi(place[1])
-	if err != nil || number < 1 || number > len(lines) {
-		return ""
-	}
-	return fmt.Sprintf("\nline %d: %.200s", number, strings.TrimSpace(lines[number-1]))
+	return fmt.Sprintf("\n%s: %.200s", shader.Place(source.Origin(lineOf(place))), strings.TrimSpace(lines[lineOf(place)-1]))
 }
 
 type getter = func(object, name uint32, value *int32)

@@ -10,12 +10,16 @@ import (
 	"golang.org/x/text/transform"
 )
 
-func parsePlain(data []byte) (*Shader, error) {
+func decodeText(data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return lineFeeds.Replace(strings.TrimRight(string(text), "\x00")), err
+}
+
+func parsePlain(data []byte) (*Shader, error) {
+	source, err := decodeText(data)
 	if err != nil {
 		return nil, err
 	}
-	source := lineFeeds.Replace(strings.TrimRight(string(text), "\x00"))
 	lines := scan(source)
 	switch {
 	case len(lines) == 0:

@@ -36,9 +36,7 @@ type preprocessor struct {
 	err             error
 }
 
-// preprocess returns the tokens outside directives and dead branches, with macros expanded. What a
-// macro produces has the offset of its use.
-func preprocess(source string, lines []line) ([]token, error) {
+func newPreprocessor(source string, lines []line) *preprocessor {
 	p := &preprocessor{source: source, macros: map[string]*macro{}, branches: []branch{{live: true}}, versions: [2]int{oldestCore, newestCore}}
 	stated := statedVersion(lines)
 	if stated != 0 {
@@ -47,6 +45,13 @@ func preprocess(source string, lines []line) ([]token, error) {
 	for _, name := range impliedMacros(stated) {
 		p.macros[name] = &macro{body: []token{{text: "1"}}}
 	}
+	return p
+}
+
+// preprocess returns the tokens outside directives and dead branches, with macros expanded. What a
+// macro produces has the offset of its use.
+func preprocess(source string, lines []line) ([]token, error) {
+	p := newPreprocessor(source, lines)
 	var code, pending []token
 	for _, l := range lines {
 		if l.directive() != "" {

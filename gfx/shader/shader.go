@@ -66,7 +66,7 @@ type Uniform struct {
 // Shader is one parsed shader.
 type Shader struct {
 	Stage  Stage
-	Source string // the GLSL as written, with line feeds for line ends
+	Source string // the GLSL as written, with its includes, and line feeds for line ends
 
 	// Uniforms is in file order and includes the predefined ones. It can fall short of what the
 	// linked program uses: the table is empty in bgfx's older compute shaders.
@@ -88,6 +88,8 @@ type Shader struct {
 	// What the code uses of older GLSL's outputs. It broadcasts if gl_FragColor is its only one.
 	fragColor, broadcasts bool
 	fragData              uint8 // a bit for each element
+
+	runs []run
 }
 
 // Parse reads a bgfx container of version 5 to 11, or plain GLSL.
@@ -96,21 +98,30 @@ type Shader struct {
 // compute) if there is one. Otherwise text that declares a local_size is a compute shader, text
 // that mentions gl_Position is a vertex shader, and the rest are fragment shaders.
 func Parse(data []byte) (*Shader, error) {
-	var (
-		parsed *Shader
-		err    error
-	)
+	text, err := File{Data: data}.Expand()
+	if err != nil {
+		return nil, err
+	}
+	return text.Parse()
+}
+
+// Parse is the function [Parse] for a text that may have had includes.
+func (t Text) Parse() (parsed *Shader, err error) {
 	switch {
-	case len(data) > MaxSize:
-		err = fmt.Errorf("%d bytes is more than the limit of %d", len(data), MaxSize)
-	case containerStage(data) != 0:
-		parsed, err = parseContainer(data)
+	case len(t.Bytes) > MaxSize:
+		err = fmt.Errorf("%d bytes is more than the limit of %d", len(t.Bytes), MaxSize)
+	case containerStage(t.Bytes) != 0:
+		parsed, err = parseContainer(t.Bytes)
 	default:
-		parsed, err = parsePlain(data)
+		parsed, err = parsePlain(t.Bytes)
+	}
+	if mistake, ok := errors.AsType[*lineError](err); ok {
+		mistake.path, mistake.line = origin(t.runs, mistake.line)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("shader: %w", err)
 	}
+	parsed.runs = t.runs
 	return parsed, nil
 }
 

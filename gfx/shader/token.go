@@ -89,10 +89,30 @@ func isWordByte(c byte) bool {
 
 func isIdentifier(text string) bool { return text != "" && isWordByte(text[0]) && text[0] > '9' }
 
-func lineNumber(source string, offset int) int { return 1 + strings.Count(source[:offset], "\n") }
+func lineNumber(source string, offset int) int {
+	return 1 + strings.Count(source[:min(offset, len(source))], "\n")
+}
 
 func errorAt(source string, at token, format string, args ...any) error {
-	return fmt.Errorf("line %d: %s", lineNumber(source, at.offset), fmt.Sprintf(format, args...))
+	return &lineError{"", lineNumber(source, at.offset), fmt.Errorf(format, args...)}
+}
+
+// lineError is a mistake at a line, of a file if the path is set.
+type lineError struct {
+	path string
+	line int
+	err  error
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("%s: %v", Place(e.path, e.line), e.err) }
+func (e *lineError) Unwrap() error { return e.err }
+
+// Place writes what [Shader.Origin] returns as messages have it.
+func Place(path string, line int) string {
+	if path == "" {
+		return fmt.Sprintf("line %d", line)
+	}
+	return fmt.Sprintf("%s:%d", path, line)
 }
 
 // nesting returns by how much a token changes the depth of one kind of bracket.

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,7 +26,7 @@ const (
 	maxFiles = 1 << 18
 )
 
-// Watcher watches files until the first change.
+// Watcher watches files until a change that its user cannot take in.
 type Watcher struct {
 	folder        string
 	stop, stopped chan struct{}
@@ -41,9 +42,9 @@ type file struct {
 	own bool
 }
 
-// New returns a watcher that calls changed once at most, on a goroutine of its own. Relative paths
-// start at whatever the path folder leads to.
-func New(folder string, changed func(path string)) *Watcher {
+// New returns a watcher that calls changed, on a goroutine of its own, for each file that was saved, until that
+// returns false. Relative paths start at whatever the path folder leads to.
+func New(folder string, changed func(path string) (goOn bool)) *Watcher {
 	w := &Watcher{folder: folder, stop: make(chan struct{}), stopped: make(chan struct{}), files: map[string]*file{}}
 	go w.poll(changed)
 	return w
@@ -81,37 +82,41 @@ func same(a, b fs.FileInfo) bool {
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-func (w *Watcher) poll(changed func(path string)) {
+func (w *Watcher) poll(changed func(path string) bool) {
 	defer close(w.stopped)
-	first, pause := "", quiet
-	for looks := 0; looks < patience; {
+	var saved []string
+	for pause, looks := quiet, 0; ; {
 		select {
 		case <-w.stop:
 			return
 		case <-time.After(pause):
 		}
 		start := time.Now()
-		path := w.sweep()
+		changing := w.sweep()
 		pause = min(max(quiet, 20*time.Since(start)), time.Second) // many files, or a slow disk
-		if first == "" {
-			first = path
-		} else if looks++; path == "" {
-			break
+		if saved = append(saved, changing...); len(changing) > 0 && looks < patience {
+			looks++
+			continue
 		}
+		slices.Sort(saved)
+		for _, path := range slices.Compact(saved) {
+			if !changed(path) {
+				return
+			}
+		}
+		saved, looks = nil, 0
 	}
-	changed(filepath.Clean(first))
 }
 
-// sweep looks at every file, and returns one that has changed since the last look, if any has.
-func (w *Watcher) sweep() (changed string) {
+// sweep looks at every file, and returns those that have changed since the last look.
+func (w *Watcher) sweep() (changed []string) {
 	w.mu.Lock()
 	files := maps.Clone(w.files)
 	w.mu.Unlock()
 	for path, f := range files {
 		if now := look(path); !same(f.seen, now) {
-			f.seen = now
-			if !w.isOwn(path) && (changed == "" || path < changed) {
-				changed = path
+			if f.seen = now; !w.isOwn(path) {
+				changed = append(changed, filepath.Clean(path))
 			}
 		}
 	}

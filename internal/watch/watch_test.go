@@ -35,7 +35,7 @@ func start(t *testing.T, read ...string) (*watch.Watcher, <-chan string) {
 		require.NoError(t, err)
 	}
 	changed := make(chan string, 1)
-	w := watch.New(folder, func(path string) { changed <- filepath.Base(path) })
+	w := watch.New(folder, func(path string) bool { changed <- filepath.Base(path); return false })
 	t.Cleanup(w.Close)
 	for _, path := range read {
 		w.Note(path, false)

@@ -131,7 +131,7 @@ end
 -- On OpenGL: the deepest expression compiles, and a device that cannot allocate says so.
 function cases.device()
 	program("c = u" .. (" + u"):rep(2046) .. ";")
-	refused("cannot compile", program, ("{"):rep(100000) .. ("}"):rep(100000))
+	refused("1024 deep", program, ("{"):rep(100000) .. ("}"):rep(100000))
 	for _, create in ipairs {
 		function() return bgfx.create_dynamic_index_buffer(1 << 29) end,
 		function() return texture(16384) end,

@@ -57,6 +57,8 @@ var pictures = []test{
 	{"Instancing", testInstancing},
 	{"UniformsOfEveryShape", testUniformsOfEveryShape},
 	{"ShaderErrorsCarryTheLog", testShaderErrorsCarryTheLog},
+	{"ErrorsNameTheIncludedFile", testErrorsNameTheIncludedFile},
+	{"ReplacingIsWholeOrNotAtAll", testReplacingIsWholeOrNotAtAll},
 	{"OcclusionQueries", testOcclusionQueries},
 	{"RenderedTexturesHaveTheirBottomFirst", testRenderedTexturesHaveTheirBottomFirst},
 	{"SeveralTargets", testSeveralTargets},

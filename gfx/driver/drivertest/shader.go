@@ -7,6 +7,7 @@ import (
 
 	"github.com/luagfx/luagfx/gfx"
 	"github.com/luagfx/luagfx/gfx/pipeline"
+	"github.com/luagfx/luagfx/gfx/shader"
 	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/layout"
 )
@@ -137,4 +138,40 @@ func testMultisampledSRGBAveragesLight(s *scene) {
 	halfColumn(1)
 	s.show(target)
 	s.shows("800000", "a texture")
+}
+
+func testErrorsNameTheIncludedFile(s *scene) {
+	for included, want := range map[string]string{
+		"\n\nvec4 tint = nonsense;": `(?s)lib/tint.glsl:3.*nonsense.*lib/tint.glsl:3: vec4 tint = nonsense;`,
+		"\n\n\n\nvec4 other;":       `(?s)lib/a.frag:2.*tint.*lib/a.frag:2: void main`,
+	} {
+		fragment := must(s.LoadShader(shader.File{
+			Path: "lib/a.frag", Data: []byte("#include \"tint.glsl\"\nvoid main() { gl_FragColor = tint; }"),
+			Read: func(string) ([]byte, error) { return []byte(included), nil },
+		}))
+		_, err := s.CreateProgram(must(s.CreateShader([]byte(plainVS))), fragment, true)
+		require.ErrorIs(s.t, err, gfx.ErrShader)
+		assert.Regexp(s.t, want, err.Error())
+	}
+}
+
+func testReplacingIsWholeOrNotAtAll(s *scene) {
+	file := func(text string) shader.File { return shader.File{Data: []byte(text)} }
+	const position = "in vec3 a_position; void main() { gl_Position = vec4(a_position, 1);"
+	fragment := must(s.CreateShader([]byte("out vec4 c; void main() { c = vec4(1, 0, 0, 1); }")))
+	feeding, bare := must(s.CreateShader([]byte("out vec4 v;"+position+"v = vec4(1); }"))), must(s.CreateShader([]byte(position+"}")))
+	programs := []gfx.Program{must(s.CreateProgram(feeding, fragment, false)), must(s.CreateProgram(bare, fragment, false))}
+	bothShow := func(color string) {
+		for _, p := range programs {
+			s.cover(0, p, pipeline.WriteRGB)
+			s.shows(color)
+		}
+	}
+	bothShow("ff0000")
+	edits := map[gfx.Shader]shader.File{fragment: file("uniform vec4 u_tint; in vec4 v; out vec4 c; void main() { c = v * u_tint; }")}
+	require.ErrorIs(s.t, s.ReplaceShaders(edits), gfx.ErrShader)
+	bothShow("ff0000")
+	edits[bare] = file("out vec4 v;" + position + "v = vec4(1); }")
+	s.ok(s.ReplaceShaders(edits), s.SetUniform(s.tint, green))
+	bothShow("00ff00")
 }

@@ -138,6 +138,7 @@ function app.run(scene)
 		if width ~= state.width or height ~= state.height then
 			state.width, state.height = width, height
 			bgfx.resize(width, height)
+			bgfx.set_view_rect(0, 0, 0, width, height)
 			if scene.resize then scene.resize(width, height) end
 		end
 		local next_event = win:events()
@@ -204,9 +205,8 @@ function app.program(first, second)
 	local shaders = {}
 	for i = 1, second == nil and 1 or 2 do
 		local path = select(i, first, second)
-		local ok, shader = pcall(bgfx.create_shader, read_argument("program", i, path))
+		local ok, shader = pcall(bgfx.create_shader, read_argument("program", i, path), { path = path })
 		if not ok then error(("%s: %s"):format(path, shader), 2) end
-		shader:set_name(path)
 		shaders[i] = shader
 	end
 	local ok, program = pcall(bgfx.create_program, shaders[1], shaders[2], true)

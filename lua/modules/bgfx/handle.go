@@ -95,7 +95,7 @@ func init() {
 		method[handle]("uniforms() -> Uniform[]?", getShaderUniforms, "Is bgfx.get_shader_uniforms."))
 	defineHandle(programClass, "Linked shaders.")
 	defineHandle(uniformClass, "A value that all programs share by its name.",
-		method[handle]("set(...: math)", setUniform(anyUniform), "Is bgfx.set_uniform."),
+		method[handle]("set(...: lanes)", setUniform(anyUniform), "Is bgfx.set_uniform."),
 		method[handle]("info() -> name: string, type: string, count: integer", getUniformInfo, "Is bgfx.get_uniform_info."))
 	defineHandle(queryClass, "A counter of the samples that a draw shows.",
 		method[handle]("result() -> visible?: boolean, samples: integer", getResult, "Is bgfx.get_result."))

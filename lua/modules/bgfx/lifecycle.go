@@ -146,6 +146,9 @@ func (h *Host) frameEnded() error {
 	if h.renderer.Closed() {
 		h.renderer, h.encoder = nil, nil
 		h.handles.end(h.state)
+		h.config.Swaps.Clear()
+	} else {
+		h.config.Swaps.Apply(h.renderer)
 	}
 	return err
 }

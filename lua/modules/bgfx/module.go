@@ -13,6 +13,7 @@ import (
 
 	"github.com/luagfx/luagfx/gfx"
 	"github.com/luagfx/luagfx/gfx/driver"
+	"github.com/luagfx/luagfx/gfx/hotswap"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/buffer"
 )
@@ -28,6 +29,10 @@ type Config struct {
 	MemoryLimit int64
 	// Window returns what a script's window draws to, or nil for off screen, and its size.
 	Window func(v lua.Value) (window driver.Window, width, height int, err error)
+	// ReadFile reads what shaders include, by paths relative to the script.
+	ReadFile func(path string) ([]byte, error)
+	// Swaps hears of the shaders and textures that scripts make, and is applied after each frame.
+	Swaps *hotswap.Set
 	// BeforeFrame comes first in bgfx.frame, which raises its error.
 	BeforeFrame func(r *gfx.Renderer) error
 	// BeforeShutdown comes before each shutdown, the script's or the host's.

@@ -87,10 +87,14 @@ func createTexture(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, 
 	info := args.OptTable(n)
 	L.CheckMemory(infoRoom) // since a texture that missed its userdata could never be freed
 	handle, shape, err := r.LoadTexture(file, options)
-	if info != nil && err == nil {
+	if err != nil {
+		return nil, err
+	}
+	hostKey.Get(L).config.Swaps.NoteTexture(r, handle, buffer.Bytes(args, 1), options)
+	if info != nil {
 		putShape(record{L, info}, shape)
 	}
-	return handle, err
+	return handle, nil
 }
 
 func putShape(info record, shape texture.Shape) {

@@ -30,6 +30,17 @@ refused('uniform "s_color" is of type s; expected v4, m3 or m4', bgfx.set_unifor
 refused("expected m3 or m4", bgfx.set_uniform_matrix, colors, v)
 refused("expected v4", bgfx.set_uniform_vector_command, bone, COUNTING)
 
+-- Numbers are the elements of an array, and the components of one vector.
+local one = bgfx.create_uniform("u_one", "v4")
+colors:set(0.5, v, 2)
+one:set(7)
+is(scene.drawn().Values, { u_colors = { 0.5, 0.5, 0.5, 0.5, 0, 0, 0, 1, 2, 2, 2, 2 }, u_one = { 7, 7, 7, 7 } })
+bgfx.execute_setter(bgfx.set_uniform_command(one, 1, 2, 3))
+is(scene.drawn().Values.u_one, { 1, 2, 3, 0 })
+refused("bad argument #6", bgfx.set_uniform, one, 1, 2, 3, 4, 5)
+refused("bad argument #3", bgfx.set_uniform, one, 1, v)
+refused("matrix expected, got number", bgfx.set_uniform, bone, 1)
+
 -- A touch applies the pending uniforms.
 colors:set { 20, 0, 0 }
 bgfx.touch(0)
