@@ -1,19 +1,21 @@
-# make run     draws the mesh sample: in a window, or with no display into a PNG
-# make test    runs the tests; LUAGFX_CORPUS may name a folder of further data
-# make lint    runs the linters
-# make bench   measures speed; see docs/performance.md
-# make build   builds build/luagfx
-# make docs    regenerates the annotations and the reference
-# make dist    packs the command and its manual into build/luagfx-VERSION-OS-ARCH.tar.gz
+# make run            draws the mesh sample: in a window, or with no display into a PNG
+# make test           runs the tests; docs/contributing.md has the variables that add to them
+# make test-portable  runs them without cgo, on arm64, and on other OpenGL drivers
+# make lint           runs the linters
+# make bench          measures speed; see docs/performance.md
+# make build          builds build/luagfx
+# make docs           regenerates the annotations, the reference and the licence notices
+# make dist           writes archives and their checksums to build/dist; TARGETS chooses among the platforms
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config xorg-dev libgl1-mesa-dev libegl1-mesa-dev libegl-mesa0 libgl1-mesa-dri
 TEST_PACKAGES := xvfb xauth xdotool x11-utils lua5.4
-GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+DEADCODE := golang.org/x/tools/cmd/deadcode@v0.54.0
 
-# The packages in which bytes or values cross between goroutines.
-RACE_TESTS := . ./membuf ./gfx ./gfx/mesh ./lua ./lua/modules/buffer ./tests
+TARGETS ?= linux-amd64 linux-arm64 windows-amd64
+PACKAGES_FOR_linux-arm64 := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+PACKAGES_FOR_windows-amd64 := gcc-mingw-w64-x86-64-win32 zip
 
-.PHONY: run build test lint bench docs dist
+.PHONY: run build test test-portable lint bench docs dist
 
 run: build
 	@if [ -n "$$DISPLAY" ] || [ "$$(uname)" != Linux ]; then \
@@ -30,13 +32,21 @@ build:
 test:
 	@scripts/packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	go test ./...
-	go test -race -short $(RACE_TESTS)
+	go test -race -short $$(scripts/concurrent)
+
+test-portable:
+	@scripts/packages $(BUILD_PACKAGES) $(TEST_PACKAGES) qemu-user mesa-vulkan-drivers
+	CGO_ENABLED=0 go test -short ./...
+	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 ./lua/... ./layout ./membuf
+	for driver in softpipe zink; do \
+		LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=$$driver go test -short -count=1 -run 'TestSamples|TestScripts' ./tests || exit; \
+	done
 
 lint:
 	@scripts/packages $(BUILD_PACKAGES) lua-check
-	go vet ./...
 	CGO_ENABLED=0 go vet ./...
-	go run $(GOLANGCI_LINT) run
+	scripts/tool golangci-lint=2.12.2 run
+	dead=$$(go run $(DEADCODE) -test ./...) && printf %s "$$dead" && [ -z "$$dead" ]
 	luacheck --quiet .
 	scripts/typecheck
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/luagfx
@@ -46,8 +56,8 @@ docs:
 	CGO_ENABLED=0 go test ./internal/apidoc ./internal/notices -count=1 -update
 
 dist:
-	@[ "$$(go env CGO_ENABLED)" = 0 ] && [ -n "$$GOOS$$CGO_ENABLED" ] || scripts/packages $(BUILD_PACKAGES)
-	@scripts/dist
+	@scripts/packages $(BUILD_PACKAGES) $(foreach target,$(TARGETS),$(PACKAGES_FOR_$(target)))
+	@scripts/dist $(TARGETS)
 
 bench: build
 	@scripts/packages time lua5.4 luajit assimp-utils lua-dkjson lua-inspect lua-check

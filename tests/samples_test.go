@@ -3,7 +3,9 @@ package tests
 import (
 	"flag"
 	"image"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,11 +25,12 @@ const sampleFrames = 6
 
 // runSample starts a sample at another size than that of its golden image, so that it also has to
 // survive a resize.
-func runSample(t *testing.T, sample samples.Sample, renderer luagfx.Renderer) *luagfx.Engine {
+func runSample(t *testing.T, sample samples.Sample, renderer luagfx.Renderer) (engine *luagfx.Engine, multisampled bool) {
 	t.Helper()
-	engine := newEngine(t, luagfx.Config{Renderer: renderer, Width: 90, Height: 60, Frames: sampleFrames, Screenshot: true})
+	engine = newEngine(t, luagfx.Config{Renderer: renderer, Width: 90, Height: 60, Frames: sampleFrames, Screenshot: true})
 	engine.State().SetGlobal("resize", lua.NewFunction(func(L *lua.State, _ lua.Args) lua.Value {
 		engine.Windows()[0].Post(window.Event{Kind: window.Resize, Width: 320, Height: 180})
+		multisampled = engine.Renderer().Caps().Limits.Samples >= 4
 		return L.Return()
 	}))
 	_, err := engine.RunString("resize", `
@@ -36,9 +39,12 @@ func runSample(t *testing.T, sample samples.Sample, renderer luagfx.Renderer) *l
 		function bgfx.frame() resize() return frame() end`)
 	requireRan(t, err)
 	_, err = engine.RunFS(samples.Files, sample.Script())
+	if err != nil && strings.Contains(err.Error(), "this sample needs") && os.Getenv("GALLIUM_DRIVER") != "" {
+		t.Skip(err)
+	}
 	requireRan(t, err)
 	require.Equal(t, sampleFrames, engine.Frames())
-	return engine
+	return engine, multisampled
 }
 
 func screenshot(t *testing.T, engine *luagfx.Engine) image.Image {
@@ -53,9 +59,14 @@ func TestSamples(t *testing.T) {
 	for _, sample := range samples.List() {
 		t.Run(sample.Name+"/noop", func(t *testing.T) { runSample(t, sample, luagfx.Noop) })
 		t.Run(sample.Name+"/gl", func(t *testing.T) {
-			frame := screenshot(t, runSample(t, sample, luagfx.OpenGL))
+			engine, multisampled := runSample(t, sample, luagfx.OpenGL)
+			frame, golden := screenshot(t, engine), filepath.Join("golden", sample.Name+".png")
 			assert.Greater(t, picture.Coverage(frame), 0.15, "too little of the frame is drawn")
-			assert.NoError(t, picture.CheckGolden(filepath.Join("golden", sample.Name+".png"), frame, *update))
+			if multisampled {
+				assert.NoError(t, picture.CheckGolden(golden, frame, *update))
+			} else {
+				assert.NoError(t, picture.CheckRoughly(golden, frame))
+			}
 		})
 	}
 }
