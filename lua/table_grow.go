@@ -234,7 +234,7 @@ func (c *keyCensus) countArray(array []Value) (present int) {
 	return present
 }
 
-// bestArray returns the largest power of two that would be more than half full, and how full.
+// bestArray, after Lua's computesizes, returns the largest power of two that would be more than half full, and how full.
 func (c *keyCensus) bestArray() (size, filled int) {
 	for length, sum := 0, 0; 1<<length/2 < c.total; length++ {
 		if sum += int(c.byBits[length]); sum > 1<<length/2 {

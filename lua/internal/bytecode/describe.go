@@ -102,7 +102,7 @@ func (p *Proto) trace(pc, register int) (kind, name string, origin int) {
 	}
 }
 
-// lastWrite finds the last instruction before end that sets a register. It returns
+// lastWrite, after Lua's findsetreg, finds the last instruction before end that sets a register. It returns
 // -1 if there is none, or if a jump may have passed over it.
 func (p *Proto) lastWrite(end, register int) int {
 	write, conditionalUntil := -1, 0
