@@ -20,8 +20,14 @@ func FromEuler(angles Vec) Quat {
 	return Quat{sx*cy*cz - cx*sy*sz, cx*sy*cz + sx*cy*sz, cx*cy*sz - sx*sy*cz, cx*cy*cz + sx*sy*sz}
 }
 
-// FromAxis returns the rotation about an axis, which is taken to have length 1.
+// FromAxis returns the rotation about an axis. One of no length gives none.
 func FromAxis(axis Vec, angle float32) Quat {
+	if abs(axis.Dot(axis)-1) > 1e-5 {
+		if axis.Length() == 0 {
+			return NoRotation
+		}
+		axis = axis.Normalize()
+	}
 	sin, cos := sincos(angle / 2)
 	return Quat(axis.Scale(sin).WithW(cos))
 }
