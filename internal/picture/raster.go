@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/draw"
 	"image/jpeg"
-	"image/png"
 	"io"
 	"math"
 	"slices"
@@ -133,8 +132,15 @@ func firstSurface(whole *texture.Image) *texture.Image {
 // Blending and multisampling over a clear colour of 0 leave colours multiplied by their alpha, so it divides that out.
 func FromFrame(frame *texture.Image, transparent bool, reserve func(bytes int)) (Raster, error) {
 	r, err := FromTexture(frame, reserve)
-	if err != nil {
-		return r, err
+	if err == nil {
+		r.finish(transparent)
+	}
+	return r, err
+}
+
+func (r Raster) finish(transparent bool) {
+	if r.Format == texture.RGBA8 && isOpaque(r.Pixels, 1) {
+		return
 	}
 	size, full := r.Format.RowSize(1), r.Full()
 	opaque, alphaAt := make([]byte, size), size*3/4
@@ -150,7 +156,19 @@ func FromFrame(frame *texture.Image, transparent bool, reserve func(bytes int)) 
 			}
 		}
 	}
-	return r, nil
+}
+
+// rasterOf shares the pixels if it can.
+func rasterOf(picture image.Image) Raster {
+	size := picture.Bounds().Size()
+	r := Raster{Width: size.X, Height: size.Y, Format: texture.RGBA8}
+	if plain, ok := picture.(*image.NRGBA); ok && plain.Stride == 4*r.Width {
+		r.Pixels = plain.Pix[:r.Size()]
+		return r
+	}
+	r.Pixels = make([]byte, r.Size())
+	draw.Draw(r.NRGBA(), image.Rectangle{Max: size}, picture, picture.Bounds().Min, draw.Src)
+	return r
 }
 
 // NRGBA shares the pixels, which must be RGBA8.
@@ -186,7 +204,12 @@ func encodeSRGB(light float64) float64 {
 }
 
 // EncodePNG writes 8 bits a channel for RGBA8, and 16 otherwise.
-func (r Raster) EncodePNG(w io.Writer) error { return png.Encode(w, r.image()) }
+func (r Raster) EncodePNG(w io.Writer) error {
+	if deep, ok := r.image().(*image.NRGBA64); ok {
+		return writePNG(w, deep.Pix, r.Width, r.Height, 2)
+	}
+	return writePNG(w, r.Pixels, r.Width, r.Height, 1)
+}
 
 // EncodeJPEG lays what is transparent over white.
 func (r Raster) EncodeJPEG(w io.Writer, quality int) error {

@@ -5,16 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/png"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
 	"sync"
-
-	"github.com/luagfx/luagfx/internal/wholefile"
 )
 
 // A Recording stores the frames of a run. It encodes them in the background, and holds only a few at a time.
@@ -62,8 +58,7 @@ func (n *numberedFrames) Add(frame *image.NRGBA, _ float64) error {
 	path := filepath.Join(n.folder, fmt.Sprintf(frameFormat, n.count))
 	n.turns <- struct{}{}
 	n.writers.Go(func() {
-		encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-		_ = n.note(wholefile.Write(path, func(w io.Writer) error { return encoder.Encode(w, frame) }))
+		_ = n.note(Save(path, frame))
 		<-n.turns
 	})
 	return n.note(nil)

@@ -4,7 +4,6 @@ package picture
 import (
 	"image"
 	"image/png"
-	"io"
 	"os"
 
 	"github.com/luagfx/luagfx/internal/wholefile"
@@ -13,7 +12,7 @@ import (
 // Save writes a PNG file. It appears whole or not at all, and a failure leaves an existing file
 // as it was.
 func Save(path string, picture image.Image) error {
-	return wholefile.Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
+	return wholefile.Write(path, rasterOf(picture).EncodePNG)
 }
 
 // Load reads a PNG file.
