@@ -15,6 +15,7 @@ import (
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/app"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
+	"github.com/luagfx/luagfx/lua/modules/camera"
 	"github.com/luagfx/luagfx/lua/modules/files"
 	"github.com/luagfx/luagfx/lua/modules/image"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
@@ -65,6 +66,7 @@ func New(config Config) (*Engine, error) {
 		ScriptFolder: func() (fs.FS, string) { return e.folder.files, e.folder.path },
 		Stderr:       libraries.Stderr, Reading: e.reading, NoFiles: !config.allowsFiles(),
 	})
+	camera.Install(L)
 	app.Install(L, e.readAsset)
 	if config.Transparent {
 		app.ClearToNothing(L)

@@ -608,6 +608,28 @@ function math3d.triangle_ray(origin, direction, a, b, c) end
 ---@return MathValue # an array
 function math3d.box_ray(origin, direction, corners) end
 
+--- Returns the ray under a pixel, counted from the top left of a view of that size. It starts at the eye, or for an orthographic projection in the eye's plane, and its direction has length 1.
+---@param view MathValue|MathRef|table|lightuserdata # a matrix
+---@param projection MathValue|MathRef|table|lightuserdata # a matrix
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@return MathValue origin # a vector
+---@return MathValue direction # a vector
+function math3d.screen_ray(view, projection, x, y, width, height) end
+
+--- Returns the pixel at which a point shows and how far in front of the eye it is, or nil if it is behind the eye.
+---@param view MathValue|MathRef|table|lightuserdata # a matrix
+---@param projection MathValue|MathRef|table|lightuserdata # a matrix
+---@param point MathValue|MathRef|table|lightuserdata # a vector
+---@param width number
+---@param height number
+---@return number? x
+---@return number? y
+---@return number? depth
+function math3d.to_screen(view, projection, point, width, height) end
+
 --- Chooses clip depths from -1 to 1, as OpenGL has them, instead of 0 to 1.
 ---@param on boolean
 function math3d.set_homogeneous_depth(on) end

@@ -270,4 +270,9 @@ func TestViewInfoAndRunningEarlier(t *testing.T) {
 		f.draw(view, view+1, f.program, 0)
 	}
 	assert.Equal(t, []int{1, 4, 2, 3}, tags(f.run()))
+	f.ok(f.SetViewOrder([]int{1, 0}))
+	for view := range 4 {
+		f.draw(view, view+1, f.program, 0)
+	}
+	assert.Equal(t, []int{2, 1, 3, 4}, tags(f.run()), "it lasts for one frame, and leaves the order to its owner")
 }

@@ -64,6 +64,7 @@ type Renderer struct {
 	palette           [pipeline.PaletteSize]pipeline.Color
 	views             [MaxViews]view
 	viewOrder         [MaxViews]uint8
+	earlyViews        [][2]uint8 // the calls of RunViewBefore in this frame
 	text              console.Console
 
 	shaders      map[shaderKey]*shaderObject

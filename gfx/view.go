@@ -49,7 +49,7 @@ func (r *Renderer) view(op string, id int) (*view, error) {
 
 func (r *Renderer) sealViews(f *frame.Frame) {
 	f.Views = f.Views[:0]
-	for _, id := range r.viewOrder {
+	for _, id := range r.takeViewOrder() {
 		if !f.Used[id] {
 			continue
 		}
@@ -262,19 +262,30 @@ func (r *Renderer) SetViewOrder(ids []int) error {
 	return nil
 }
 
-// RunViewBefore moves a view to just before another in the order, unless it already runs earlier.
+// RunViewBefore moves a view to just before another for this frame, unless it already runs earlier.
 func (r *Renderer) RunViewBefore(id, other int) error {
 	const op = "set view order"
 	_, err := r.view(op, id)
 	if err = firstError(err, within(op, "the view", other, 0, MaxViews-1)); err != nil {
 		return err
 	}
-	order := r.viewOrder[:]
-	if from, to := slices.Index(order, uint8(id)), slices.Index(order, uint8(other)); from > to {
-		copy(order[to+1:], order[to:from])
-		order[to] = uint8(id)
+	if pair := [2]uint8{uint8(id), uint8(other)}; !slices.Contains(r.earlyViews, pair) {
+		r.earlyViews = append(r.earlyViews, pair)
 	}
 	return nil
+}
+
+// takeViewOrder returns the order of the frame that ends.
+func (r *Renderer) takeViewOrder() [MaxViews]uint8 {
+	order := r.viewOrder
+	for _, pair := range r.earlyViews {
+		if from, to := slices.Index(order[:], pair[0]), slices.Index(order[:], pair[1]); from > to {
+			copy(order[to+1:], order[to:from])
+			order[to] = pair[0]
+		}
+	}
+	r.earlyViews = r.earlyViews[:0]
+	return order
 }
 
 // ViewInfo describes a view as it is set now.

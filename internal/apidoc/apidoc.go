@@ -10,6 +10,7 @@ import (
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/app"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
+	"github.com/luagfx/luagfx/lua/modules/camera"
 	"github.com/luagfx/luagfx/lua/modules/files"
 	"github.com/luagfx/luagfx/lua/modules/image"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
@@ -37,6 +38,10 @@ func modules() ([]module, error) {
 	if err != nil {
 		return nil, err
 	}
+	cameraModule, err := parseSource("camera", camera.Source)
+	if err != nil {
+		return nil, err
+	}
 	placeholder := func(name string) lua.Param {
 		return lua.Param{Name: name, Type: "any", Doc: "a placeholder, for scripts written for lua-bgfx"}
 	}
@@ -46,6 +51,7 @@ func modules() ([]module, error) {
 		{Module: bgfx.Util, guide: "lua-bgfx.md"},
 		{Module: files.Module, guide: "files.md"},
 		{Module: image.Module, guide: "pictures.md"},
+		{Module: cameraModule, guide: "vectors.md#cameras"},
 		{Module: math3d.Module, guide: "lua-bgfx.md#math3d", values: []lua.Param{placeholder("CINTERFACE"), placeholder("_COBJECT")}},
 		{Module: math3d.Adapter, guide: "lua-bgfx.md#math3d", factory: true},
 		{Module: mesh.Module, guide: "meshes.md"},

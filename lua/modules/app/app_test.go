@@ -1,7 +1,6 @@
 package app_test
 
 import (
-	"io"
 	"io/fs"
 	"testing"
 	"testing/fstest"
@@ -10,7 +9,6 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
 	"github.com/luagfx/luagfx/lua/modules/internal/scripttest"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
-	"github.com/luagfx/luagfx/lua/modules/mesh"
 	"github.com/luagfx/luagfx/lua/modules/window"
 )
 
@@ -24,8 +22,7 @@ func TestBadArguments(t *testing.T) {
 	windows := window.Install(L, window.Config{Headless: true, Done: func() bool { return true }})
 	bgfx.Install(L, bgfx.Config{Window: windows.Target})
 	math3d.Install(L)
-	mesh.Install(L, mesh.Config{Stderr: io.Discard})
 	app.Install(L, func(path string) ([]byte, error) { return fs.ReadFile(files, path) })
-	scripttest.Describe(L, window.Module, mesh.Module)
+	scripttest.Describe(L, window.Module)
 	scripttest.RunFile(t, L, "testdata/bad_arguments.lua")
 }

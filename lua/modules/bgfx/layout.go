@@ -51,6 +51,14 @@ func NewLayout(L *lua.State, vertex *layout.Vertex) lua.Value {
 	return value
 }
 
+// LayoutOf returns what v lays out, if it is a vertex layout.
+func LayoutOf(v lua.Value) (*layout.Vertex, bool) {
+	if self, ok := layoutClass.Get(v); ok {
+		return &self.vertex, true
+	}
+	return nil, false
+}
+
 func layoutArg(args lua.Args, n int) *layout.Vertex { return &layoutClass.Check(args, n).vertex }
 
 func optionalLayoutArg(args lua.Args, n int) *layout.Vertex {

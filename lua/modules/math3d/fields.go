@@ -15,7 +15,9 @@ import (
 
 var keyIndex = lua.Intern("__index")
 
-// field reads a table's own field, or one that it inherits from other tables.
+// Field reads a table's own field, or one that it inherits from other tables. It runs no Lua code.
+func Field(t *lua.Table, key lua.Value) lua.Value { return field(t, key) }
+
 func field(t *lua.Table, key lua.Value) lua.Value {
 	const mostAncestors = 100
 	for range mostAncestors {

@@ -41,7 +41,7 @@ var Module = &lua.Module{
 
 func init() {
 	Module.Funcs = slices.Concat(constructorFuncs, inspectionFuncs, arithmeticFuncs, transformFuncs,
-		arrayFuncs, boxFuncs, planeFuncs, settingFuncs, poolFuncs)
+		arrayFuncs, boxFuncs, planeFuncs, screenFuncs, settingFuncs, poolFuncs)
 }
 
 // addPlaceholders sets the fields through which cloudwu's math3d serves C code.

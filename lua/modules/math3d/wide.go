@@ -25,19 +25,43 @@ func NewWideMatrix(elements [16]float64) lua.Value {
 
 // WideMatrixArg is [MatrixArg], but exact for a wide matrix, 16 numbers, and a field t of numbers.
 func WideMatrixArg(args lua.Args, n int) [16]float64 {
-	if wide := wideOf(args.Get(n)); wide != nil {
-		return wide.exact
+	m, err := ToWideMatrix(args.Get(n))
+	check(args, n, err)
+	return m
+}
+
+// ToWideMatrix is [WideMatrixArg] for any value.
+func ToWideMatrix(v lua.Value) ([16]float64, error) {
+	if wide := wideOf(v); wide != nil {
+		return wide.exact, nil
 	}
 	var scratch linear.Mat
-	return widen(matrixArg(args, n, &scratch), args.Get(n))
+	m, err := toMatrix(v, &scratch)
+	if err != nil {
+		return [16]float64{}, err
+	}
+	return widen(m, v), nil
 }
 
 // WideVectorArg is [VectorArg], but exact for a table.
 func WideVectorArg(args lua.Args, n int) [4]float64 {
-	v := vectorArg(args, n)
+	v, err := ToWideVector(args.Get(n))
+	check(args, n, err)
+	return v
+}
+
+// ToWideVector is [WideVectorArg] for any value.
+func ToWideVector(value lua.Value) ([4]float64, error) {
+	v, err := toVector(value)
 	exact := [4]float64{float64(v.X), float64(v.Y), float64(v.Z), float64(v.W)}
-	restoreDigits(exact[:], args.Get(n))
-	return exact
+	restoreDigits(exact[:], value)
+	return exact, err
+}
+
+// ToQuaternion is [QuaternionArg] for any value.
+func ToQuaternion(value lua.Value) (mgl64.Quat, error) {
+	q, err := toQuaternion(value)
+	return mgl64.Quat{W: float64(q.W), V: mgl64.Vec3{float64(q.X), float64(q.Y), float64(q.Z)}}, err
 }
 
 func wideOf(v lua.Value) *wideMatrix {

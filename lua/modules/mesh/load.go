@@ -128,28 +128,26 @@ func load(L *lua.State, args lua.Args) lua.Value {
 		return nil
 	}
 
+	var model *mesh.Model
 	var err error
 	switch {
 	case path == "":
 		args.Errorf(1, "the path or the contents are empty")
 	case isPath:
-		builder.model, err = host.loadPath(args, path, options.Options)
+		model, err = host.loadPath(args, path, options.Options)
 	case host.NoFiles && options.Root != "":
 		args.Errorf(2, "field 'root': cannot read %s: %w", options.Root, fs.ErrPermission)
 	default:
-		builder.model, err = mesh.Decode(path, builder.inputBytes, options.Options)
+		model, err = mesh.Decode(path, builder.inputBytes, options.Options)
 	}
 	L.CheckInterrupt() // no pcall may catch a deadline
 	L.Check(err)
 	bar.erase()
 
-	model := builder.build(path, options.quiet)
-	metatable, _ := host.modelMetatable.Value().AsTable()
-	L.SetMetatable(model, metatable)
-	for _, warning := range builder.model.Warnings {
+	for _, warning := range model.Warnings {
 		if !options.quiet {
 			host.warn(warning)
 		}
 	}
-	return model
+	return builder.build(model, path, options.quiet)
 }

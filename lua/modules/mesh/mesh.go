@@ -1,29 +1,21 @@
-// Package mesh is the Lua module "mesh": it loads mesh files into memory buffers,
-// as models that upload and draw themselves. [Install] adds it to a state, which
-// needs "bgfx" and "math3d" too.
+// Package mesh is the Lua module "mesh": models from files, shapes and a script's own
+// buffers, their instances, and the scenes that light them. [Install] adds it to a state,
+// which needs "bgfx" and "math3d" too.
 //
-// Loading is Go, on top of gfx/mesh. Drawing is Lua, on top of the public
-// modules, so it does nothing that a script could not.
+// It only binds gfx/mesh and gfx/scene. A model is a tree of ordinary tables that scripts
+// may change, so whatever uses one reads and checks those again.
 package mesh
 
 import (
-	_ "embed"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
+	"github.com/luagfx/luagfx/gfx/scene"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
-)
-
-var (
-	//go:embed model.lua
-	modelSource string
-	//go:embed model.vert
-	vertexShader string
-	//go:embed model.frag
-	fragmentShader string
 )
 
 // Config is what the host decides for the module. Every field is optional.
@@ -43,7 +35,11 @@ type Config struct {
 // host is the module's side of one state.
 type host struct {
 	Config
-	modelMetatable *lua.Ref
+	modelMetatable *lua.Table
+	// backings has each model's, by weak key.
+	backings *lua.Table
+	painter  *scene.Painter
+	weights  []float32 // scratch space
 }
 
 var hostKey = lua.NewKey[host]()
@@ -65,20 +61,38 @@ func (h *host) warn(message string) { fmt.Fprintln(h.stderr(), "warning:", messa
 
 // Module describes the module.
 var Module = &lua.Module{
-	Name:    "mesh",
-	Doc:     "Loads glTF, GLB, OBJ, PLY, STL and bgfx .bin files into memory buffers.",
-	Classes: classDocs,
-	Funcs: []lua.Func{
+	Name: "mesh",
+	Doc: "Loads glTF, GLB, OBJ, PLY, STL and bgfx .bin files into memory buffers, makes shapes, and animates and lights models in scenes. " +
+		"A colour that a script gives is sRGB: 0xRRGGBBAA, or a list of red, green, blue and perhaps alpha, where 1 is full.",
+}
+
+func init() {
+	defineModels()
+	defineInstances()
+	defineScenes()
+	Module.Init = open
+	Module.Funcs = slices.Concat([]lua.Func{
 		declare.Func("load(source: string|MemoryBuffer, options?: MeshOptions) -> Model", load,
 			"Loads a model from a path, or from a file's contents in a string or a memory buffer. It needs no renderer."),
-	},
-	Init: func(L *lua.State, _ *lua.Table) {
-		chunk, err := L.Load(modelSource, "=[mesh]")
-		L.Check(err)
-		warn := lua.NewFunction(func(L *lua.State, args lua.Args) lua.Value {
-			hostKey.Get(L).warn(args.String(1))
-			return L.Return()
-		})
-		hostKey.Get(L).modelMetatable = L.NewRef(L.Invoke(chunk, lua.String(vertexShader), lua.String(fragmentShader), warn))
-	},
+		sceneFunc,
+	}, makingFuncs, materialFuncs)
+	Module.Classes = slices.Concat(tableDocs, []*lua.ClassDoc{
+		instanceClass.Docs(), sceneClass.Docs(), settingsDoc, cameraSettingsDoc, sunSettingsDoc, lightSettingsDoc,
+		materialClass.Docs(), environmentClass.Docs(),
+	})
+}
+
+func open(L *lua.State, _ *lua.Table) {
+	h := hostKey.Get(L)
+	if h.backings != nil {
+		return
+	}
+	methods, backings := L.NewTable(0, len(modelDoc.Methods)), L.NewTable(0, 0)
+	L.SetFuncs(methods, modelDoc.Methods)
+	metatable, _ := record(L, field{"__name", lua.String("Model")}, field{"__index", methods.Value()}, field{"__close", methods.GetString("destroy")}).AsTable()
+	weakKeys, _ := record(L, field{"__mode", lua.String("k")}).AsTable()
+	L.SetMetatable(backings.Value(), weakKeys)
+	L.NewRef(metatable.Value())
+	L.NewRef(backings.Value())
+	h.modelMetatable, h.backings = metatable, backings
 }

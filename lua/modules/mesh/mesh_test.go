@@ -5,9 +5,11 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -15,8 +17,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/luagfx/luagfx/gfx/mesh"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
+	"github.com/luagfx/luagfx/lua/modules/internal/scripttest"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
 	"github.com/luagfx/luagfx/lua/stdlib"
 )
@@ -25,15 +29,11 @@ const triangleOBJ = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
 func newState(t *testing.T, renderer bgfx.Config, config Config) *lua.State {
 	t.Helper()
-	L := lua.New()
-	stdlib.Open(L, stdlib.Options{Modules: []fs.FS{os.DirFS("testdata")}})
+	L := scripttest.NewState(t)
 	math3d.Install(L)
 	host := bgfx.Install(L, renderer)
 	Install(L, config)
-	t.Cleanup(func() {
-		assert.NoError(t, host.Shutdown())
-		L.Close()
-	})
+	t.Cleanup(func() { assert.NoError(t, host.Shutdown()) })
 	return L
 }
 
@@ -70,6 +70,75 @@ func TestScripts(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestInstancesAndScenes(t *testing.T) {
+	fresh := func(t *testing.T) *lua.State { return newState(t, bgfx.Config{}, Config{}) }
+	// TestScripts has the model's own methods.
+	scripttest.RunAll(t, fresh, regexp.MustCompile(`^Model\.|\.(valid|__gc)$`).MatchString, Module)
+	for _, name := range []string{"instance", "make", "scene"} {
+		L := fresh(t)
+		L.SetTracerStress(true)
+		scripttest.RunFile(t, L, "testdata/"+name+"_test.lua")
+	}
+}
+
+func TestBadArguments(t *testing.T) {
+	L := newState(t, bgfx.Config{}, Config{Stderr: io.Discard})
+	scripttest.Describe(L, Module)
+	runScript(t, L, "bad_arguments.lua")
+}
+
+func TestSteadyFramesAllocateNothing(t *testing.T) {
+	L := newState(t, bgfx.Config{}, Config{})
+	frame := scripttest.Run(t, L, `
+		local bgfx, mesh = require "bgfx", require "mesh"
+		bgfx.init()
+		bgfx.set_view_rect(0, 0, 0, 64, 64)
+		local world, rig, box, figures, time = mesh.scene(), mesh.load(require "files".rig()), mesh.box(), {}, 0
+		local eye, pose, weights, tint = { 0, 1, 30 }, { r = { 0, 1, 0 }, t = { 0, 1, 0 } }, { bulge = 1 }, { 1, 1, 1, 0.5 }
+		local settings = { camera = { eye = eye }, sun = { intensity = 2 }, fog = { density = 0.1 }, lights = { { position = eye } } }
+		for i = 1, 300 do figures[i] = world:add(rig) end
+		world:add(box):attach(figures[1], "hand"):set_tint(tint)
+		local function frame()
+			time = time + 0.01
+			for i, figure in ipairs(figures) do
+				figure:animate("bend", time + i, true):animate("slide", time, true, 0.5):place(i / 100, 0, 0, time)
+			end
+			figures[2]:set_node("hand", pose):set_weights("body", weights):place(pose)
+			world:set(settings):look(eye, pose.t):draw(0)
+			box:draw(0, pose, eye)
+			bgfx.frame()
+		end
+		for _ = 1, 10 do frame() end
+		return frame`, "steady")[0]
+	assert.Zero(t, scripttest.Allocations(t, L, frame))
+}
+
+func TestInstancesCountAgainstTheMemoryLimit(t *testing.T) {
+	L := newState(t, bgfx.Config{}, Config{})
+	L.SetMemoryLimit(16 << 20)
+	const ask = `require "mesh".sphere(1, 128):instance()`
+	_, err := L.Run(`for _ = 1, 40 do `+ask+`:cast({ 0, 0, 5 }, { 0, 0, -1 }) end`, "=test")
+	require.NoError(t, err, "garbage is no reason to fail")
+	_, err = L.Run(`local kept = {} for i = 1, 40 do kept[i] = `+ask+` end`, "=test")
+	assert.ErrorIs(t, err, lua.ErrMemory)
+}
+
+func TestModelsPassBetweenGoAndLua(t *testing.T) {
+	L := newState(t, bgfx.Config{}, Config{})
+	rig := scripttest.Run(t, L, `return require "mesh".load(require "files".rig())`, "rig")[0]
+	var model *mesh.Model
+	require.NoError(t, L.Protect(func() {
+		model, _ = Get(L, rig)
+		L.SetGlobal("model", New(L, model))
+	}))
+	require.Equal(t, []int{2, 2, 3}, []int{model.Triangles, len(model.Clips), model.Parts[0].Node})
+	results := scripttest.Run(t, L, `
+		model.parts[1].vertices:write("f", 1, 9)
+		return model:instance():animate("slide", 1):node "hand".position[1]`, "pose")
+	assert.InDelta(t, 4, results.Number(1), 1e-9)
+	assert.InDelta(t, -0.5, model.Parts[0].Position(0)[0], 0, "the script has its own bytes")
 }
 
 func TestWarningsArePrintedOnce(t *testing.T) {
@@ -112,8 +181,8 @@ func TestPathsLeadFromTheWorkingDirectoryThenFromTheScript(t *testing.T) {
 	for files, folder := range map[fs.FS]string{nil: beside, os.DirFS(filepath.Dir(beside)): filepath.Base(beside)} {
 		L := newState(t, bgfx.Config{}, Config{ScriptFolder: func() (fs.FS, string) { return files, folder }})
 		_, err := L.Run(`local load = require "mesh".load
-			assert(load "both.obj".triangles == 1 and load("beside.obj", { root = "." }).triangles == 2)
-			load "gone.obj"`, "=test")
+			assert(load "both.obj".triangles == (... and 2 or 1) and load("beside.obj", { root = "." }).triangles == 2)
+			load "gone.obj"`, "=test", lua.Bool(files != nil)) // a packed script's own files come first
 		assert.ErrorContains(t, err, "test:3: gone.obj: no such file")
 	}
 }

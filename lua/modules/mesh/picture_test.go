@@ -12,5 +12,7 @@ import (
 
 func TestPictures(t *testing.T) {
 	newDriver := func(string, driver.Window) (driver.Driver, error) { return opengl.New(opengl.Options{}) }
-	runScript(t, newState(t, bgfx.Config{NewDriver: newDriver}, Config{}), "pictures.lua")
+	for _, name := range []string{"pictures.lua", "light.lua"} {
+		t.Run(name, func(t *testing.T) { runScript(t, newState(t, bgfx.Config{NewDriver: newDriver}, Config{}), name) })
+	}
 }

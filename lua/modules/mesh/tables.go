@@ -17,10 +17,13 @@ type modelBuilder struct {
 	// script's, so the model gets views of it.
 	input      lua.Value
 	inputBytes []byte
+	// copies says that the bytes stay the host's.
+	copies bool
 
 	buffers   map[byteRange]lua.Value
 	layouts   map[layout.Vertex]lua.Value
 	materials map[*mesh.Material]lua.Value
+	meshes    map[*mesh.Mesh]lua.Value
 }
 
 type byteRange struct {
@@ -37,12 +40,13 @@ func rangeOf(data []byte) byteRange {
 
 func newModelBuilder(L *lua.State) *modelBuilder {
 	return &modelBuilder{
-		L: L, buffers: map[byteRange]lua.Value{}, layouts: map[layout.Vertex]lua.Value{}, materials: map[*mesh.Material]lua.Value{},
+		L: L, buffers: map[byteRange]lua.Value{}, layouts: map[layout.Vertex]lua.Value{},
+		materials: map[*mesh.Material]lua.Value{}, meshes: map[*mesh.Mesh]lua.Value{},
 	}
 }
 
 // once returns the value for a key, making it the first time.
-func once[Key comparable](made map[Key]lua.Value, key Key, build func() lua.Value) lua.Value {
+func once[Key comparable, T any](made map[Key]T, key Key, build func() T) T {
 	value, ok := made[key]
 	if !ok {
 		value = build()
@@ -56,10 +60,12 @@ type field struct {
 	value lua.Value
 }
 
-func (b *modelBuilder) record(fields ...field) lua.Value {
-	table := b.L.NewTable(0, len(fields))
+func integer(i int) lua.Value { return lua.Int(int64(i)) }
+
+func record(L *lua.State, fields ...field) lua.Value {
+	table := L.NewTable(0, len(fields))
 	for _, field := range fields {
-		table.SetString(b.L, field.name, field.value)
+		table.SetString(L, field.name, field.value)
 	}
 	return table.Value()
 }
@@ -76,28 +82,56 @@ func numbers[T float32 | float64](L *lua.State, values []T) lua.Value {
 	return sequence(L, values, func(value T) lua.Value { return lua.Float(float64(value)) })
 }
 
-func (b *modelBuilder) bounds(box mesh.Bounds) lua.Value {
-	return b.record(field{"min", numbers(b.L, box.Min[:])}, field{"max", numbers(b.L, box.Max[:])})
+func boundsTable(L *lua.State, box mesh.Bounds) lua.Value {
+	return record(L, field{"min", numbers(L, box.Min[:])}, field{"max", numbers(L, box.Max[:])})
 }
 
-func (b *modelBuilder) build(name string, quiet bool) lua.Value {
-	model, vertices := b.model, 0
+func (b *modelBuilder) build(model *mesh.Model, name string, quiet bool) lua.Value {
+	b.model = model
+	vertices, format := 0, lua.Nil
+	if model.Format != "" {
+		format = lua.String(string(model.Format))
+	}
 	for _, part := range model.Parts {
 		vertices += part.VertexCount()
 	}
-	return b.record(
+	materials, materialNumbers := b.allMaterials()
+	value := record(b.L,
 		field{"name", lua.String(name)},
-		field{"format", lua.String(string(model.Format))},
+		field{"format", format},
+		field{"materials", materials},
 		field{"parts", sequence(b.L, model.Parts, b.part)},
-		field{"triangles", lua.Int(int64(model.Triangles))},
-		field{"lines", lua.Int(int64(model.Lines))},
-		field{"points", lua.Int(int64(model.Points))},
-		field{"vertices", lua.Int(int64(vertices))},
-		field{"bounds", b.bounds(model.Bounds)},
+		field{"nodes", sequence(b.L, model.Nodes, b.node)},
+		field{"clips", sequence(b.L, model.Clips, b.clip)},
+		field{"extras", b.extras(model.Extras)},
+		field{"triangles", integer(model.Triangles)},
+		field{"lines", integer(model.Lines)},
+		field{"points", integer(model.Points)},
+		field{"vertices", integer(vertices)},
+		field{"bounds", boundsTable(b.L, model.Bounds)},
 		field{"linear_colors", lua.Bool(model.LinearColors)},
 		field{"warnings", sequence(b.L, model.Warnings, b.L.NewString)},
 		field{"quiet", lua.Bool(quiet)},
 	)
+	b.L.SetMetatable(value, hostKey.Get(b.L).modelMetatable)
+	if model.Format == mesh.GLTF || b.copies {
+		m, _ := toModel(b.L, value)
+		m.table.SetString(b.L, "tree", b.tree(materialNumbers))
+		const nodeSize = 256
+		m.settle(b.L, motionBytes(model)+nodeSize*len(model.Nodes))
+	}
+	return value
+}
+
+func (b *modelBuilder) allMaterials() (lua.Value, map[*mesh.Material]int) {
+	list, numbers := b.L.NewTable(0, 0), map[*mesh.Material]int{}
+	for surface := range b.model.Surfaces() {
+		if _, known := b.materials[surface.Material]; !known {
+			b.materials[surface.Material], numbers[surface.Material] = b.material(surface.Material), len(numbers)+1
+			list.SetInt(b.L, int64(len(numbers)), b.materials[surface.Material])
+		}
+	}
+	return list.Value(), numbers
 }
 
 func (b *modelBuilder) part(part mesh.Part) lua.Value {
@@ -105,7 +139,7 @@ func (b *modelBuilder) part(part mesh.Part) lua.Value {
 	if part.Indices != nil {
 		indices = b.buffer(part.Indices)
 	}
-	return b.record(
+	return record(b.L,
 		field{"name", lua.String(part.Name)},
 		field{"primitive", lua.String(part.Primitive.String())},
 		field{"vertices", b.buffer(part.Vertices)},
@@ -114,30 +148,38 @@ func (b *modelBuilder) part(part mesh.Part) lua.Value {
 		field{"index32", lua.Bool(part.Index32)},
 		field{"packed_normals", lua.Bool(part.PackedNormals())},
 		field{"transform", numbers(b.L, part.Transform[:])},
-		field{"bounds", b.bounds(part.Bounds)},
-		field{"material", once(b.materials, part.Material, func() lua.Value { return b.material(part.Material) })},
+		field{"bounds", boundsTable(b.L, part.Bounds)},
+		field{"material", b.materials[part.Material]},
+		field{"node", integer(part.Node + 1)},
 	)
 }
 
 func (b *modelBuilder) material(material *mesh.Material) lua.Value {
-	return b.record(
-		field{"name", lua.String(material.Name)},
-		field{"color", numbers(b.L, material.Color[:])},
-		field{"texture", b.texture(material.Texture)},
-		field{"alpha_mode", lua.String(material.AlphaMode.String())},
-		field{"alpha_cutoff", lua.Float(float64(material.AlphaCutoff))},
-		field{"double_sided", lua.Bool(material.DoubleSided)},
-		field{"unlit", lua.Bool(material.Unlit)},
-		field{"default", lua.Bool(material.Default)},
-	)
+	all := []field{
+		{"name", lua.String(material.Name)},
+		{"color", numbers(b.L, material.Color[:])},
+		{"emissive", numbers(b.L, material.Emissive[:])},
+		{"specular", numbers(b.L, material.Specular[:])},
+		{"alpha_mode", lua.String(material.AlphaMode.String())},
+		{"extras", b.extras(material.Extras)},
+	}
+	for _, each := range numbersOf(material) {
+		all = append(all, field{each.name, lua.Float(float64(*each.place))})
+	}
+	for _, each := range flagsOf(material) {
+		all = append(all, field{each.name, lua.Bool(*each.place)})
+	}
+	for kind, place := range material.Maps() {
+		if *place != nil {
+			all = append(all, field{mapNames[kind], b.texture(*place)})
+		}
+	}
+	return record(b.L, all...)
 }
 
 var wrapLetters = [...]string{mesh.Repeat: "w", mesh.Clamp: "c", mesh.Mirror: "m"}
 
 func (b *modelBuilder) texture(texture *mesh.Texture) lua.Value {
-	if texture == nil {
-		return lua.Nil
-	}
 	flags := "u" + wrapLetters[texture.WrapU] + "v" + wrapLetters[texture.WrapV]
 	if texture.Nearest {
 		flags += "+p"
@@ -148,10 +190,12 @@ func (b *modelBuilder) texture(texture *mesh.Texture) lua.Value {
 	if texture.NearestMip {
 		flags += "*p"
 	}
-	return b.record(
+	return record(b.L,
 		field{"name", lua.String(texture.Image.Name)},
 		field{"data", b.buffer(texture.Image.Data)},
 		field{"flags", lua.String(flags)},
+		field{"uv_set", integer(texture.UVSet)},
+		field{"mips", lua.Bool(!texture.NoMips)},
 	)
 }
 
@@ -160,6 +204,11 @@ func (b *modelBuilder) texture(texture *mesh.Texture) lua.Value {
 // flight.
 func (b *modelBuilder) buffer(data []byte) lua.Value {
 	return once(b.buffers, rangeOf(data), func() lua.Value {
+		if b.copies {
+			value, own := buffer.New(b.L, len(data))
+			copy(own, data)
+			return value
+		}
 		if block, offset := b.model.Storage(data); len(block) > len(data) {
 			return buffer.Slice(b.L, b.buffer(block), offset, len(data))
 		}

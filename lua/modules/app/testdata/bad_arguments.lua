@@ -1,9 +1,8 @@
 -- luacheck: globals FORMS
-local app, bgfx, math3d, mesh = require "app", require "bgfx", require "math3d", require "mesh"
+local app, bgfx, math3d = require "app", require "bgfx", require "math3d"
 local sweep, window = require "sweep", require "window"
 
-local TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
-local modules, latest = { app = app, mesh = mesh, window = window }, {}
+local modules, latest = { app = app, window = window }, {}
 
 -- Few windows may be open, so a new one replaces an older.
 local open = window.open
@@ -12,11 +11,10 @@ function window.open(...)
 	latest[#latest + 1] = open(...)
 	return latest[#latest]
 end
-local makers = { Window = function() return window.open() end, Model = function() return mesh.load(TRIANGLE) end }
+local makers = { Window = function() return window.open() end }
 
 local good = {
-	["key name"] = "w", ["button name"] = "left", index = 1, capture = true, title = "title", source = TRIANGLE, options = {},
-	view = 0, transform = math3d.matrix(), eye = math3d.vector(0, 0, 1), radius = 1,
+	["key name"] = "w", ["button name"] = "left", index = 1, capture = true, title = "title", options = {},
 	fullscreen = true, shape = "hand", text = "text", mappings = "", file = "\0\0\2" .. string.pack("<xxxxxxxxxI2I2BB", 1, 1, 24, 0) .. "bgr",
 	scene = {}, path = "a.vert", first = "a.vert", second = "a.frag",
 }
@@ -34,7 +32,7 @@ local dangling = freed:pointer()
 closed:close()
 freed:close()
 bgfx.init()
-local old_model, old_texture = makers.Model():upload(), bgfx.create_texture2d(1, 1, false, 1, "R8")
+local old_texture = bgfx.create_texture2d(1, 1, false, 1, "R8")
 bgfx.shutdown()
 
 local options = {
@@ -45,10 +43,10 @@ local options = {
 		for _, param in ipairs(form.params) do args[#args + 1] = assert(good[form.name .. " " .. param.name] or good[param.name], param.name) end
 		return table.pack(table.unpack(args))
 	end,
-	objects = function() return table.pack(closed, freed, dangling, old_model, old_texture, math3d.matrix(), bgfx.memory_buffer(TRIANGLE)) end,
+	objects = function() return table.pack(closed, freed, dangling, old_texture, math3d.matrix(), bgfx.memory_buffer "text") end,
 	refuses = {},
-	-- A file is named by its path, and a method's object by the colon.
-	unnamed = { "no such file", "file name too long", "^%(mesh data%): ", "with a colon$" },
+	-- A file is named by its path.
+	unnamed = { "no such file", "file name too long" },
 }
 
 -- With no renderer and no loop, what needs one says so.
@@ -63,7 +61,7 @@ app.run { init = function()
 	calls = sweep.run(options)
 	for _, make in pairs(makers) do sweep.metamethods(make) end
 end }
-assert(calls > 2000, calls)
+assert(calls > 1500, calls)
 
 FORMS = run_forms
 sweep.run(options)

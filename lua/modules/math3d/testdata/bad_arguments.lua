@@ -11,6 +11,7 @@ do local _ <close> = freed end
 local by_name = {
 	corners = math3d.aabb_points(box), planes = math3d.aabb_planes(box), points = box, boxes = { box }, max = { 4, 5, 6 },
 	pointer = memory:pointer(), out = alias, counter = "frame", kind = "v4", frustum = { fov = 60 }, rotation = q,
+	projection = math3d.projmat { fov = 60 },
 }
 local by_doc = { ["a matrix"] = m, ["a quaternion"] = q, ["a box"] = box }
 local by_type = { number = 1, integer = 1, boolean = true, ["function"] = print, string = "mv", any = v }
