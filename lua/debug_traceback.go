@@ -42,6 +42,15 @@ func (L *State) Traceback(level int) string {
 	return text.String()
 }
 
+// tracebackWithResumers goes on into the threads that are waiting for this one.
+func (L *State) tracebackWithResumers() string {
+	text := L.Traceback(0)
+	for thread := L.resumer; thread != nil; thread = thread.resumer {
+		text += strings.TrimPrefix(thread.Traceback(0), "stack traceback:")
+	}
+	return text
+}
+
 func (f Frame) title() string {
 	if name, ok := f.thread.libraryName(f.Function()); ok {
 		return "function '" + name + "'"

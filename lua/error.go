@@ -14,8 +14,8 @@ type Error struct {
 	// Value is what the script raised, and Message that as text.
 	Value   Value
 	Message string
-	// Traceback starts with "stack traceback:". It is empty for an aborted script, and for
-	// one that could not be loaded.
+	// Traceback starts with "stack traceback:". It is empty after os.exit, and for
+	// a script that could not be loaded.
 	Traceback string
 	cause     error
 }

@@ -6,6 +6,7 @@ package lua
 // Where there is no Go stack to unwind, [State.throw] spares the panic.
 
 import (
+	"context"
 	"errors"
 	"slices"
 )
@@ -16,15 +17,34 @@ const maxNesting = 200
 // Call calls fn and returns its results. A failure is an [*Error], and leaves the
 // state usable. A host function passes such an error on with [State.Raise].
 func (L *State) Call(fn Value, args ...Value) ([]Value, error) {
-	L = L.g.current
-	if L.g.closed {
+	results, err := L.callUncloned(nil, fn, args) //nolint:staticcheck // no context of its own
+	return slices.Clone(results), err
+}
+
+// CallContext is [State.Call], and stops the script when either ctx or the state's own is done.
+func (L *State) CallContext(ctx context.Context, fn Value, args ...Value) ([]Value, error) {
+	results, err := L.callUncloned(ctx, fn, args)
+	return slices.Clone(results), err
+}
+
+// callUncloned's results are valid until the stack is next used. ctx may be nil.
+func (L *State) callUncloned(ctx context.Context, fn Value, args []Value) ([]Value, error) {
+	g := L.g
+	if g.closed {
 		return nil, ErrClosed
 	}
-	results, failure := L.callCatching(flagDescribe, Nil, fn, args)
+	if g.nesting == 0 && g.timeLimit != nil {
+		g.timeLimit.start()
+		defer g.timeLimit.stop(g)
+	}
+	if ctx != nil && ctx != g.context && ctx.Done() != nil {
+		defer g.alsoStopAt(ctx)()
+	}
+	results, failure := g.current.callCatching(flagDescribe, Nil, fn, args)
 	if failure != nil {
 		return nil, failure.export()
 	}
-	return slices.Clone(results), nil
+	return results, nil
 }
 
 // Protect runs fn as a host function, and returns the error that it raises. Outside

@@ -43,7 +43,7 @@ func (g *global) admits(bytes int) bool {
 	garbage := min(g.recount(), g.limit)
 	switch missing := bytes - g.roomAfterCollecting(); {
 	case missing > garbage:
-		return false
+		return g.collectCallbacks() && g.admits(bytes)
 	case missing > 0:
 		g.credit = garbage
 		g.press(1)

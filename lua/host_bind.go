@@ -1,99 +1,253 @@
 package lua
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"reflect"
+	"sync"
 )
 
 var (
-	stateType = reflect.TypeFor[*State]()
-	errorType = reflect.TypeFor[error]()
+	stateType   = reflect.TypeFor[*State]()
+	contextType = reflect.TypeFor[context.Context]()
+	errorType   = reflect.TypeFor[error]()
 )
 
-// Bind makes a host function of an ordinary Go function, by reflection. Arguments
-// are checked and converted, and a non-nil error as the last result is raised.
+// Bind makes a host function of an ordinary Go function. Arguments are checked and
+// converted as by [State.Decode], results as by [State.ValueOf], and a non-nil error as
+// the last result is raised. A *State or a context.Context parameter takes no argument:
+// it gets the calling thread, or [State.Context].
 //
-// Parameters and results may be booleans, numbers, strings, []byte, [Value], [*Table],
-// pointers to the T of a [Class], structs declared with [NewStruct], and slices
-// and maps of those. A first parameter may be the *State, and the last variadic.
-// Only a [Value] or a boolean may be nil or absent; a nil pointer returns nil.
-// Classes must be declared before they are bound. Bind panics on any other type, and on one
+// A function of booleans, numbers and strings is called without allocating. Classes must be
+// declared before they are bound. Bind panics on a type that it cannot convert, and on one
 // that two classes share, since that is a mistake in the program.
-func Bind(fn any) Function {
-	call := bindFrom(fn, 0)
-	return func(L *State, args Args) Value { return call(L, args, reflect.Value{}) }
-}
+func Bind(fn any) Function { return BindFunc("", fn, "").Fn }
 
-// bindFrom leaves the first parameter to its caller, if skipped is 1.
-func bindFrom(fn any, skipped int) func(L *State, args Args, self reflect.Value) Value {
+// BindFunc is [Bind] for a row of a [Module], whose annotations it takes from the Go types.
+// Go does not keep the names of parameters, so they are given here.
+func BindFunc(name string, fn any, doc string, paramNames ...string) Func {
 	callee := reflect.ValueOf(fn)
-	signature := callee.Type()
-	takesState := signature.NumIn() > 0 && signature.In(0) == stateType
-	fails := signature.NumOut() > 0 && signature.Out(signature.NumOut()-1) == errorType
-
-	var params, results []*converter
-	var rest *converter
-	for i := range signature.NumIn() {
-		switch {
-		case i == 0 && takesState || i < skipped:
-		case i == signature.NumIn()-1 && signature.IsVariadic():
-			rest = converterFor(signature.In(i).Elem())
-		default:
-			params = append(params, converterFor(signature.In(i)))
-		}
-	}
-	for i := range signature.NumOut() {
-		if !fails || i < signature.NumOut()-1 {
-			results = append(results, resultConverter(signature.Out(i)))
-		}
-	}
-
-	return func(L *State, args Args, self reflect.Value) Value {
-		L.g.converted = 0
-		in := make([]reflect.Value, 0, max(len(params), len(args))+1)
-		if takesState {
-			in = append(in, reflect.ValueOf(L))
-		} else if skipped > 0 {
-			in = append(in, self)
-		}
-		for i, param := range params {
-			in = append(in, param.argument(L, args, skipped+i+1))
-		}
-		for n := skipped + len(params) + 1; rest != nil && n <= len(args); n++ {
-			in = append(in, rest.argument(L, args, n))
-		}
-		out := callee.Call(in)
-		if fails {
-			err, _ := reflect.TypeAssert[error](out[len(out)-1])
-			L.Check(err)
-		}
-		for i, result := range results {
-			L.Push(result.toLua(L, out[i]))
-		}
-		return L.ReturnPushed(len(results))
-	}
-}
-
-func (c *converter) argument(L *State, args Args, n int) reflect.Value {
-	target := reflect.New(c.goType).Elem()
-	if err := c.fromLua(L, args.Get(n), target); err != nil {
-		if n > len(args) {
-			args.TypeError(n, c.name)
-		}
-		args.Errorf(n, "%w", err)
-	}
-	return target
+	b := bindingOf(callee.Type(), false)
+	params, results := b.docs(paramNames)
+	return Func{Name: name, Fn: b.function(callee), Doc: doc, Params: params, Results: results}
 }
 
 // BindMethod is [Bind] for a method of a class. fn takes the *T first, as a method
 // expression such as (*Part).Move does.
 func BindMethod[T any](name string, fn any) Method[T] {
-	if signature := reflect.TypeOf(fn); signature.NumIn() == 0 || signature.In(0) != reflect.TypeFor[*T]() {
+	callee := reflect.ValueOf(fn)
+	if signature := callee.Type(); signature.NumIn() == 0 || signature.In(0) != reflect.TypeFor[*T]() {
 		panic(fmt.Sprintf("lua: method %s must take a %v first", name, reflect.TypeFor[*T]()))
 	}
-	call := bindFrom(fn, 1) // the class checks the object, whichever of those over T it is
-	return Method[T]{Name: name, Fn: func(L *State, self *T, args Args) Value {
+	// The class checks the object, whichever of those over T it is.
+	b, code := bindingOf(callee.Type(), true), closureOf(callee)
+	params, results := b.docs(nil)
+	return Method[T]{Name: name, Params: params, Results: results, Fn: func(L *State, self *T, args Args) Value {
 		L.linkForReturn(args.Get(1))
-		return call(L, args, reflect.ValueOf(self))
+		return b.call(L, args, erase(self), code)
 	}}
+}
+
+// MethodsOf binds the named methods of *T, or else all that it exports, under their Go names.
+func MethodsOf[T any](names ...string) []Method[T] {
+	t := reflect.TypeFor[*T]()
+	if len(names) == 0 {
+		for method := range t.Methods() {
+			names = append(names, method.Name)
+		}
+	}
+	methods := make([]Method[T], len(names))
+	for i, name := range names {
+		method, ok := t.MethodByName(name)
+		if !ok {
+			panic(fmt.Sprintf("lua: %v has no method %s", t, name))
+		}
+		methods[i] = BindMethod[T](name, method.Func.Interface())
+	}
+	return methods
+}
+
+// binding calls Go functions of one type with Lua's arguments.
+type binding struct {
+	goType  reflect.Type
+	params  []parameter
+	results []*converter // without a last error
+	fails   bool
+	zeros   []reflect.Value // one for each result
+	scalars *scalarCall     // nil unless all are scalars
+	layout  *registerLayout
+	frames  sync.Pool // of *bindFrame
+}
+
+// source is where a parameter's value comes from.
+type source uint8
+
+const (
+	fromArgument source = iota
+	fromRest
+	fromSelf
+	fromState
+	fromContext
+)
+
+type parameter struct {
+	source     source
+	argument   int // from 1
+	*converter     // of an argument, or of each of the rest
+}
+
+// bindFrame holds the parameters and then the results of one call, as the fields of a struct.
+type bindFrame struct {
+	whole   reflect.Value
+	in, out []reflect.Value
+}
+
+func bindingOf(t reflect.Type, method bool) (b *binding) {
+	build(func(types *builder) { b = types.binding(t, method) })
+	b.prepare()
+	return b
+}
+
+func (types *builder) binding(t reflect.Type, method bool) *binding {
+	b := &binding{goType: t, fails: t.NumOut() > 0 && t.Out(t.NumOut()-1) == errorType}
+	argument := 1
+	for i := range t.NumIn() {
+		p := parameter{argument: argument}
+		switch in := t.In(i); {
+		case method && i == 0:
+			p.source = fromSelf
+		case in == stateType:
+			p.source = fromState
+		case in == contextType:
+			p.source = fromContext
+		case i == t.NumIn()-1 && t.IsVariadic():
+			p.source, p.converter = fromRest, types.converter(in.Elem())
+		default:
+			p.converter = types.converter(in)
+		}
+		if p.source <= fromSelf {
+			argument++
+		}
+		b.params = append(b.params, p)
+	}
+	for i := range t.NumOut() {
+		b.zeros = append(b.zeros, reflect.Zero(t.Out(i)))
+		if !b.fails || i < t.NumOut()-1 {
+			b.results = append(b.results, types.converter(t.Out(i)))
+		}
+	}
+	return b
+}
+
+// prepare must wait until the converters are complete, which those of a recursive type are late.
+func (b *binding) prepare() {
+	for _, result := range b.results {
+		result.noteReturned()
+	}
+	var fields []reflect.StructField
+	for _, list := range []func(func(reflect.Type) bool){b.goType.Ins(), b.goType.Outs()} {
+		for t := range list {
+			fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", len(fields)), Type: t})
+		}
+	}
+	frameType := reflect.StructOf(fields)
+	b.frames.New = func() any {
+		whole, values := reflect.New(frameType).Elem(), make([]reflect.Value, len(fields))
+		for i := range values {
+			values[i] = whole.Field(i)
+		}
+		return &bindFrame{whole, values[:len(b.params)], values[len(b.params):]}
+	}
+	if b.layout = registerLayoutOf(frameType, len(b.params)); b.layout != nil {
+		b.scalars = scalarCallOf(b)
+	}
+}
+
+func (b *binding) function(callee reflect.Value) Function {
+	code := closureOf(callee)
+	return func(L *State, args Args) Value { return b.call(L, args, nil, code) }
+}
+
+// callGeneral serves every call, and words every error; [binding.call] tries a short cut first.
+func (b *binding) callGeneral(L *State, args Args, self, code *byte) Value {
+	L.g.converted = 0
+	f := b.frames.Get().(*bindFrame) // an error leaves it to Go's collector
+	for i := range b.params {
+		b.params[i].fill(L, args, self, f.in[i])
+	}
+	if b.layout != nil {
+		b.layout.call(code, f.whole)
+	} else {
+		call := funcOf(b.goType, code).Call
+		if b.goType.IsVariadic() {
+			call = funcOf(b.goType, code).CallSlice
+		}
+		for i, result := range call(f.in) {
+			f.out[i].Set(result)
+		}
+	}
+	if b.fails && !f.out[len(b.results)].IsNil() {
+		err, _ := reflect.TypeAssert[error](f.out[len(b.results)])
+		L.Raise(err)
+	}
+	var room [4]Value
+	results := room[:0]
+	for i, result := range b.results {
+		results = append(results, result.toLua(L, f.out[i], 0))
+	}
+	f.whole.SetZero()
+	b.frames.Put(f)
+	if len(results) == 1 {
+		return results[0]
+	}
+	return L.Return(results...)
+}
+
+func (p *parameter) fill(L *State, args Args, self *byte, target reflect.Value) {
+	switch p.source {
+	case fromArgument:
+		p.convertArgument(L, args, p.argument, target)
+	case fromRest:
+		count := len(args.From(p.argument))
+		target.Grow(count)
+		target.SetLen(count)
+		for i := range count {
+			p.convertArgument(L, args, p.argument+i, target.Index(i))
+		}
+	case fromSelf:
+		*addressOf[*byte](target) = self
+	case fromState:
+		*addressOf[*State](target) = L
+	case fromContext:
+		*addressOf[context.Context](target) = L.g.context
+	}
+}
+
+func (c *converter) convertArgument(L *State, args Args, n int, target reflect.Value) {
+	if err := c.fromLua(L, args.Get(n), target, 0); err != nil {
+		if n > len(args) {
+			args.TypeError(n, c.name)
+		}
+		args.Errorf(n, "%w", err)
+	}
+}
+
+func (b *binding) docs(names []string) (params, results []Param) {
+	for _, p := range b.params {
+		name := ""
+		if len(params) < len(names) {
+			name = names[len(params)]
+		}
+		switch p.source {
+		case fromArgument:
+			params = append(params, Param{Name: cmp.Or(name, fmt.Sprint("arg", len(params)+1)), Type: p.annotation(false)})
+		case fromRest:
+			params = append(params, Param{Name: "...", Type: p.annotation(false)})
+		}
+	}
+	for _, result := range b.results {
+		results = append(results, Param{Type: result.annotation(true)})
+	}
+	return params, results
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/luagfx/luagfx/lua"
 )
@@ -104,11 +103,6 @@ func TestConvertedArgumentsMustFitTogether(t *testing.T) {
 		for _ = 1, 500 do rows { row } end`)
 }
 
-func TestARecursiveTypeCannotBeBound(t *testing.T) {
-	type tree map[string][]tree
-	require.PanicsWithValue(t, "lua: cannot convert lua_test.tree, which contains itself", func() { lua.Bind(func(tree) {}) })
-}
-
 func TestAGoMapIsVisitedInOneOrder(t *testing.T) {
 	L, entries := newState(t), map[string]int{}
 	for i := range 90 {
@@ -155,8 +149,8 @@ func TestTwoClassesOverOneGoType(t *testing.T) {
 		equal(joined(reader:plus(1), writer:plus(2)), "8 9")
 		fails("Writer expected, got Reader", writer.plus, reader, 1)`, reader.Wrap(L, shared), writer.Wrap(L, shared))
 	const want = "lua: cannot tell whether *lua_test.account is a Reader or a Writer; give each a Go type of its own"
-	assert.PanicsWithValue(t, want, func() { lua.Bind(func(*account) {}) })
-	assert.PanicsWithValue(t, want, func() { lua.Bind(func() []*account { return nil }) })
+	assert.PanicsWithError(t, want, func() { lua.Bind(func(*account) {}) })
+	assert.PanicsWithError(t, want, func() { lua.Bind(func() []*account { return nil }) })
 }
 
 func TestAWriteToANestedStructReachesTheWhole(t *testing.T) {

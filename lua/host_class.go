@@ -21,6 +21,8 @@ type Spec[T any] struct {
 	Methods []Method[T]
 	// Operators are metamethods that check their own arguments, as binary ones must.
 	Operators []Func
+	// Properties are read as obj.name and assigned as obj.name = value; see [FieldsOf] and [BindProperty].
+	Properties []Property[T]
 	// Fields documents what Index offers.
 	Fields []Param
 
@@ -115,6 +117,8 @@ type class struct {
 	epitaph string
 	// collected is the class of those that a finalizer destroyed.
 	collected *class
+	// converter gives the Go value that a userdata stands for.
+	converter *converter
 }
 
 var classCount atomic.Int32
@@ -165,11 +169,14 @@ func (c *Class[T]) defineIndexing(spec *Spec[T]) {
 	if index := spec.Index; index != nil {
 		c.index = func(L *State, args Args) Value { return index(L, c.Check(args, 1), args.Get(2)) }
 	}
-	if newIndex := spec.NewIndex; newIndex != nil {
+	if newIndex := spec.NewIndex; newIndex != nil && len(spec.Properties) == 0 {
 		c.Methods = append(c.Methods, Func{Name: "__newindex", Fn: func(L *State, args Args) Value {
 			newIndex(L, c.Check(args, 1), args.Get(2), args.Get(3))
 			return L.Return()
 		}})
+	}
+	if len(spec.Properties) > 0 {
+		c.defineProperties(spec)
 	}
 	c.getInt, c.setInt = eraseAccessors(spec.GetInt, spec.SetInt)
 	if view := spec.View; view != nil {

@@ -1,8 +1,10 @@
 package lua
 
 import (
+	"runtime"
 	"slices"
 	"sync/atomic"
+	"weak"
 )
 
 // Ref keeps a Lua value alive for Go.
@@ -12,6 +14,8 @@ import (
 type Ref struct {
 	value    Value
 	released atomic.Bool
+	// holder, if set, is all that can use the value, so its end releases the Ref.
+	holder weak.Pointer[callback]
 }
 
 // NewRef roots v until the Ref is released.
@@ -44,12 +48,24 @@ func (r *Ref) Release() { r.released.Store(true) }
 
 func (g *global) dropReleasedRefs() {
 	g.refs = slices.DeleteFunc(g.refs, func(r *Ref) bool {
-		released := r.released.Load()
+		released := r.released.Load() || r.holder != (weak.Pointer[callback]{}) && r.holder.Value() == nil
 		if released {
 			r.value = Nil
 		}
 		return released
 	})
+}
+
+// collectCallbacks has Go find the callbacks that the host has dropped, and reports whether there were any.
+func (g *global) collectCallbacks() bool {
+	if !g.newCallbacks {
+		return false
+	}
+	g.newCallbacks = false
+	runtime.GC()
+	before := len(g.refs)
+	g.dropReleasedRefs()
+	return len(g.refs) < before
 }
 
 // Key names Go data that a package keeps once in each state.

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -24,7 +25,8 @@ type structCopy[T any] struct {
 	data T
 	// kept has each field that holds references, as a Lua value, and each nested struct that
 	// has been read. That struct's userdata, and not data, has its current contents.
-	kept []Value
+	kept  []Value
+	state *State // set with kept
 }
 
 type structField struct {
@@ -35,27 +37,24 @@ type structField struct {
 }
 
 // NewStruct declares T, whose fields may be of the types that [Bind] converts,
-// except maps and slices, which a copy would share.
+// except maps, slices and interfaces, which a copy would share.
 func NewStruct[T any](name string) *Struct[T] {
 	s := &Struct[T]{class: NewClass[structCopy[T]](name)}
 	var docs []Param
 	for field := range reflect.TypeFor[T]().Fields() {
-		name, tagged := field.Tag.Lookup("lua")
-		if !tagged {
-			name = field.Name
-		}
-		if !field.IsExported() || name == "-" {
+		name, _, _ := fieldTag(field)
+		if name == "" {
 			if isReference(field.Type) {
-				s.fields = append(s.fields, structField{field.Name, field.Index[0], true, resultConverter(field.Type)})
+				s.fields = append(s.fields, structField{field.Name, field.Index[0], true, converterFor(field.Type).noteReturned()})
 			}
 			continue
 		}
-		if kind := field.Type.Kind(); kind == reflect.Map || kind == reflect.Slice {
+		if kind := field.Type.Kind(); kind == reflect.Map || kind == reflect.Slice || kind == reflect.Interface {
 			panic(fmt.Sprintf("lua: field %s is a %v, which copies of the struct would share", field.Name, kind))
 		}
-		conv := resultConverter(field.Type)
+		conv := converterFor(field.Type).noteReturned()
 		s.fields = append(s.fields, structField{name, field.Index[0], false, conv})
-		docs = append(docs, Param{Name: name, Type: conv.name})
+		docs = append(docs, Param{Name: name, Type: conv.annotation(true)})
 	}
 	var methods []Method[structCopy[T]]
 	if !slices.ContainsFunc(docs, func(field Param) bool { return field.Name == "clone" }) {
@@ -98,16 +97,18 @@ func (s *Struct[T]) Get(v Value) (data T, ok bool) {
 	if !ok || s.checkAlive(v) != nil {
 		return data, false
 	}
-	return s.current(self), true
+	data, err := s.current(self)
+	return data, err == nil
 }
 
 // Check returns a copy of what argument n holds.
 func (s *Struct[T]) Check(args Args, n int) T {
 	self := s.class.Check(args, n)
-	if err := s.checkAlive(args.Get(n)); err != nil {
+	data, err := s.current(self)
+	if err := cmp.Or(s.checkAlive(args.Get(n)), err); err != nil {
 		args.Errorf(n, "%w", err)
 	}
-	return s.current(self)
+	return data
 }
 
 // checkAlive reports the first destroyed object in v, if that is of this struct.
@@ -127,13 +128,15 @@ func (s *Struct[T]) checkAlive(v Value) error {
 }
 
 // current returns the data, with what scripts have written to its nested structs.
-func (s *Struct[T]) current(self *structCopy[T]) T {
+func (s *Struct[T]) current(self *structCopy[T]) (T, error) {
 	for i, kept := range self.kept {
-		if gather := s.fields[i].gather; gather != nil {
-			gather(kept, s.fieldOf(self, i))
+		if gather := s.fields[i].gather; gather != nil && !kept.IsNil() {
+			if err := gather(self.state, kept, s.fieldOf(self, i)); err != nil {
+				return self.data, inside(String(s.fields[i].name), err)
+			}
 		}
 	}
-	return self.data
+	return self.data, nil
 }
 
 // Docs returns the struct's documentation, for [Module.Classes].
@@ -149,8 +152,8 @@ func (s *Struct[T]) fieldOf(self *structCopy[T], i int) reflect.Value {
 
 func (s *Struct[T]) keepField(L *State, self *structCopy[T], i int) {
 	if s.fields[i].refers {
-		self.kept = extend(self.kept, len(s.fields))
-		self.kept[i] = s.fields[i].toLua(L, s.fieldOf(self, i))
+		self.kept, self.state = extend(self.kept, len(s.fields)), L.Main()
+		self.kept[i] = s.fields[i].toLua(L, s.fieldOf(self, i), 0)
 	} else if self.kept != nil {
 		self.kept[i] = Nil
 	}
@@ -176,10 +179,10 @@ func (s *Struct[T]) index(L *State, self *structCopy[T], key Value) Value {
 	switch field := s.fields[i]; {
 	case field.refers:
 	case field.gather == nil:
-		return field.toLua(L, s.fieldOf(self, i))
+		return field.toLua(L, s.fieldOf(self, i), 0)
 	case self.kept == nil || self.kept[i].IsNil():
-		self.kept = extend(self.kept, len(s.fields))
-		self.kept[i] = field.toLua(L, s.fieldOf(self, i))
+		self.kept, self.state = extend(self.kept, len(s.fields)), L.Main()
+		self.kept[i] = field.toLua(L, s.fieldOf(self, i), 0)
 	}
 	return self.kept[i]
 }
@@ -188,7 +191,7 @@ func (s *Struct[T]) newIndex(L *State, self *structCopy[T], key, value Value) {
 	i := s.find(L, key)
 	if field := s.fieldOf(self, i); value.IsNil() && field.Kind() == reflect.Pointer {
 		field.SetZero()
-	} else if err := s.fields[i].fromLua(L, value, field); err != nil {
+	} else if err := s.fields[i].fromLua(L, value, field, 0); err != nil {
 		L.Errorf("bad value for %s.%s (%w)", s.class.Name, key, err)
 	}
 	s.keepField(L, self, i)
@@ -196,26 +199,30 @@ func (s *Struct[T]) newIndex(L *State, self *structCopy[T], key, value Value) {
 
 func (s *Struct[T]) register() {
 	conv := &converter{goType: reflect.TypeFor[T](), name: s.class.Name, checkAlive: s.checkAlive}
-	conv.gather = func(v Value, to reflect.Value) {
+	conv.gather = func(_ *State, v Value, to reflect.Value) (err error) {
 		if self, ok := s.class.Get(v); ok {
-			to.Set(reflect.ValueOf(s.current(self)))
+			*addressOf[T](to), err = s.current(self)
 		}
+		return err
 	}
-	conv.toLua = func(L *State, from reflect.Value) Value {
+	conv.toLua = func(L *State, from reflect.Value, _ int) Value {
 		data, _ := reflect.TypeAssert[T](from)
 		return s.New(L, data)
 	}
-	conv.fromLua = func(_ *State, v Value, to reflect.Value) error {
-		self, ok := s.class.Get(v)
-		if !ok {
-			return conv.mismatch(v)
+	conv.fromLua = func(L *State, v Value, to reflect.Value, _ int) error {
+		if _, ok := s.class.Get(v); !ok {
+			return conv.fromPart(v, to)
 		}
 		if err := s.checkAlive(v); err != nil {
 			return err
 		}
-		to.Set(reflect.ValueOf(s.current(self)))
-		return nil
+		return conv.gather(L, v, to)
 	}
+	build(func(types *builder) { conv.members = recordMembers(types.record(conv.goType)) })
+	for _, field := range s.fields {
+		conv.parts = append(conv.parts, field.converter)
+	}
+	s.class.converter = conv
 	conv.refers = slices.ContainsFunc(s.fields, func(field structField) bool { return field.refers })
 	conv.declare()
 }

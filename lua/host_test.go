@@ -361,10 +361,10 @@ func TestBindConvertsAndChecks(t *testing.T) {
 		equal(rename(door(), ""), door())
 		fails("(Part expected, got table)", rename, {}, "")
 		equal(lengths { a = corners() }.a, 2)
-		fails("entry a: item 1: Vector expected, got number", lengths, { a = { 1 } })`)
+		fails("a[1]: Vector expected, got number", lengths, { a = { 1 } })`)
 	_, err := L.Run(`sum(1)`, "=test")
 	require.ErrorIs(t, err, errEmpty)
-	assert.PanicsWithValue(t, "lua: cannot convert chan int; declare it with NewClass or NewStruct first", func() { lua.Bind(func(chan int) {}) })
+	assert.PanicsWithError(t, "lua: cannot convert chan int; declare it with NewClass or NewStruct first", func() { lua.Bind(func(chan int) {}) })
 }
 
 func TestLightUserdataCarryAPointerAndAWord(t *testing.T) {

@@ -81,6 +81,11 @@ type global struct {
 	closed       bool
 	// hostOnly skips the finalizers of scripts, which have run out of time in closing.
 	hostOnly bool
+
+	timeLimit *timeLimit // nil if there is none
+	abortedAt string     // the traceback that goes with aborted
+	// newCallbacks says that Go has been given a Lua function since collectCallbacks last ran.
+	newCallbacks bool
 }
 
 // ErrClosed is the error of a call on a state that has been closed.
@@ -108,7 +113,7 @@ func New() *State {
 func (L *State) Close() {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	defer context.AfterFunc(L.g.context, func() { time.AfterFunc(CloseGrace, cancel) })()
+	defer context.AfterFunc(L.g.hostContext(), func() { time.AfterFunc(CloseGrace, cancel) })()
 	L.CloseContext(ctx)
 }
 

@@ -56,6 +56,7 @@ func init() {
 		Methods: []Method[View]{
 			{Name: "valid", Doc: "Tells whether the view can still be used.", Results: []Param{{Type: "boolean"}},
 				Fn: func(_ *State, v *View, _ Args) Value { return Bool(v.ready() == nil) }},
+			{Name: "__pairs", Fn: func(L *State, _ *View, args Args) Value { return L.Return(NextIndex, args[0], Int(0)) }},
 			{Name: "__len", Results: []Param{{Type: "integer"}}, Fn: func(L *State, v *View, _ Args) Value {
 				L.Check(v.ready())
 				return Int(int64(v.count))

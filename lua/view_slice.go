@@ -1,19 +1,36 @@
 package lua
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 )
 
 // ViewNumber is a type whose slices can be views.
 type ViewNumber interface {
-	~float32 | ~float64 | ~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64
+	~float32 | ~float64 | ~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~int
 }
 
 var kindElements = [...]Element{
 	reflect.Float32: Float32, reflect.Float64: Float64, reflect.Int8: Int8, reflect.Uint8: Uint8, reflect.Int16: Int16,
 	reflect.Uint16: Uint16, reflect.Int32: Int32, reflect.Uint32: Uint32, reflect.Int64: Int64,
+	reflect.Int: Int32 + (Int64-Int32)*(strconv.IntSize/64),
+}
+
+// elementOf returns how a view stores a plain Go number, if it can.
+func elementOf(c *converter) (Element, bool) {
+	kind := c.goType.Kind()
+	if c.scalar == notScalar || int(kind) >= len(kindElements) || kindElements[kind] == Float32 && kind != reflect.Float32 {
+		return Other, false
+	}
+	return kindElements[kind], true
+}
+
+func (e Element) sliceType() reflect.Type {
+	return reflect.TypeOf([...]any{
+		Float32: []float32{}, Float64: []float64{}, Int8: []int8{}, Uint8: []uint16{}, Int16: []int16{}, Uint16: []uint16{},
+		Int32: []int32{}, Uint32: []uint32{}, Int64: []int64{}, Other: []float64{},
+	}[e])
 }
 
 // ViewOf returns a view through which scripts read and write numbers, uncopied, until
@@ -24,8 +41,12 @@ func ViewOf[T ViewNumber](L *State, numbers []T) Value { return viewOf(L, number
 func ReadOnlyViewOf[T ViewNumber](L *State, numbers []T) Value { return viewOf(L, numbers, false) }
 
 func viewOf[T ViewNumber](L *State, numbers []T, writable bool) Value {
-	host := &sliceHost{numberBytes(numbers), kindElements[reflect.TypeFor[T]().Kind()], writable}
-	return L.NewView(host, ViewShape{Element: host.element, Count: len(numbers), Stride: sizeOf[T]()}, Nil)
+	return L.viewOfBytes(numberBytes(numbers), kindElements[reflect.TypeFor[T]().Kind()], writable)
+}
+
+func (L *State) viewOfBytes(bytes []byte, element Element, writable bool) Value {
+	shape := ViewShape{Element: element, Count: len(bytes) / element.size(), Stride: element.size()}
+	return L.NewView(&sliceHost{bytes, element, writable}, shape, Nil)
 }
 
 type sliceHost struct {
@@ -46,7 +67,7 @@ func (h *sliceHost) Load(int) Value { return Nil }
 func (h *sliceHost) Store(_ int, value Value) error {
 	switch {
 	case !h.writable:
-		return errors.New("it is read-only")
+		return errReadOnly
 	case !value.IsNumber():
 		return fmt.Errorf("number expected, got %s", value.TypeName())
 	}

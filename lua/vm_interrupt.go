@@ -2,6 +2,7 @@ package lua
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -11,7 +12,13 @@ import (
 // SetContext makes scripts stop once ctx is done. No pcall catches that: the
 // outermost call from Go returns an error that wraps the context's cause.
 func (L *State) SetContext(ctx context.Context) {
-	g := L.g
+	if limit := L.g.timeLimit; limit != nil {
+		ctx = limit.within(ctx, L.g.nesting > 0)
+	}
+	L.g.watchContext(ctx)
+}
+
+func (g *global) watchContext(ctx context.Context) {
 	if g.stopWatching != nil {
 		g.stopWatching()
 	}
@@ -49,9 +56,15 @@ func (g *global) interrupt() {
 // Abort stops the script at once. No pcall catches it and no variable is closed:
 // the outermost call from Go returns an error that wraps cause.
 func (L *State) Abort(cause error) Value {
-	L.g.aborted = cause
-	L.g.interrupted.Store(true)
-	panic(&raised{value: String(cause.Error()), cause: cause, abort: true})
+	g := L.g
+	if _, exits := errors.AsType[*ExitError](cause); exits {
+		g.abortedAt = ""
+	} else if g.aborted == nil { // or else this is the same abort, further out
+		g.abortedAt = g.current.tracebackWithResumers()
+	}
+	g.aborted = cause
+	g.interrupted.Store(true)
+	panic(&raised{value: String(cause.Error()), cause: cause, abort: true, traceback: g.abortedAt})
 }
 
 // ExitError is the cause with which os.exit aborts a script. Ending the process is
