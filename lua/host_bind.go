@@ -209,11 +209,11 @@ func (p *parameter) fill(L *State, args Args, self *byte, target reflect.Value) 
 	case fromArgument:
 		p.convertArgument(L, args, p.argument, target)
 	case fromRest:
-		count := len(args.From(p.argument))
-		target.Grow(count)
-		target.SetLen(count)
-		for i := range count {
-			p.convertArgument(L, args, p.argument+i, target.Index(i))
+		if rest := args.From(p.argument); len(rest) > 0 {
+			remake(target, len(rest))
+			if i, err := p.fillItems(L, target, func(i int64) Value { return rest[i-1] }, 0); err != nil {
+				args.Errorf(p.argument+i-1, "%w", err)
+			}
 		}
 	case fromSelf:
 		*addressOf[*byte](target) = self

@@ -3,6 +3,7 @@ package lua
 import (
 	"math"
 	"reflect"
+	"time"
 )
 
 // scalarCall is the short cut for a Go function of scalars: each argument goes from Lua's stack
@@ -15,6 +16,7 @@ type scalar struct {
 	register uint8
 	shift    uint8 // 64 less the bits of an integer
 	argument int
+	class    *class
 }
 
 type scalarForm uint8
@@ -25,8 +27,10 @@ const (
 	scalarFloat32
 	scalarInt
 	scalarUint
+	scalarDuration
 	scalarBool
 	scalarString
+	scalarObject // of a class
 	scalarSelf
 	scalarState
 	scalarContext
@@ -36,10 +40,11 @@ const (
 func scalarCallOf(b *binding) *scalarCall {
 	var call scalarCall
 	for i, p := range b.params {
-		s := scalar{register: b.layout.first[i], argument: p.argument - 1}
+		s := scalar{register: b.layout.first[i]}
 		switch p.source {
 		case fromArgument:
-			s.form, s.shift = p.scalar, uint8(64-8*p.goType.Size())
+			s = p.scalarAt(s.register)
+			s.argument = p.argument
 		case fromSelf:
 			s.form = scalarSelf
 		case fromState:
@@ -55,7 +60,7 @@ func scalarCallOf(b *binding) *scalarCall {
 		if result.scalar == notScalar {
 			return nil
 		}
-		call.results = append(call.results, scalar{result.scalar, b.layout.first[len(b.params)+i], uint8(64 - 8*result.goType.Size()), 0})
+		call.results = append(call.results, result.scalarAt(b.layout.first[len(b.params)+i]))
 	}
 	return &call
 }
@@ -67,30 +72,17 @@ func (b *binding) call(L *State, args Args, self, code *byte) Value {
 	}
 	// The pointers among these stay alive through the stack and the state.
 	var r registers
-	for _, p := range call.params {
-		v, fits := args.Get(p.argument+1), true
-		switch p.form {
-		case scalarFloat64:
-			r.float[p.register], fits = v.AsNumber()
-		case scalarInt:
-			r.word[p.register], fits = v.n, v.IsInt() && int64(v.n)<<(p.shift&63)>>(p.shift&63) == int64(v.n)
-		case scalarFloat32:
-			f, ok := v.AsNumber()
-			r.float[p.register], fits = inFloatRegister(float32(f)), ok && math.Abs(f) <= math.MaxFloat32
-		case scalarUint:
-			r.word[p.register], fits = v.n, v.IsInt() && int64(v.n) >= 0 && v.n<<(p.shift&63)>>(p.shift&63) == v.n
-		case scalarBool:
-			if v.Truthy() {
-				r.word[p.register] = 1
-			}
-		case scalarString:
-			r.word[p.register], r.word[p.register+1], fits = wordOf(v.p), uint64(v.length()), v.IsString()
-		case scalarSelf:
-			r.word[p.register] = wordOf(self)
-		case scalarState:
-			r.word[p.register] = wordOf(L)
-		case scalarContext:
-			r.setContext(p.register, &L.g.context)
+	for i := range call.params {
+		p, fits := &call.params[i], true
+		switch v := args.Get(p.argument); {
+		case p.form == scalarFloat64:
+			r.float[p.register%paramFloats], fits = v.AsNumber()
+		case p.form == scalarInt && p.shift == 0:
+			r.word[p.register%paramWords], fits = v.n, v.IsInt()
+		case p.form == scalarSelf:
+			r.word[0] = wordOf(self)
+		default:
+			fits = p.load(L, v, &r)
 		}
 		if !fits {
 			return b.callGeneral(L, args, self, code)
@@ -113,29 +105,105 @@ func (b *binding) call(L *State, args Args, self, code *byte) Value {
 		return L.Return(values[:len(results)]...)
 	case results[0].form == scalarFloat64:
 		return Float(r.float[0])
+	case results[0].form == scalarInt && results[0].shift == 0:
+		return Int(int64(r.word[0]))
 	default:
 		return results[0].result(L, &r)
 	}
 }
 
-// result ignores the bits of a register beyond its type's, which Go leaves undefined.
-func (s *scalar) result(L *State, r *registers) Value {
-	switch shift := s.shift & 63; s.form {
-	case scalarFloat64:
-		return Float(r.float[s.register])
+// load reports whether v went into its register as it is.
+func (s *scalar) load(L *State, v Value, r *registers) (fits bool) {
+	switch word := &r.word[s.register]; s.form {
+	case scalarString:
+		*word, r.word[s.register+1] = wordOf(v.p), uint64(v.length())
+		return v.IsString()
+	case scalarObject:
+		if !v.is(kindUserdata) || v.userdata().class != s.class {
+			return false
+		}
+		L.linkForReturn(v)
+		*word = wordOf(v.userdata().data)
+	case scalarState:
+		*word = wordOf(L)
+	case scalarContext:
+		r.setContext(s.register, &L.g.context)
 	case scalarFloat32:
-		return Float(float64(math.Float32frombits(uint32(math.Float64bits(r.float[s.register])))))
-	case scalarInt:
-		return Int(int64(r.word[s.register]) << shift >> shift)
-	case scalarUint:
-		return L.unsigned(r.word[s.register] << shift >> shift)
+		bits, ok := s.bits(v)
+		r.float[s.register] = math.Float64frombits(bits)
+		return ok
 	case scalarBool:
-		return Bool(uint8(r.word[s.register]) != 0)
+		*word, _ = s.bits(Bool(v.Truthy()))
+	default:
+		*word, fits = s.bits(v)
+		return fits
 	}
-	return L.NewString(r.stringAt(s.register))
+	return true
 }
 
-func inFloatRegister(f float32) float64 { return math.Float64frombits(uint64(math.Float32bits(f))) }
+func (s *scalar) result(L *State, r *registers) Value {
+	switch s.form {
+	case scalarString:
+		return L.NewString(r.stringAt(s.register))
+	case scalarObject:
+		if object := r.pointer[s.register]; object != nil {
+			return s.class.wrap(L, object)
+		}
+		return Nil
+	case scalarFloat32, scalarFloat64:
+		return s.value(L, math.Float64bits(r.float[s.register]))
+	}
+	return s.value(L, r.word[s.register])
+}
+
+func (s *scalar) size() uintptr { return uintptr(64-s.shift) / 8 }
+
+// isBits reports whether the scalar is a number or a boolean, which bits and value convert.
+func (s *scalar) isBits() bool { return s.form != notScalar && s.form <= scalarBool }
+
+// bits returns v as Go stores it, if that takes no coercion and loses nothing.
+func (s *scalar) bits(v Value) (_ uint64, fits bool) {
+	f, isNumber := v.AsNumber()
+	switch shift := s.shift & 63; s.form {
+	case scalarFloat64:
+		return math.Float64bits(f), isNumber
+	case scalarFloat32:
+		return uint64(math.Float32bits(float32(f))), isNumber && math.Abs(f) <= math.MaxFloat32
+	case scalarInt:
+		return v.n, v.IsInt() && int64(v.n)<<shift>>shift == int64(v.n)
+	case scalarUint:
+		return v.n, v.IsInt() && int64(v.n) >= 0 && v.n<<shift>>shift == v.n
+	case scalarDuration:
+		d, ok := secondsToDuration(f)
+		return uint64(d), ok && isNumber
+	}
+	if v.Truthy() {
+		return 1, v.is(kindBool)
+	}
+	return 0, v.is(kindBool)
+}
+
+// value ignores the bits beyond the type's, which Go leaves undefined in a register.
+func (s *scalar) value(L *State, bits uint64) Value {
+	switch shift := s.shift & 63; s.form {
+	case scalarFloat64:
+		return Float(math.Float64frombits(bits))
+	case scalarFloat32:
+		return Float(float64(math.Float32frombits(uint32(bits))))
+	case scalarInt:
+		return Int(int64(bits) << shift >> shift)
+	case scalarUint:
+		return L.unsigned(bits << shift >> shift)
+	case scalarDuration:
+		return durationValue(time.Duration(bits))
+	}
+	return Bool(uint8(bits) != 0)
+}
+
+// scalarAt describes a value of the converter's type.
+func (c *converter) scalarAt(register uint8) scalar {
+	return scalar{form: c.scalar, register: register, shift: uint8(64 - 8*c.goType.Size()), class: c.class}
+}
 
 // scalarFormOf is for a type that no declaration gives another meaning.
 func scalarFormOf(t reflect.Type) scalarForm {

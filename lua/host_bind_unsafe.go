@@ -154,8 +154,7 @@ func (l *registerLayout) call(code *byte, frame reflect.Value) {
 	var r registers
 	base := frame.Addr().UnsafePointer()
 	for _, p := range l.params {
-		var word uint64
-		copy((*[8]byte)(unsafe.Pointer(&word))[:], unsafe.Slice((*byte)(unsafe.Add(base, p.offset)), p.size))
+		word := loadWord(unsafe.Add(base, p.offset), p.size)
 		if p.float {
 			r.float[p.register] = math.Float64frombits(word)
 		} else {
@@ -171,16 +170,55 @@ func (l *registerLayout) call(code *byte, frame reflect.Value) {
 		} else if p.float {
 			word = math.Float64bits(r.float[p.register])
 		}
-		copy(unsafe.Slice((*byte)(unsafe.Add(base, p.offset)), p.size), (*[8]byte)(unsafe.Pointer(&word))[:])
+		storeWord(unsafe.Add(base, p.offset), p.size, word)
 	}
 	runtime.KeepAlive(base)
+}
+
+func loadWord(p unsafe.Pointer, size uintptr) uint64 {
+	switch size {
+	case 8:
+		return *(*uint64)(p)
+	case 4:
+		return uint64(*(*uint32)(p))
+	case 2:
+		return uint64(*(*uint16)(p))
+	}
+	return uint64(*(*uint8)(p))
+}
+
+func storeWord(p unsafe.Pointer, size uintptr, word uint64) {
+	switch size {
+	case 8:
+		*(*uint64)(p) = word
+	case 4:
+		*(*uint32)(p) = uint32(word)
+	case 2:
+		*(*uint16)(p) = uint16(word)
+	default:
+		*(*uint8)(p) = uint8(word)
+	}
+}
+
+// loadAt reads a number or a boolean of the scalar's type, which lies at an offset in an object.
+func (s *scalar) loadAt(L *State, object *byte, offset uintptr) Value {
+	return s.value(L, loadWord(unsafe.Add(unsafe.Pointer(object), offset), s.size()))
+}
+
+// storeAt reports whether v was stored as it is.
+func (s *scalar) storeAt(object *byte, offset uintptr, v Value) bool {
+	word, fits := s.bits(v)
+	if fits {
+		storeWord(unsafe.Add(unsafe.Pointer(object), offset), s.size(), word)
+	}
+	return fits
 }
 
 var registersWork = sync.OnceValue(func() bool {
 	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		return false
 	}
-	r := registers{word: [paramWords]uint64{2, 3}, float: [paramFloats]float64{inFloatRegister(5), 7}}
+	r := registers{word: [paramWords]uint64{2, 3}, float: [paramFloats]float64{math.Float64frombits(uint64(math.Float32bits(5))), 7}}
 	r.call(closureOf(reflect.ValueOf(func(a int8, x float32, b int, y float64) (float64, int) {
 		return float64(x) - y, b - int(a)
 	})), 0)

@@ -53,10 +53,27 @@ func (L *State) natural(v Value, depth int) (any, error) {
 	if t == nil {
 		return v, checkAlive(v)
 	}
+	if t == reflect.TypeFor[map[string]any]() && v.is(kindTable) && v.table().meta == nil && depth < maxDepth {
+		return L.naturalRecord(v.table(), depth+1)
+	}
 	L.reserveConverted(int(t.Size()) + userdataSize)
 	held := reflect.New(t).Elem()
 	err := converterFor(t).fromLua(L, v, held, depth)
 	return held.Interface(), err
+}
+
+// naturalRecord is a short cut for the commonest table.
+func (L *State) naturalRecord(t *Table, depth int) (_ any, err error) {
+	const mapSize, entrySize = 320, 64
+	L.reserveConverted(mapSize)
+	record := map[string]any{}
+	for key, value, next := t.entryAt(0); next != 0; key, value, next = t.entryAt(next) {
+		L.reserveConverted(entrySize)
+		if record[key.text()], err = L.natural(value, depth); err != nil {
+			return nil, inside(key, err)
+		}
+	}
+	return record, nil
 }
 
 // naturalType returns nil for a value that has no other form in Go.
@@ -94,7 +111,7 @@ func naturalType(v Value) reflect.Type {
 }
 
 func registerClass[T any](c *Class[T]) {
-	conv := &converter{goType: reflect.TypeFor[*T](), name: c.Name, refers: true, class: &c.class, checkAlive: checkAlive}
+	conv := &converter{goType: reflect.TypeFor[*T](), name: c.Name, scalar: scalarObject, refers: true, class: &c.class, checkAlive: checkAlive}
 	conv.toLua = func(L *State, from reflect.Value, _ int) Value { return c.Wrap(L, (*T)(from.UnsafePointer())) }
 	conv.fromLua = func(L *State, v Value, to reflect.Value, _ int) error {
 		object, ok := c.Get(v)

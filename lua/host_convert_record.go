@@ -22,6 +22,9 @@ type recordField struct {
 	index                         []int
 	required, omitEmpty, readOnly bool
 	*converter
+	// bits reaches a number or a boolean at its offset, sparing reflect.
+	bits   scalar
+	offset uintptr
 }
 
 // fieldTag returns the name that scripts know a field by, or "" if it is hidden.
@@ -69,10 +72,13 @@ func (types *builder) record(t reflect.Type) *record {
 				spellings = append(spellings, node{Intern(other), Int(int64(len(r.fields)))})
 			}
 		}
-		r.fields = append(r.fields, recordField{
-			Intern(name), field.Index, slices.Contains(options, "required"), slices.Contains(options, "omitempty"),
-			slices.Contains(options, "readonly"), types.converter(field.Type),
-		})
+		f := recordField{key: Intern(name), index: field.Index, converter: types.converter(field.Type)}
+		f.required, f.omitEmpty = slices.Contains(options, "required"), slices.Contains(options, "omitempty")
+		f.readOnly, f.bits = slices.Contains(options, "readonly"), f.scalarAt(0)
+		for depth := range field.Index {
+			f.offset += t.FieldByIndex(field.Index[:depth+1]).Offset
+		}
+		r.fields = append(r.fields, f)
 	}
 	r.byKey = fixedTable(slices.Concat(keys, spellings))
 	return r
@@ -111,6 +117,13 @@ func (f *recordField) of(whole reflect.Value) reflect.Value {
 		return whole.Field(f.index[0])
 	}
 	return whole.FieldByIndex(f.index)
+}
+
+func (f *recordField) store(L *State, v Value, whole reflect.Value, depth int) error {
+	if f.bits.isBits() && f.bits.storeAt(addressOf[byte](whole), f.offset, v) {
+		return nil
+	}
+	return f.asMember(L, v, f.of(whole), depth)
 }
 
 // asMember is fromLua for a field, where a string such as "no" must not pass for true.
@@ -168,7 +181,7 @@ func (r *record) decode(L *State, t *Table, to reflect.Value, depth int) error {
 				return inside(key, errors.New("it is also given in another spelling"))
 			case known && foundAt[i] == 0:
 				foundAt[i] = level
-				if err := r.fields[i].asMember(L, value, r.fields[i].of(to), depth); err != nil {
+				if err := r.fields[i].store(L, value, to, depth); err != nil {
 					return inside(key, err)
 				}
 			}

@@ -23,7 +23,8 @@ func (c *converter) asSpecial() bool {
 		})
 		c.refers = true
 	case reflect.TypeFor[time.Duration]():
-		simple(c, "number", func(d time.Duration) Value { return Float(d.Seconds()) }, durationOf)
+		simple(c, "number", durationValue, durationOf)
+		c.scalar = scalarDuration
 	case reflect.TypeFor[time.Time]():
 		simple(c, "number", timeValue, timeOf)
 	default:
@@ -47,16 +48,23 @@ func simple[T any](c *converter, name string, wrap func(T) Value, unwrap func(Va
 	}
 }
 
+func durationValue(d time.Duration) Value { return Float(float64(d) / 1e9) }
+
+func secondsToDuration(seconds float64) (_ time.Duration, inRange bool) {
+	nanoseconds := math.RoundToEven(seconds * 1e9)
+	return time.Duration(nanoseconds), math.Abs(nanoseconds) < math.MaxInt64
+}
+
 // durationOf takes seconds, or a string such as "1m30s".
 func durationOf(v Value) (time.Duration, error) {
 	seconds, ok := v.ToNumber()
-	switch nanoseconds := math.Round(seconds * 1e9); {
+	switch d, inRange := secondsToDuration(seconds); {
 	case !ok && v.IsString():
 		return time.ParseDuration(v.text())
 	case !ok:
 		return 0, Mismatch("number of seconds", v)
-	case math.Abs(nanoseconds) < math.MaxInt64:
-		return time.Duration(nanoseconds), nil
+	case inRange:
+		return d, nil
 	}
 	return 0, fmt.Errorf("%s seconds is out of range for a duration", v)
 }

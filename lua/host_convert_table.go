@@ -88,18 +88,39 @@ func (c *converter) fillList(L *State, to reflect.Value, length int, get func(in
 	item := c.parts[0]
 	if to.Kind() == reflect.Slice {
 		L.reserveConverted(length * int(item.goType.Size()))
-		to.SetZero() // so that whoever shares the old items keeps them
-		to.Grow(max(length, 1))
-		to.SetLen(length)
+		remake(to, length)
 	} else if length != to.Len() {
 		return fmt.Errorf("list of %d items expected, got %d", to.Len(), length)
 	}
-	for i := range length {
-		if err := item.fromLua(L, get(int64(i+1)), to.Index(i), depth+1); err != nil {
-			return inside(Int(int64(i+1)), err)
-		}
+	if i, err := item.fillItems(L, to, get, depth+1); err != nil {
+		return inside(Int(int64(i)), err)
 	}
 	return nil
+}
+
+// remake gives a slice new items, so that whoever shares the old ones keeps them.
+func remake(slice reflect.Value, length int) {
+	slice.SetZero()
+	slice.Grow(max(length, 1))
+	slice.SetLen(length)
+}
+
+// fillItems fills a list, or returns the place of the item that it refuses, from 1.
+func (c *converter) fillItems(L *State, list reflect.Value, get func(int64) Value, depth int) (int, error) {
+	if list.Len() == 0 {
+		return 0, nil
+	}
+	bits, first := c.scalarAt(0), addressOf[byte](list.Index(0))
+	for i := range list.Len() {
+		v := get(int64(i + 1))
+		if bits.isBits() && bits.storeAt(first, uintptr(i)*bits.size(), v) {
+			continue
+		}
+		if err := c.fromLua(L, v, list.Index(i), depth); err != nil {
+			return i + 1, err
+		}
+	}
+	return 0, nil
 }
 
 // fromView gives Go its own slice back. Other views are copied, since their bytes may move.

@@ -145,6 +145,9 @@ func recordMembers(r *record) *members {
 			case r.fields[i].readOnly:
 				return errReadOnly
 			}
+			if r.fields[i].bits.isBits() {
+				return r.fields[i].store(L, value, whole, 0)
+			}
 			return r.fields[i].assign(L, value, r.fields[i].of(whole))
 		},
 		keys: func(*State, reflect.Value) (keys []Value) {

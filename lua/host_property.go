@@ -24,14 +24,21 @@ type Property[T any] struct {
 func FieldsOf[T any]() (properties []Property[T]) {
 	var r *record
 	build(func(types *builder) { r = types.record(reflect.TypeFor[T]()) })
-	for _, field := range r.fields {
+	for i := range r.fields {
+		field := &r.fields[i]
 		field.noteReturned()
 		p := Property[T]{Name: field.key.text(), Type: field.annotation(true)}
 		p.Get = func(L *State, self *T, obj Value) Value {
+			if field.bits.isBits() {
+				return field.bits.loadAt(L, erase(self), field.offset)
+			}
 			return field.inPlace(L, field.of(reflect.ValueOf(self).Elem()), obj, field.readOnly)
 		}
 		if !field.readOnly {
 			p.Set = func(L *State, self *T, value Value) error {
+				if field.bits.isBits() && field.bits.storeAt(erase(self), field.offset, value) {
+					return nil
+				}
 				return field.assign(L, value, field.of(reflect.ValueOf(self).Elem()))
 			}
 		}

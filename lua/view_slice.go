@@ -20,7 +20,7 @@ var kindElements = [...]Element{
 // elementOf returns how a view stores a plain Go number, if it can.
 func elementOf(c *converter) (Element, bool) {
 	kind := c.goType.Kind()
-	if c.scalar == notScalar || int(kind) >= len(kindElements) || kindElements[kind] == Float32 && kind != reflect.Float32 {
+	if c.scalar == notScalar || c.scalar == scalarDuration || int(kind) >= len(kindElements) || kindElements[kind] == Float32 && kind != reflect.Float32 {
 		return Other, false
 	}
 	return kindElements[kind], true
