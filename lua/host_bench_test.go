@@ -51,8 +51,15 @@ func BenchmarkBridge(b *testing.B) {
 				for i = 1, `+strconv.Itoa(b.N)+` do `+form[1]+` end`)
 		})
 	}
+	multiply := run(b, L, `return function(x, n) return x * n end`).Get(1)
+	b.Run("Call", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			_, _ = L.Call(multiply, lua.Float(0.5), lua.Int(3))
+		}
+	})
 	var update func(float64, int) (float64, error)
-	require.NoError(b, L.Decode(run(b, L, `return function(x, n) return x * n end`).Get(1), &update))
+	require.NoError(b, L.Decode(multiply, &update))
 	b.Run("callback", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {

@@ -41,11 +41,12 @@ func BindMethod[T any](name string, fn any) Method[T] {
 		panic(fmt.Sprintf("lua: method %s must take a %v first", name, reflect.TypeFor[*T]()))
 	}
 	// The class checks the object, whichever of those over T it is.
-	b, code := bindingOf(callee.Type(), true), closureOf(callee)
+	b := bindingOf(callee.Type(), true)
+	call := b.function(callee)
 	params, results := b.docs(nil)
-	return Method[T]{Name: name, Params: params, Results: results, Fn: func(L *State, self *T, args Args) Value {
-		L.linkForReturn(args.Get(1))
-		return b.call(L, args, erase(self), code)
+	return Method[T]{Name: name, Params: params, Results: results, Fn: func(L *State, _ *T, args Args) Value {
+		L.linkForReturn(args[0])
+		return call(L, args)
 	}}
 }
 
@@ -166,15 +167,22 @@ func (b *binding) prepare() {
 
 func (b *binding) function(callee reflect.Value) Function {
 	code := closureOf(callee)
-	return func(L *State, args Args) Value { return b.call(L, args, nil, code) }
+	general := func(L *State, args Args) Value { return b.call(L, args, code) }
+	switch {
+	case b.scalars == nil:
+		return general
+	case b.scalars.isPlain():
+		return b.scalars.plainFunction(code, general)
+	}
+	return b.scalarFunction(code, general)
 }
 
-// callGeneral serves every call, and words every error; [binding.call] tries a short cut first.
-func (b *binding) callGeneral(L *State, args Args, self, code *byte) Value {
+// call serves every call, and words every error.
+func (b *binding) call(L *State, args Args, code *byte) Value {
 	L.g.converted = 0
 	f := b.frames.Get().(*bindFrame) // an error leaves it to Go's collector
 	for i := range b.params {
-		b.params[i].fill(L, args, self, f.in[i])
+		b.params[i].fill(L, args, f.in[i])
 	}
 	if b.layout != nil {
 		b.layout.call(code, f.whole)
@@ -204,7 +212,7 @@ func (b *binding) callGeneral(L *State, args Args, self, code *byte) Value {
 	return L.Return(results...)
 }
 
-func (p *parameter) fill(L *State, args Args, self *byte, target reflect.Value) {
+func (p *parameter) fill(L *State, args Args, target reflect.Value) {
 	switch p.source {
 	case fromArgument:
 		p.convertArgument(L, args, p.argument, target)
@@ -216,7 +224,7 @@ func (p *parameter) fill(L *State, args Args, self *byte, target reflect.Value) 
 			}
 		}
 	case fromSelf:
-		*addressOf[*byte](target) = self
+		*addressOf[*byte](target) = args[0].userdata().data
 	case fromState:
 		*addressOf[*State](target) = L
 	case fromContext:

@@ -3,12 +3,16 @@ package lua
 import (
 	"math"
 	"reflect"
+	"slices"
 	"time"
 )
 
 // scalarCall is the short cut for a Go function of scalars: each argument goes from Lua's stack
 // straight to its register. Whatever needs a conversion or a message takes the general way.
-type scalarCall struct{ params, results []scalar }
+type scalarCall struct {
+	params, results []scalar
+	fails           bool
+}
 
 // scalar is a parameter or a result, and the first register that holds it.
 type scalar struct {
@@ -38,7 +42,7 @@ const (
 
 // scalarCallOf returns nil unless the function has only scalars, and perhaps an error.
 func scalarCallOf(b *binding) *scalarCall {
-	var call scalarCall
+	call := scalarCall{fails: b.fails}
 	for i, p := range b.params {
 		s := scalar{register: b.layout.first[i]}
 		switch p.source {
@@ -46,7 +50,7 @@ func scalarCallOf(b *binding) *scalarCall {
 			s = p.scalarAt(s.register)
 			s.argument = p.argument
 		case fromSelf:
-			s.form = scalarSelf
+			s.form, s.argument = scalarSelf, 1
 		case fromState:
 			s.form = scalarState
 		case fromContext:
@@ -65,64 +69,97 @@ func scalarCallOf(b *binding) *scalarCall {
 	return &call
 }
 
-func (b *binding) call(L *State, args Args, self, code *byte) Value {
-	call := b.scalars
-	if call == nil {
-		return b.callGeneral(L, args, self, code)
-	}
-	// The pointers among these stay alive through the stack and the state.
-	var r registers
-	for i := range call.params {
-		p, fits := &call.params[i], true
-		switch v := args.Get(p.argument); {
-		case p.form == scalarFloat64:
-			r.float[p.register%paramFloats], fits = v.AsNumber()
-		case p.form == scalarInt && p.shift == 0:
-			r.word[p.register%paramWords], fits = v.n, v.IsInt()
-		case p.form == scalarSelf:
-			r.word[0] = wordOf(self)
-		default:
-			fits = p.load(L, v, &r)
+func (b *binding) scalarFunction(code *byte, general Function) Function {
+	params, results := b.scalars.params, b.scalars.results
+	errorRegister := b.layout.first[len(params)+len(results):]
+	return func(L *State, args Args) Value {
+		var r registers // the pointers among these stay alive through the stack and the state
+		for i := range params {
+			p := &params[i]
+			if v := args.Get(p.argument); p.form == scalarString && v.IsString() {
+				r.word[p.register], r.word[p.register+1] = wordOf(v.p), uint64(v.length())
+			} else if p.form == scalarString || !p.load(L, v, &r) {
+				return general(L, args)
+			}
 		}
-		if !fits {
-			return b.callGeneral(L, args, self, code)
+		r.call(code, b.layout.pointerResults)
+		if b.fails && r.word[errorRegister[0]] != 0 {
+			L.Raise(r.errorAt(errorRegister[0]))
 		}
-	}
-	r.call(code, b.layout.pointerResults)
-	if b.fails {
-		if register := b.layout.first[len(b.layout.first)-1]; r.word[register] != 0 {
-			L.Raise(r.errorAt(register))
+		if len(results) == 1 && results[0].form == scalarInt && results[0].shift == 0 {
+			return Int(int64(r.word[0]))
+		} else if len(results) == 1 {
+			return results[0].result(L, &r)
 		}
-	}
-	switch results := call.results; {
-	case len(results) == 0:
-		return L.Return()
-	case len(results) > 1:
 		var values [resultWords + resultFloats]Value
 		for i := range results {
 			values[i] = results[i].result(L, &r)
 		}
 		return L.Return(values[:len(results)]...)
-	case results[0].form == scalarFloat64:
-		return Float(r.float[0])
-	case results[0].form == scalarInt && results[0].shift == 0:
-		return Int(int64(r.word[0]))
-	default:
-		return results[0].result(L, &r)
 	}
 }
 
-// load reports whether v went into its register as it is.
+// isPlain reports whether the call fits a [plainFunc].
+func (c *scalarCall) isPlain() bool {
+	return !c.fails && len(c.results) <= 1 && !slices.ContainsFunc(c.results, func(s scalar) bool { return !s.isBits() }) &&
+		!slices.ContainsFunc(c.params, func(s scalar) bool { return !s.isBits() && s.form != scalarSelf || s.register >= plainRegisters })
+}
+
+// plainFunction is scalarFunction for the commonest functions, with so little to set up that
+// they cost little more than one written by hand.
+func (c *scalarCall) plainFunction(code *byte, general Function) Function {
+	params, fn, result := c.params, asPlainFunc(code), scalar{}
+	if len(c.results) > 0 {
+		result = c.results[0]
+	}
+	return func(L *State, args Args) Value {
+		if len(args) < len(params) {
+			return general(L, args)
+		}
+		var w [plainRegisters]uint64
+		var f [plainRegisters]float64
+		for i := range params {
+			p, v, fits := &params[i], args[i], true
+			switch register := p.register % plainRegisters; {
+			case p.form == scalarFloat64:
+				f[register], fits = v.AsNumber()
+			case p.form == scalarInt && p.shift == 0:
+				w[register], fits = v.n, v.IsInt()
+			case p.form == scalarSelf:
+				w[register] = wordOf(v.userdata().data)
+			case p.form == scalarFloat32:
+				bits, ok := p.bits(v)
+				f[register], fits = math.Float64frombits(bits), ok
+			default:
+				w[register], fits = p.bits(v)
+			}
+			if !fits {
+				return general(L, args)
+			}
+		}
+		word, float := fn(w[0], w[1], w[2], w[3], f[0], f[1], f[2], f[3])
+		switch result.form {
+		case scalarFloat64:
+			return Float(float)
+		case notScalar:
+			return L.Return()
+		case scalarFloat32:
+			word = math.Float64bits(float)
+		}
+		return result.value(L, word)
+	}
+}
+
+// load reports whether v went into its register as it is. Its caller sees to strings.
 func (s *scalar) load(L *State, v Value, r *registers) (fits bool) {
 	switch word := &r.word[s.register]; s.form {
-	case scalarString:
-		*word, r.word[s.register+1] = wordOf(v.p), uint64(v.length())
-		return v.IsString()
 	case scalarObject:
 		if !v.is(kindUserdata) || v.userdata().class != s.class {
 			return false
 		}
 		L.linkForReturn(v)
+		*word = wordOf(v.userdata().data)
+	case scalarSelf:
 		*word = wordOf(v.userdata().data)
 	case scalarState:
 		*word = wordOf(L)

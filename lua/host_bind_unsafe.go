@@ -39,6 +39,13 @@ type registers struct {
 type registerFunc func(w0, w1, w2, w3, w4, w5, w6, w7 uint64, f0, f1, f2, f3, f4, f5, f6, f7 float64) (
 	r0, r1, r2, r3, r4, r5 uint64, g0, g1, g2, g3 float64)
 
+// plainFunc is registerFunc for a few parameters and a result that is no pointer.
+type plainFunc func(w0, w1, w2, w3 uint64, f0, f1, f2, f3 float64) (uint64, float64)
+
+const plainRegisters = 4
+
+func asPlainFunc(code *byte) plainFunc { return *(*plainFunc)(unsafe.Pointer(&code)) }
+
 // call replaces the parameters with the results. pointers has a bit for each word that is one.
 //
 //go:norace

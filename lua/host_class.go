@@ -119,6 +119,8 @@ type class struct {
 	collected *class
 	// converter gives the Go value that a userdata stands for.
 	converter *converter
+	// locate, if set, finds a field that is a number or a boolean, and the struct that has it.
+	locate func(data *byte, key Value) (_ *recordField, whole *byte)
 }
 
 var classCount atomic.Int32

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // converter carries values of one Go type to Lua and back. depth counts the tables around a value.
@@ -27,7 +28,8 @@ type converter struct {
 	// struct must show to the tracer.
 	refers bool
 	// class is set if toLua hands Lua a pointer of that class.
-	class *class
+	class    *class
+	returned atomic.Bool
 	// checkAlive, if set, reports a destroyed object in a value from toLua.
 	checkAlive func(v Value) error
 	// gather is set for what a script can change, and stores what a value from toLua now holds.
@@ -294,10 +296,7 @@ func (types *builder) converter(t reflect.Type) *converter {
 
 // noteReturned tells the classes in a type that their pointers will go from Go to Lua.
 func (c *converter) noteReturned() *converter {
-	if c.class == nil && len(c.parts) == 0 || c.class != nil && c.class.returned.Load() {
-		return c
-	}
-	if _, done := returnedTypes.LoadOrStore(c, true); !done {
+	if !c.returned.Load() && !c.returned.Swap(true) {
 		if c.class != nil {
 			c.class.returned.Store(true)
 		}
@@ -307,8 +306,6 @@ func (c *converter) noteReturned() *converter {
 	}
 	return c
 }
-
-var returnedTypes sync.Map // of *converter
 
 // annotation returns the type for the Lua language server, of an argument or of a result.
 func (c *converter) annotation(result bool) string {

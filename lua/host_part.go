@@ -18,9 +18,10 @@ type part struct {
 // members reaches into the values of one type.
 type members struct {
 	// get returns no converter for a member that is absent.
-	get  func(L *State, whole reflect.Value, key Value) (_ reflect.Value, _ *converter, readOnly bool)
-	set  func(L *State, whole reflect.Value, key, value Value) error
-	keys func(L *State, whole reflect.Value) []Value
+	get    func(L *State, whole reflect.Value, key Value) (_ reflect.Value, _ *converter, readOnly bool)
+	set    func(L *State, whole reflect.Value, key, value Value) error
+	keys   func(L *State, whole reflect.Value) []Value
+	record *record // of a struct
 }
 
 var partClass *Class[part]
@@ -41,6 +42,15 @@ func init() {
 		Methods: []Method[part]{{Name: "__len", Fn: partLength}, {Name: "__pairs", Fn: partPairs}},
 	})
 	partClass.methods = fixedTable(nil) // "valid" may be a key
+	partClass.locate = func(data *byte, key Value) (*recordField, *byte) {
+		p := restore[part](data)
+		if _, destroyed := p.owner.Destroyed(); !destroyed && !p.readOnly && p.members.record != nil {
+			if n := p.members.record.byKey.findField(key); n != nil {
+				return &p.members.record.fields[n.value.n], addressOf[byte](p.value)
+			}
+		}
+		return nil, nil
+	}
 }
 
 // inPlace is toLua for a value that lies in an object.
@@ -132,6 +142,7 @@ var errReadOnly = errors.New("it is read-only")
 
 func recordMembers(r *record) *members {
 	return &members{
+		record: r,
 		get: func(L *State, whole reflect.Value, key Value) (reflect.Value, *converter, bool) {
 			i, err := r.find(key)
 			L.Check(err)
@@ -144,9 +155,6 @@ func recordMembers(r *record) *members {
 				return err
 			case r.fields[i].readOnly:
 				return errReadOnly
-			}
-			if r.fields[i].bits.isBits() {
-				return r.fields[i].store(L, value, whole, 0)
 			}
 			return r.fields[i].assign(L, value, r.fields[i].of(whole))
 		},

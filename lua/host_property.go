@@ -15,10 +15,14 @@ type Property[T any] struct {
 	Get func(L *State, self *T, obj Value) Value
 	// Set is nil if the property is read-only.
 	Set func(L *State, self *T, value Value) error
+
+	field *recordField // if it is from FieldsOf
 }
 
 // FieldsOf returns the exported fields of the struct T as properties, named as by [State.Decode].
 // A tag that says ",readonly" keeps scripts from assigning the field or anything in it.
+//
+// The properties may be renamed or left out, but their Get and Set must stay.
 //
 // Scripts work on the object itself, at any depth: enemy.Pos.X = 5 and enemy.Items[2] = "key" change it.
 func FieldsOf[T any]() (properties []Property[T]) {
@@ -27,18 +31,12 @@ func FieldsOf[T any]() (properties []Property[T]) {
 	for i := range r.fields {
 		field := &r.fields[i]
 		field.noteReturned()
-		p := Property[T]{Name: field.key.text(), Type: field.annotation(true)}
+		p := Property[T]{Name: field.key.text(), Type: field.annotation(true), field: field}
 		p.Get = func(L *State, self *T, obj Value) Value {
-			if field.bits.isBits() {
-				return field.bits.loadAt(L, erase(self), field.offset)
-			}
 			return field.inPlace(L, field.of(reflect.ValueOf(self).Elem()), obj, field.readOnly)
 		}
 		if !field.readOnly {
 			p.Set = func(L *State, self *T, value Value) error {
-				if field.bits.isBits() && field.bits.storeAt(erase(self), field.offset, value) {
-					return nil
-				}
 				return field.assign(L, value, field.of(reflect.ValueOf(self).Elem()))
 			}
 		}
@@ -79,6 +77,12 @@ func (c *Class[T]) defineProperties(spec *Spec[T]) {
 	}
 	c.Fields = append(docs, c.Fields...)
 	byName := fixedTable(places)
+	c.locate = func(data *byte, key Value) (*recordField, *byte) {
+		if n := byName.findField(key); n != nil && c.methods.findField(key) == nil {
+			return properties[n.value.n].field, data
+		}
+		return nil, nil
+	}
 	unknown := func(key Value) error {
 		return fmt.Errorf("%s has no field '%.40s'; it has %s", c.Name, key, strings.Join(names, ", "))
 	}
@@ -108,4 +112,26 @@ func (c *Class[T]) defineProperties(spec *Spec[T]) {
 		}
 		return L.Return()
 	}})
+}
+
+// loadField and storeField spare a number or a boolean in a Go struct the call of the class's
+// metamethod. key is a short string.
+func (u *userdata) loadField(L *State, key Value) (Value, bool) {
+	if u.class.locate != nil {
+		if f, whole := u.class.locate(u.data, key); f != nil && f.bits.isBits() && (f.bits.form != scalarUint || f.bits.shift > 0) {
+			return f.bits.loadAt(L, whole, f.offset), true
+		}
+	}
+	return Nil, false
+}
+
+func (u *userdata) storeField(key, value Value) bool {
+	if u.class.locate == nil {
+		return false
+	}
+	if handler := u.meta.field(eventNewIndex); !handler.is(kindHost) || handler.host().class != u.class {
+		return false
+	}
+	f, whole := u.class.locate(u.data, key)
+	return f != nil && !f.readOnly && f.bits.isBits() && f.bits.storeAt(whole, f.offset, value)
 }

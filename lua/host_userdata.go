@@ -91,11 +91,12 @@ func (L *State) Destroy(obj Value) {
 		return
 	}
 	u := obj.userdata()
-	if u.linked && !u.finalized {
+	switch {
+	case u.linked && !u.finalized:
 		L.destroyObject(u.class, u.data)
-	} else if L.g.finalizing {
+	case L.g.finalizing:
 		u.bury(u.class.collected)
-	} else {
+	default:
 		u.bury(L.tombstoneFor(u.class, u.data))
 	}
 }

@@ -129,6 +129,10 @@ func (L *State) getField(operand *Value, key Value) step {
 	if t == nil {
 		handler := L.metamethod(*operand, eventIndex)
 		if t, _ = handler.AsTable(); operand.is(kindUserdata) && handler.p == operand.userdata().class.indexer {
+			if value, ok := operand.userdata().loadField(L, key); ok {
+				*L.frame.base.at(L.frame.pc.A) = value
+				return step{}
+			}
 			t = operand.userdata().methodTable()
 		}
 	}
@@ -162,6 +166,8 @@ func (L *State) setField(operand *Value, key, value Value) step {
 		if handler := t.meta.field(eventNewIndex); handler.is(kindClosure) {
 			return L.callMetamethod(0, handler, *operand, key, value)
 		}
+	} else if operand.is(kindUserdata) && operand.userdata().storeField(key, value) {
+		return step{}
 	}
 	return L.setIndex(operand, key, value)
 }
