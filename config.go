@@ -12,6 +12,8 @@ import (
 // DefaultMemoryLimit is the MemoryLimit of a Config that gives none.
 const DefaultMemoryLimit = 4 << 30
 
+const maxCores = 1024
+
 // Renderer chooses the driver that bgfx.init starts.
 type Renderer uint8
 
@@ -48,6 +50,9 @@ type Config struct {
 	Debug bool
 	// MemoryLimit bounds the bytes that Lua may use and, separately, those of the renderer.
 	MemoryLimit int64
+	// Cores is how many cores the module jobs uses. 0 follows GOMAXPROCS. A job calls Stdlib's
+	// writers and OnFile on another goroutine, but never at the same time as the script does.
+	Cores int
 	// Window, if set, lends scripts their first window, which then outlasts the engine.
 	Window *window.Keeper
 	// Swaps, if set, puts edited shaders and textures into the running scene. Stdlib.OnFile must tell it of each read.
@@ -72,6 +77,8 @@ func (c *Config) validate() error {
 		return fmt.Errorf("luagfx: size %dx%d is out of range (each must be 1 to %d)", c.Width, c.Height, window.MaxSize)
 	case c.Frames < 0:
 		return fmt.Errorf("luagfx: cannot run for %d frames", c.Frames)
+	case c.Cores < 0 || c.Cores > maxCores:
+		return fmt.Errorf("luagfx: cannot use %d cores", c.Cores)
 	case c.MemoryLimit < 0:
 		return fmt.Errorf("luagfx: the memory limit cannot be %d", c.MemoryLimit)
 	}

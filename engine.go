@@ -42,13 +42,10 @@ func New(config Config) (*Engine, error) {
 	}
 	config.Headless = config.Headless || config.Renderer == Noop
 	config.MemoryLimit = cmp.Or(config.MemoryLimit, DefaultMemoryLimit)
+	config.Stdlib = takingTurns(config.Stdlib)
 	L := lua.New()
 	e := &Engine{config: config, state: L}
-	e.folder.reading = e.reading
-
-	libraries := config.Stdlib
-	libraries.Modules = append([]fs.FS{&e.folder}, libraries.Modules...)
-	stdlib.Open(L, libraries)
+	e.openLibraries()
 
 	windows := window.Config{Headless: config.Headless, Width: config.Width, Height: config.Height, Done: e.done, Keeper: config.Window}
 	if config.Headless {
@@ -57,25 +54,34 @@ func New(config Config) (*Engine, error) {
 	e.windows = window.Install(L, windows)
 	e.bgfx = bgfx.Install(L, bgfx.Config{
 		NewDriver: e.newDriver, Width: config.Width, Height: config.Height, MemoryLimit: config.MemoryLimit,
-		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown, Stderr: libraries.Stderr,
+		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown, Stderr: config.Stdlib.Stderr,
 		ReadFile: e.readAsset, Swaps: config.Swaps,
-	})
-	math3d.Install(L)
-	math3d.WarnTo(L, libraries.Stderr)
-	mesh.Install(L, mesh.Config{
-		ScriptFolder: func() (fs.FS, string) { return e.folder.files, e.folder.path },
-		Stderr:       libraries.Stderr, Reading: e.reading, NoFiles: !config.allowsFiles(),
 	})
 	camera.Install(L)
 	app.Install(L, e.readAsset)
 	if config.Transparent {
 		app.ClearToNothing(L)
 	}
-	files.Install(L, scriptFiles{e})
-	image.Install(L, scriptFiles{e})
+	e.installJobs()
 
 	L.SetMemoryLimit(int(min(config.MemoryLimit, math.MaxInt)))
 	return e, nil
+}
+
+// openLibraries installs what needs neither a renderer nor a window. The workers of jobs have it too.
+func (e *Engine) openLibraries() {
+	L, libraries := e.state, e.config.Stdlib
+	e.folder.reading = e.reading
+	libraries.Modules = append([]fs.FS{&e.folder}, libraries.Modules...)
+	stdlib.Open(L, libraries)
+	math3d.Install(L)
+	math3d.WarnTo(L, libraries.Stderr)
+	mesh.Install(L, mesh.Config{
+		ScriptFolder: func() (fs.FS, string) { return e.folder.files, e.folder.path },
+		Stderr:       libraries.Stderr, Reading: e.reading, NoFiles: !e.config.allowsFiles(),
+	})
+	files.Install(L, scriptFiles{e})
+	image.Install(L, scriptFiles{e})
 }
 
 func (e *Engine) newDriver(renderer string, target driver.Window) (driver.Driver, error) {

@@ -39,7 +39,7 @@ func (L *State) Traceback(level int) string {
 			text.WriteString("\n\t(...tail calls...)")
 		}
 	}
-	return text.String()
+	return text.String() + L.g.remoteTraceback
 }
 
 // tracebackWithResumers goes on into the threads that are waiting for this one.

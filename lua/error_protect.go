@@ -275,6 +275,9 @@ func (L *State) handle(failure *raised) {
 	if failure.cause == nil {
 		failure.cause = causes.behind(failure.value)
 	}
+	if failure.cause != nil {
+		defer L.g.showRemote(failure.cause)()
+	}
 	L.completeMessage(failure)
 	failure.value, failure.handled = causes.remember(failure.value, failure.cause), true
 	f := L.frame

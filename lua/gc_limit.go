@@ -34,6 +34,20 @@ func (g *global) starve() {
 }
 
 func (g *global) admits(bytes int) bool {
+	if g.shared == nil {
+		return g.hasRoom(bytes)
+	}
+	// Looking again once the bytes are declared keeps two states from taking the same room.
+	if g.declare(g.reserved()); g.hasRoom(bytes) {
+		if g.declare(max(g.reserved(), g.inUse()+bytes)); g.hasRoom(bytes) {
+			return true
+		}
+	}
+	g.declare(g.reserved())
+	return false
+}
+
+func (g *global) hasRoom(bytes int) bool {
 	switch {
 	case bytes > g.limit || bytes > maxAllocation:
 		return false
@@ -148,6 +162,9 @@ func (L *State) MemoryInUse() int { return L.g.inUse() }
 func (L *State) SetMemoryLimit(bytes int) {
 	if L.g.limit = bytes; bytes <= 0 {
 		L.g.limit = math.MaxInt
+	}
+	if L.g.shared != nil {
+		L.g.shared.total.Store(int64(L.g.limit))
 	}
 	L.g.bonus = 0
 	L.g.grant(-L.g.debt)

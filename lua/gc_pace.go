@@ -27,6 +27,8 @@ type pacer struct {
 	mode            CollectorMode
 	cycles          int
 	spent           time.Duration
+
+	sharing
 }
 
 // CollectorMode holds the settings of Lua's collectgarbage.
@@ -64,12 +66,17 @@ func (p *pacer) inUse() int { return p.baseline + p.debt }
 // grant allows so many bytes before the next step, but never the whole way to the
 // limit, so that passing the limit always shows as debt first.
 func (p *pacer) grant(bytes int) {
-	used := p.inUse()
-	p.debt = -max(0, min(bytes, (p.limit-used)/2))
+	used, parts := p.inUse(), 2
+	if p.shared != nil {
+		p.declare(used)
+		parts = 8 // what is granted here is lost to the others
+	}
+	p.debt = -max(0, min(bytes, (p.limit-used)/parts))
 	if p.stress {
 		p.debt = 1
 	}
 	p.baseline = used - p.debt
+	p.declare(p.reserved())
 }
 
 // press brings the next step nearer without counting memory.

@@ -107,6 +107,7 @@ type class struct {
 	trace      func(data *byte, keep func(Value))
 	holds      func(data *byte) int
 	describe   func(data *byte) string
+	depart     func(trip *Trip, u *userdata) (Arrive, error)
 	// returned is set once a converter may hand a bare pointer to Lua. From then on the
 	// userdata from New go into the object cache, which other classes need not pay for.
 	returned atomic.Bool

@@ -18,8 +18,9 @@ const (
 )
 
 type lightInfo struct {
-	name string
-	size int
+	name    string
+	size    int
+	travels bool
 }
 
 // lightClasses is an array so that an entry can be read while another is added.
@@ -35,7 +36,7 @@ func NewLightClass[T any](name string, size int) LightClass[T] {
 	lightClasses.Lock()
 	defer lightClasses.Unlock()
 	lightClasses.count++
-	lightClasses.info[lightClasses.count] = lightInfo{name, size}
+	lightClasses.info[lightClasses.count] = lightInfo{name: name, size: size}
 	return LightClass[T]{tag: kindLight | uint64(lightClasses.count)<<16}
 }
 

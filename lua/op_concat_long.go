@@ -74,7 +74,8 @@ func (L *State) joinLong(head []byte, pieces []Value) Value {
 		return core
 	}
 	result, inPlace := L.g.roomFor(core, before, size-before-core.length())
-	text := append(result.bytes[result.from:result.from], head...)
+	text := result.bytes[result.from:result.from]
+	text = append(text, head...)
 	for i, piece := range pieces {
 		switch {
 		case piece.IsNumber():

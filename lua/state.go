@@ -86,6 +86,11 @@ type global struct {
 	abortedAt string     // the traceback that goes with aborted
 	// newCallbacks says that Go has been given a Lua function since collectCallbacks last ran.
 	newCallbacks bool
+
+	// guestGlobals is the copy of another state's globals, while a job of that one's runs.
+	guestGlobals    *Table
+	remoteTraceback string // goes under each traceback while a job's error is being handled
+	onStop          atomic.Pointer[func(cause error)]
 }
 
 // ErrClosed is the error of a call on a state that has been closed.
@@ -140,6 +145,7 @@ func (L *State) CloseContext(ctx context.Context) {
 	g.closing = true
 	g.finalizeEverything(ctx)
 	g.closed = true
+	g.declare(0)
 }
 
 // BeforeClose makes [State.Close] call fn, newest first, ahead of every finalizer.

@@ -13,6 +13,7 @@ import (
 // outermost call from Go returns an error that wraps the context's cause.
 func (L *State) SetContext(ctx context.Context) {
 	if limit := L.g.timeLimit; limit != nil {
+		L.g.watchContext(context.Background()) // the one that within now ends has not stopped the script
 		ctx = limit.within(ctx, L.g.nesting > 0)
 	}
 	L.g.watchContext(ctx)
@@ -23,11 +24,23 @@ func (g *global) watchContext(ctx context.Context) {
 		g.stopWatching()
 	}
 	g.context = ctx
-	g.stopWatching = context.AfterFunc(ctx, func() { g.interrupted.Store(true) })
-	if ctx.Err() != nil {
+	g.stopWatching = nil
+	stop := func() {
+		if onStop := g.onStop.Load(); onStop != nil {
+			(*onStop)(context.Cause(ctx))
+		}
 		g.interrupted.Store(true)
 	}
+	if ctx.Err() != nil {
+		stop()
+	} else if ctx.Done() != nil {
+		g.stopWatching = context.AfterFunc(ctx, stop)
+	}
 }
+
+// OnStop chooses a function to call, on any goroutine, whenever the state's context ends. It is
+// for work that outlasts a call, and so cannot use the context that the call had.
+func (L *State) OnStop(fn func(cause error)) { L.g.onStop.Store(&fn) }
 
 // Context returns the context of [State.SetContext].
 func (L *State) Context() context.Context { return L.g.context }

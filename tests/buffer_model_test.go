@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -48,6 +49,9 @@ type (
 		storages             []*modelStorage
 		views                []*modelView
 		recording, rendering []modelHandoff
+		jobs                 []modelJob
+		started              int
+		gates                sync.Map // a channel for each job, by its name
 		released             int
 		fill                 byte
 	}
@@ -81,6 +85,7 @@ func TestBuffersAgainstAModel(t *testing.T) {
 			"create": m.create, "slice": m.slice, "write": m.write, "hand over": m.handOver, "hand over more": m.handOver,
 			"view": m.view, "write in view": m.writeInView, "drop view": m.dropView,
 			"drop": m.drop, "close": m.close, "collect": m.collect, "frame": m.frame, "restart": m.restart,
+			"each": m.writeInEach, "start": m.startJob, "wait": m.waitForJob, "cancel": m.cancelJob,
 		})
 		m.end(t)
 	})
@@ -94,7 +99,8 @@ func newBufferModel(t *rapid.T) *bufferModel {
 	stdlib.Open(m.L, stdlib.Options{})
 	buffer.Configure(m.L, membuf.Options{Poison: true})
 	m.host = bgfx.Install(m.L, bgfx.Config{NewDriver: func(string, driver.Window) (driver.Driver, error) { return m.driver, nil }})
-	m.run(t, `bgfx = require "bgfx" `+startRenderer)
+	m.installJobs()
+	m.run(t, `bgfx, jobs = require "bgfx", require "jobs" `+startRenderer)
 	m.L.SetTracerStress(rapid.Bool().Draw(t, "stress"))
 	return m
 }
@@ -154,7 +160,11 @@ func (m *bufferModel) addView(storage *modelStorage, start, end int) {
 }
 
 func (m *bufferModel) inFlight(match func(*modelView) bool) (count int) {
-	for _, handoff := range slices.Concat(m.recording, m.rendering) {
+	handoffs := slices.Concat(m.recording, m.rendering)
+	for _, job := range m.jobs {
+		handoffs = append(handoffs, job.modelHandoff)
+	}
+	for _, handoff := range handoffs {
 		if match(handoff.view) {
 			count++
 		}
@@ -345,7 +355,7 @@ func (m *bufferModel) check(t *rapid.T) {
 			t.Fatalf("%s is %v with %d refs, want %v with %d", view.name, actual.Bytes(), actual.Refs(), s.bytes[view.start:view.end], m.refs(s))
 		}
 	}
-	stats, inFlight := buffer.Pool(m.L).Stats(), len(m.recording)+len(m.rendering)
+	stats, inFlight := buffer.Pool(m.L).Stats(), len(m.recording)+len(m.rendering)+len(m.jobs)
 	if stats.Live < needed || stats.InFlight != inFlight || stats.Releases != int64(m.released) ||
 		stats.Handoffs != int64(m.released+inFlight) {
 		t.Fatalf("stats are %+v, want %d live or more, %d in flight and %d released", stats, needed, inFlight, m.released)
@@ -363,7 +373,7 @@ func (m *bufferModel) end(t *rapid.T) {
 	m.release(t)
 	require.Empty(t, m.driver.seen)
 
-	stats, count := buffer.Pool(m.L).Stats(), int64(m.released)
+	stats, count := buffer.Pool(m.L).Stats(), int64(m.released+len(m.jobs))
 	require.Equal(t, membuf.Stats{Handoffs: count, Releases: count, Moves: stats.Moves}, stats)
 	for _, s := range m.storages {
 		if s.hosted {

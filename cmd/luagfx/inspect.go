@@ -10,6 +10,7 @@ import (
 	"github.com/luagfx/luagfx/internal/buffertrace"
 	"github.com/luagfx/luagfx/internal/wholefile"
 	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/jobs"
 	"github.com/luagfx/luagfx/lua/profiler"
 )
 
@@ -31,6 +32,7 @@ func (in *inspection) start(L *lua.State) {
 	}
 	if in.profilePath != "" {
 		in.profiler = profiler.Start(L)
+		jobs.Observe(L, in.profiler.Follow)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/camera"
 	"github.com/luagfx/luagfx/lua/modules/files"
 	"github.com/luagfx/luagfx/lua/modules/image"
+	"github.com/luagfx/luagfx/lua/modules/jobs"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
 	"github.com/luagfx/luagfx/lua/modules/mesh"
 	"github.com/luagfx/luagfx/lua/modules/test"
@@ -52,6 +53,7 @@ func modules() ([]module, error) {
 		{Module: files.Module, guide: "files.md"},
 		{Module: image.Module, guide: "pictures.md"},
 		{Module: cameraModule, guide: "vectors.md#cameras"},
+		{Module: jobs.Module, guide: "jobs.md"},
 		{Module: math3d.Module, guide: "lua-bgfx.md#math3d", values: []lua.Param{placeholder("CINTERFACE"), placeholder("_COBJECT")}},
 		{Module: math3d.Adapter, guide: "lua-bgfx.md#math3d", factory: true},
 		{Module: mesh.Module, guide: "meshes.md"},

@@ -13,6 +13,7 @@ import (
 	nativewindow "github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/lua"
+	"github.com/luagfx/luagfx/lua/modules/jobs"
 	"github.com/luagfx/luagfx/lua/modules/window"
 	"github.com/luagfx/luagfx/membuf"
 )
@@ -39,6 +40,8 @@ var limits = []struct {
 	{"Attachments of a frame buffer", driver.MaxAttachments, ""},
 	{"A model's files", mesh.DefaultMaxBytes >> 30, "GiB"},
 	{"A model's parts", mesh.MaxParts, ""},
+	{"Jobs that have been started and have not ended", jobs.MaxUnfinished, ""},
+	{"Jobs inside each other", jobs.MaxDepth, ""},
 	{"Open windows", window.MaxWindows, ""},
 	{"A side of a window", nativewindow.MaxSize, "pixels"},
 }

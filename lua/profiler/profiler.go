@@ -7,6 +7,7 @@ package profiler
 
 import (
 	"math/rand/v2"
+	"sync"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -25,42 +26,91 @@ const (
 	longWait = 100 * period
 )
 
-// Profiler takes the samples of one state.
+// Profiler takes the samples of one state, and of the workers that it follows.
 type Profiler struct {
-	samples     *samples
-	start, last time.Time
-	hook        lua.Value
-	// skidding is the thread whose hook will take a sample, worth owed.
-	skidding      *lua.State
-	owed          time.Duration
+	start         time.Time
+	leaveMain     func()
 	stop, stopped chan struct{}
+
+	mutex    sync.Mutex
+	samples  *samples // nil once stopped
+	active   map[*sampler]bool
+	lastTick time.Time
 }
+
+// sampler is a profiler's side of one state.
+type sampler struct {
+	*Profiler
+	poller *lua.Poller
+	last   time.Time
+	hook   lua.Value
+	// skidding is the thread whose hook will take a sample, worth owed.
+	skidding *lua.State
+	owed     time.Duration
+}
+
+var samplerKey = lua.NewKey[sampler]()
 
 // Start begins to sample a state.
 func Start(L *lua.State) *Profiler {
 	now := time.Now()
-	p := &Profiler{samples: newSamples(), start: now, last: now, stop: make(chan struct{}), stopped: make(chan struct{})}
-	p.hook = lua.NewFunction(p.endSkid)
-	go p.request(L.NewPoller(p.poll))
+	p := &Profiler{
+		samples: newSamples(), active: map[*sampler]bool{}, start: now, lastTick: now,
+		stop: make(chan struct{}), stopped: make(chan struct{}),
+	}
+	p.leaveMain = p.Follow(L)
+	go p.request()
 	return p
 }
 
-func (p *Profiler) request(poller *lua.Poller) {
+// Follow samples another state too, until end is called. Both calls belong on that state's goroutine.
+func (p *Profiler) Follow(L *lua.State) (end func()) {
+	s := samplerKey.Get(L)
+	if s.poller == nil {
+		s.hook, s.poller = lua.NewFunction(s.endSkid), L.NewPoller(s.poll)
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	// Counting from the last tick makes up for the time after the last sample, and for work that gets none.
+	s.Profiler, s.last, p.active[s] = p, p.lastTick, true
+	return func() {
+		s.unhook()
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		delete(p.active, s)
+		s.Profiler = nil
+	}
+}
+
+func (p *Profiler) request() {
 	defer close(p.stopped)
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
-			poller.Request()
+			p.mutex.Lock()
+			p.lastTick = time.Now()
+			for s := range p.active {
+				s.poller.Request()
+			}
+			p.mutex.Unlock()
 		case <-p.stop:
 			return
 		}
 	}
 }
 
-func (p *Profiler) poll(L *lua.State, inHost bool) {
-	if p.samples == nil {
+func (p *Profiler) add(L *lua.State, skip int, elapsed time.Duration) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.samples != nil {
+		p.samples.add(L, skip, elapsed)
+	}
+}
+
+func (p *sampler) poll(L *lua.State, inHost bool) {
+	if p.Profiler == nil {
 		return
 	}
 	now := time.Now()
@@ -71,12 +121,12 @@ func (p *Profiler) poll(L *lua.State, inHost bool) {
 		return
 	}
 	if inHost {
-		p.samples.add(L, 0, elapsed)
+		p.add(L, 0, elapsed)
 		return
 	}
 	p.unhook() // its thread may have yielded or ended first
 	if hook, _, _ := L.Hook(); !hook.IsNil() || L.InFinalizer() {
-		p.samples.add(L, 0, elapsed) // the script has the hook, or it would not be called
+		p.add(L, 0, elapsed) // the script has the hook, or it would not be called
 		return
 	}
 	skid := 1
@@ -87,14 +137,16 @@ func (p *Profiler) poll(L *lua.State, inHost bool) {
 	L.SetHook(p.hook, 0, skid)
 }
 
-func (p *Profiler) endSkid(L *lua.State, _ lua.Args) lua.Value {
+func (p *sampler) endSkid(L *lua.State, _ lua.Args) lua.Value {
 	p.unhook()
-	p.samples.add(L, 1, p.owed)
+	if p.Profiler != nil { // a coroutine may have inherited the hook
+		p.add(L, 1, p.owed)
+	}
 	p.owed = 0
 	return lua.Nil
 }
 
-func (p *Profiler) unhook() {
+func (p *sampler) unhook() {
 	if p.skidding == nil {
 		return
 	}
@@ -108,7 +160,9 @@ func (p *Profiler) unhook() {
 func (p *Profiler) Stop() *profile.Profile {
 	close(p.stop)
 	<-p.stopped
-	p.unhook()
+	p.leaveMain()
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	result := p.samples.profile
 	p.samples = nil
 	result.TimeNanos, result.DurationNanos = p.start.UnixNano(), int64(time.Since(p.start))

@@ -1,7 +1,5 @@
 package stdlib
 
-const whiteSpace = " \t\n\v\f\r"
-
 func isDigit(c byte) bool { return c-'0' < 10 }
 
 // byteSet has a bit for each byte.

@@ -108,6 +108,14 @@ func Open(L *lua.State, opts Options) {
 // Closing the state does that too, but cannot report a failure.
 func Flush(L *lua.State) error { return hostKey.Get(L).flushAll() }
 
+// FlushStdout is [Flush] for standard output alone.
+func FlushStdout(L *lua.State) error {
+	if out := hostKey.Get(L).stdout; out != nil {
+		return out.flush()
+	}
+	return nil
+}
+
 // functions is a list, not a map, so that pairs sees a library in one order in every run.
 type functions []struct {
 	name string

@@ -15,7 +15,7 @@ import (
 // vertexLayout lies inside its userdata, so that it counts as the script's memory.
 type vertexLayout struct{ vertex layout.Vertex }
 
-var layoutClass = lua.NewClass[vertexLayout]("VertexLayout")
+var layoutClass = lua.NewClass[vertexLayout]("VertexLayout").TravelsByCopy()
 
 func init() {
 	layoutClass.Define(lua.Spec[vertexLayout]{

@@ -37,6 +37,8 @@ type Config struct {
 	BeforeFrame func(r *gfx.Renderer) error
 	// BeforeShutdown comes before each shutdown, the script's or the host's.
 	BeforeShutdown func(r *gfx.Renderer)
+	// NoRenderer, if set, is the error of each call that needs a renderer while none is running.
+	NoRenderer error
 	// Stderr takes warnings. The default is standard error.
 	Stderr io.Writer
 	// Log takes what a script asks for with init's loglevel. The default is standard output.
@@ -98,6 +100,7 @@ func (h *Host) Abandon() {
 func running(L *lua.State) *Host {
 	host := hostKey.Get(L)
 	if host.renderer == nil {
+		L.Check(host.config.NoRenderer)
 		L.Errorf("the renderer is not running; call bgfx.init first")
 	}
 	return host

@@ -14,7 +14,9 @@ type object struct {
 	// anchored is nil unless the buffer has an anchor with a life of its own.
 	anchored *anchored
 	// accesses counts buf[i] until a view serves it.
-	accesses int
+	accesses int32
+	// shared marks a job's stand-in for a buffer that it shares with its caller.
+	shared bool
 }
 
 var class = lua.NewClass[object](TypeName)

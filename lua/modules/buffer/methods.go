@@ -14,6 +14,9 @@ const maxListLength = 1 << 27
 func valid(_ *lua.State, self *object, _ lua.Args) lua.Value { return lua.Bool(self.Valid()) }
 
 func closeBuffer(L *lua.State, self *object, args lua.Args) lua.Value {
+	if self.shared {
+		L.Errorf("cannot close a buffer that jobs.each shares with its caller")
+	}
 	self.Close()
 	self.dropOwner(L, args[0])
 	return L.Return()

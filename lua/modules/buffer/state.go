@@ -21,6 +21,7 @@ type state struct {
 	// undelivered is the first read-back of this frame that could not be written.
 	undelivered   error
 	resurrections int64
+	travel        travelState
 }
 
 var stateKey = lua.NewKey[state]()

@@ -93,6 +93,7 @@ func init() {
 		metatable.SetString(L, "__index", index.Value())
 		metatable.SetString(L, "__name", lua.String("Image"))
 		hostKey.Get(L).metatable = L.NewRef(metatable.Value())
+		L.NameValue("image", "Image", metatable.Value())
 	}
 }
 

@@ -11,7 +11,11 @@ import (
 //
 // Storing into it needs no barrier: no value has a finalizer, so one that the tracer misses is
 // only left out of that cycle's count of bytes.
-type ref struct{ held lua.Value }
+type ref struct {
+	held lua.Value
+	// copied is set in a job, where a change would be lost.
+	copied bool
+}
 
 var refClass = lua.NewClass[ref]("MathRef")
 
@@ -102,6 +106,7 @@ func refIndex(L *lua.State, r *ref, key lua.Value) lua.Value {
 }
 
 func refNewIndex(L *lua.State, r *ref, key, value lua.Value) {
+	r.checkChange(L)
 	var s single
 	var err error
 	letter, position := refKey(L, key)
@@ -122,6 +127,7 @@ func refNewIndex(L *lua.State, r *ref, key, value lua.Value) {
 }
 
 func refPack(L *lua.State, r *ref, args lua.Args) lua.Value {
+	r.checkChange(L)
 	s := open(kinds[kindVector].identity)
 	if open(r.held).kind != kindNull {
 		s = r.single(L)

@@ -8,10 +8,10 @@ import (
 // A vector, quaternion or matrix is a light userdata that points at its floats. It never changes,
 // so it can be shared freely, and making one is a single allocation that Go need not scan.
 var (
-	vectorClass     = lua.NewLightClass[linear.Vec]("vector", vectorBytes)
-	quaternionClass = lua.NewLightClass[linear.Vec]("quaternion", vectorBytes)
-	matrixClass     = lua.NewLightClass[linear.Mat]("matrix", matrixBytes)
-	nullClass       = lua.NewLightClass[byte]("null", 0)
+	vectorClass     = lua.NewLightClass[linear.Vec]("vector", vectorBytes).Travels()
+	quaternionClass = lua.NewLightClass[linear.Vec]("quaternion", vectorBytes).Travels()
+	matrixClass     = lua.NewLightClass[linear.Mat]("matrix", matrixBytes).Travels()
+	nullClass       = lua.NewLightClass[byte]("null", 0).Travels()
 )
 
 const (

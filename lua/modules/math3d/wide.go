@@ -16,7 +16,7 @@ type wideMatrix struct {
 	exact   mgl64.Mat4
 }
 
-var wideMatrixClass = lua.NewLightClass[wideMatrix]("matrix", 3*matrixBytes)
+var wideMatrixClass = lua.NewLightClass[wideMatrix]("matrix", 3*matrixBytes).Travels()
 
 // NewWideMatrix returns a matrix value that remembers its elements, given column by column.
 func NewWideMatrix(elements [16]float64) lua.Value {

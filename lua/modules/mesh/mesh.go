@@ -92,7 +92,7 @@ func open(L *lua.State, _ *lua.Table) {
 	metatable, _ := record(L, field{"__name", lua.String("Model")}, field{"__index", methods.Value()}, field{"__close", methods.GetString("destroy")}).AsTable()
 	weakKeys, _ := record(L, field{"__mode", lua.String("k")}).AsTable()
 	L.SetMetatable(backings.Value(), weakKeys)
-	L.NewRef(metatable.Value())
+	L.NameValue("mesh", "Model", metatable.Value())
 	L.NewRef(backings.Value())
 	h.modelMetatable, h.backings = metatable, backings
 }

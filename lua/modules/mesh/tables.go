@@ -117,8 +117,6 @@ func (b *modelBuilder) build(model *mesh.Model, name string, quiet bool) lua.Val
 	if model.Format == mesh.GLTF || b.copies {
 		m, _ := toModel(b.L, value)
 		m.table.SetString(b.L, "tree", b.tree(materialNumbers))
-		const nodeSize = 256
-		m.settle(b.L, motionBytes(model)+nodeSize*len(model.Nodes))
 	}
 	return value
 }

@@ -13,17 +13,35 @@ import (
 //
 // The model's field "tree" lists the buffers, and has this as its field "nodes".
 type tree struct {
+	account
 	*mesh.Model
 	// bufferNumbers count in that list, and materialNumbers in the model's materials.
 	bufferNumbers   map[byteRange]int
 	materialNumbers map[*mesh.Material]int
 }
 
-var treeClass = lua.NewClass[tree]("model tree").Define(lua.Spec[tree]{})
+var treeClass = lua.NewClass[tree]("model tree").Define(lua.Spec[tree]{
+	OutlivesFinalize: true, Holds: (*tree).holds,
+	Finalize: func(L *lua.State, self *tree, _ lua.Value) { self.settle(L, 0) },
+})
+
+func init() {
+	treeClass.Travels(func(_ *lua.Trip, self *tree, _ lua.Value) (lua.Arrive, error) {
+		original := *self
+		return func(a *lua.Arrival) lua.Value {
+			copied, value := treeClass.New(a.L)
+			*copied, copied.account = original, account{}
+			copied.settle(a.L, original.charged)
+			return value
+		}, nil
+	})
+}
 
 func (b *modelBuilder) tree(materialNumbers map[*mesh.Material]int) lua.Value {
 	self, nodes := treeClass.New(b.L)
-	*self = tree{b.model, map[byteRange]int{}, materialNumbers}
+	*self = tree{account{}, b.model, map[byteRange]int{}, materialNumbers}
+	const nodeSize = 256
+	self.settle(b.L, motionBytes(b.model)+nodeSize*len(b.model.Nodes))
 	list := b.L.NewTable(0, 1)
 	list.SetString(b.L, "nodes", nodes)
 	for data := range b.model.Bytes() {
