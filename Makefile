@@ -60,5 +60,5 @@ dist:
 	@scripts/dist $(TARGETS)
 
 bench: build
-	@scripts/packages time lua5.4 luajit assimp-utils lua-dkjson lua-inspect lua-check
+	@scripts/packages time lua5.4 luajit assimp-utils imagemagick lua-dkjson lua-inspect lua-check
 	go run ./tests/bench build/luagfx $(SECTIONS)
