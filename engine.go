@@ -16,7 +16,9 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/app"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
 	"github.com/luagfx/luagfx/lua/modules/camera"
+	"github.com/luagfx/luagfx/lua/modules/draw"
 	"github.com/luagfx/luagfx/lua/modules/files"
+	"github.com/luagfx/luagfx/lua/modules/gui"
 	"github.com/luagfx/luagfx/lua/modules/image"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
 	"github.com/luagfx/luagfx/lua/modules/mesh"
@@ -57,6 +59,8 @@ func New(config Config) (*Engine, error) {
 		Window: e.windows.Target, BeforeFrame: e.beforeFrame, BeforeShutdown: e.beforeShutdown, Stderr: config.Stdlib.Stderr,
 		ReadFile: e.readAsset, Swaps: config.Swaps,
 	})
+	draw.Install(L)
+	gui.Install(L, e.windows)
 	camera.Install(L)
 	app.Install(L, e.readAsset)
 	if config.Transparent {

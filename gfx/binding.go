@@ -49,6 +49,25 @@ func (e *Encoder) bindTexture(binding driver.Binding, sampler *variable) {
 }
 
 func (r *Renderer) textureBinding(op string, stage int, name Uniform, tex Texture, sampler *pipeline.Sampler) (driver.Binding, *variable, error) {
+	t, err := r.sampledTexture(op, tex)
+	if err != nil {
+		return driver.Binding{}, nil, err
+	}
+	return r.bindingOf(op, stage, name, t, sampler)
+}
+
+func (r *Renderer) sampledTexture(op string, tex Texture) (*textureObject, error) {
+	t, ok := r.find(Handle(tex)).(*textureObject)
+	switch {
+	case !ok:
+		return nil, r.badHandle(op, Handle(tex), "texture")
+	case t.Flags.WriteOnly:
+		return nil, fail(op, ErrArgument, "the %v is write-only (flag rw); create it with rt to sample it", &t.resource)
+	}
+	return t, nil
+}
+
+func (r *Renderer) bindingOf(op string, stage int, name Uniform, t *textureObject, sampler *pipeline.Sampler) (driver.Binding, *variable, error) {
 	if err := within(op, "the stage", stage, 0, driver.MaxStages-1); err != nil {
 		return driver.Binding{}, nil, err
 	}
@@ -56,14 +75,8 @@ func (r *Renderer) textureBinding(op string, stage int, name Uniform, tex Textur
 	if !ok {
 		return driver.Binding{}, nil, r.badHandle(op, Handle(name), "uniform")
 	}
-	t, ok := r.find(Handle(tex)).(*textureObject)
-	switch {
-	case !ok:
-		return driver.Binding{}, nil, r.badHandle(op, Handle(tex), "texture")
-	case u.typ != UniformSampler:
+	if u.typ != UniformSampler {
 		return driver.Binding{}, nil, fail(op, ErrArgument, "the %v is a %v, not a sampler", &u.resource, u.typ)
-	case t.Flags.WriteOnly:
-		return driver.Binding{}, nil, fail(op, ErrArgument, "the %v is write-only (flag rw); create it with rt to sample it", &t.resource)
 	}
 	binding := driver.Binding{Resource: t.id, Stage: uint8(stage), Kind: driver.BindTexture, Sampler: t.Flags.Sampler}
 	if sampler != nil {

@@ -16,6 +16,9 @@ const (
 )
 
 func drawKey(mode ViewMode, state pipeline.State, rank, depth uint32) uint64 {
+	if state&pipeline.Overlay != 0 {
+		return math.MaxUint64
+	}
 	material := state.BlendClass()<<rankBits | uint64(rank)
 	switch mode {
 	case ViewDefault:

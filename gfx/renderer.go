@@ -57,6 +57,9 @@ type Renderer struct {
 	// checkedState is the last state found valid; draws mostly repeat theirs.
 	checkedState pipeline.State
 
+	deferred        []Deferred
+	deferredEncoder Encoder
+
 	backBuffer        driver.SurfaceDesc
 	backBufferChanged bool
 	resetFlags        ResetFlags
@@ -154,7 +157,7 @@ func (r *Renderer) Frame() (int, error) {
 // swap submits the recording, and settles the frame before it.
 func (r *Renderer) swap(present bool) error {
 	current, previous := r.recording, r.last
-	refused := r.sealIndices(current)
+	refused := errors.Join(r.recordDeferred(), r.sealIndices(current))
 	r.seal(current)
 	current.Present = present
 	r.thread.Execute(current)
@@ -255,7 +258,7 @@ func (r *Renderer) Shutdown() error {
 	r.table, r.programOrder = table{}, programOrder{}
 	r.shaders, r.programs, r.variables = nil, nil, nil
 	r.views, r.text, r.bytesInUse = [MaxViews]view{}, console.Console{}, 0
-	r.encoder = Encoder{r: r}
+	r.encoder, r.deferred, r.deferredEncoder = Encoder{r: r}, nil, Encoder{r: r}
 	for i := range r.encoders {
 		r.encoders[i] = Encoder{r: r}
 	}
@@ -266,6 +269,9 @@ func (r *Renderer) Shutdown() error {
 // need not wait for the work of a script that was cancelled. Creations and updates stay.
 func (r *Renderer) Abandon() {
 	r.recording.DropWork()
+	for _, d := range r.deferred {
+		d.Drop()
+	}
 	r.lateChecks, r.firstUsed = r.lateChecks[:0], frame.Emptied(r.firstUsed)
 }
 

@@ -70,6 +70,9 @@ func (d *backend) setFixedState(draw *driver.Draw, p *program) {
 		if changed&rasterBits != 0 || state.PointSize() != now.state.PointSize() {
 			setRasterization(state)
 		}
+		if changed&pipeline.Overlay != 0 && d.settings.Wireframe {
+			setWireframe(state&pipeline.Overlay == 0)
+		}
 		if state.Blend() != now.state.Blend() || changed&pipeline.BlendIndependent != 0 || draw.Factor != now.factor {
 			setBlending(state, draw.Factor)
 		}

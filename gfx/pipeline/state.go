@@ -38,6 +38,10 @@ const (
 	LineAA             State = 1 << 57
 	ConservativeRaster State = 1 << 58
 
+	// Overlay, which bgfx lacks, puts a draw after all others of its view, in the order submitted,
+	// and keeps it filled under the wireframe debug flag.
+	Overlay State = 1 << 59
+
 	// DefaultState is that of a draw that sets none.
 	DefaultState = WriteRGBA | WriteDepth | State(Less)<<4 | CullCW | MSAA
 )
@@ -65,7 +69,7 @@ var (
 	equationFields = [2]field{7 << 28, 7 << 31}
 )
 
-const unusedStateBits State = 0xf<<8 | 1<<51 | 0x1f<<59
+const unusedStateBits State = 0xf<<8 | 1<<51 | 0xf<<60
 
 // Compare is a test between a new value and a stored one.
 type Compare uint8

@@ -11,7 +11,9 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/app"
 	"github.com/luagfx/luagfx/lua/modules/bgfx"
 	"github.com/luagfx/luagfx/lua/modules/camera"
+	"github.com/luagfx/luagfx/lua/modules/draw"
 	"github.com/luagfx/luagfx/lua/modules/files"
+	"github.com/luagfx/luagfx/lua/modules/gui"
 	"github.com/luagfx/luagfx/lua/modules/image"
 	"github.com/luagfx/luagfx/lua/modules/jobs"
 	"github.com/luagfx/luagfx/lua/modules/math3d"
@@ -54,6 +56,8 @@ func modules() ([]module, error) {
 		{Module: image.Module, guide: "pictures.md"},
 		{Module: cameraModule, guide: "vectors.md#cameras"},
 		{Module: jobs.Module, guide: "jobs.md"},
+		{Module: draw.Module, guide: "drawing.md"},
+		{Module: gui.Module, guide: "gui.md"},
 		{Module: math3d.Module, guide: "lua-bgfx.md#math3d", values: []lua.Param{placeholder("CINTERFACE"), placeholder("_COBJECT")}},
 		{Module: math3d.Adapter, guide: "lua-bgfx.md#math3d", factory: true},
 		{Module: mesh.Module, guide: "meshes.md"},

@@ -24,6 +24,7 @@ var sections = []struct {
 	{"scene", scenes}, {"opengl", openGL}, {"calls", calls}, {"vm", plainLua}, {"libraries", libraries},
 	{"obj", loadOBJ}, {"scaling", scaling}, {"startup", startup}, {"pauses", pauses},
 	{"runtime", runtimeIdioms},
+	{"sprites", sprites},
 	{"pictures", pictures},
 }
 

@@ -85,3 +85,6 @@ func (f *Face) Art(id uint16) (_ *Art, err error) {
 	corner := mgl32.Vec2{box.XBearing, -box.YBearing}.Mul(f.em)
 	return &Art{Picture: picture, Min: corner, Max: corner.Add(mgl32.Vec2{box.Width, -box.Height}.Mul(f.em))}, err
 }
+
+// MayHaveArt reports whether any glyph may have colours of its own.
+func (f *Face) MayHaveArt() bool { return f.face.COLR != nil || len(f.face.BitmapSizes()) > 0 }

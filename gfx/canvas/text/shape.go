@@ -80,6 +80,10 @@ func (s *shaper) shape(glyphs []Glyph, faces faceList, paragraph string) []Glyph
 		}
 		for i := first; i < len(glyphs); i++ {
 			g := &glyphs[i]
+			if s.runes[g.Start] == ' ' && face.MayHaveArt() { // whose spaces are as wide as an emoji
+				space, _ := faces[0].face.NominalGlyph(' ')
+				g.Advance = faces[0].face.HorizontalAdvance(space) * faces[0].em
+			}
 			g.level, g.Start = uint8(levels.Index(int(g.Start)).Int()), s.starts[g.Start]
 		}
 	}

@@ -84,7 +84,8 @@ end
 local function dispatch(scene, kind, ...)
 	if kind == "key" and not scene.key then
 		local name, down = ...
-		if name == "escape" and down then app.quit() end
+		local gui = package.loaded.gui
+		if name == "escape" and down and not (gui and gui.wants_keyboard and gui.wants_keyboard()) then app.quit() end
 	elseif kind and kind ~= "resize" and scene[kind] then
 		scene[kind](...)
 	end

@@ -132,6 +132,10 @@ func storageArg(args lua.Args, n int) gfx.Handle {
 }
 
 func textureArg(args lua.Args, n int) gfx.Texture { return gfx.Texture(textureClass.Check(args, n).id) }
+
+// TextureArg returns argument n, which must be a texture.
+func TextureArg(args lua.Args, n int) gfx.Texture { return textureArg(args, n) }
+
 func shaderArg(args lua.Args, n int) gfx.Shader   { return gfx.Shader(shaderClass.Check(args, n).id) }
 func programArg(args lua.Args, n int) gfx.Program { return gfx.Program(programClass.Check(args, n).id) }
 func uniformArg(args lua.Args, n int) gfx.Uniform { return gfx.Uniform(uniformClass.Check(args, n).id) }

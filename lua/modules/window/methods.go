@@ -81,7 +81,11 @@ func init() {
 
 func poll(L *lua.State, self *handle, _ lua.Args) lua.Value {
 	self.events, self.next = self.window.Poll(self.events[:0]), 0
-	done := hostKey.Get(L).config.Done
+	host := hostKey.Get(L)
+	if host.onPoll != nil && len(host.open) > 0 && host.open[0] == self.window {
+		host.onPoll(self.window, self.events)
+	}
+	done := host.config.Done
 	return lua.Bool(!self.window.ShouldClose() && (done == nil || !done()))
 }
 

@@ -38,6 +38,8 @@ type Host struct {
 	// A window stays open until it is closed, reachable or not: the collector must not decide
 	// what the user sees.
 	open []*window.Window
+	// onPoll is told what the first window polls.
+	onPoll func(w *window.Window, events []window.Event)
 }
 
 var hostKey = lua.NewKey[Host]()
@@ -49,6 +51,9 @@ func Install(L *lua.State, config Config) *Host {
 	L.Preload(Module)
 	return host
 }
+
+// OnPoll has a function see the events of the oldest open window, before the script does.
+func (h *Host) OnPoll(see func(w *window.Window, events []window.Event)) { h.onPoll = see }
 
 // Windows returns the open windows, oldest first.
 func (h *Host) Windows() []*window.Window { return slices.Clone(h.open) }
