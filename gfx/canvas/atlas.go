@@ -23,10 +23,13 @@ const (
 	quarters = 4
 	// largestCached is the pixels to the em beyond which outlines are filled in each frame.
 	largestCached = 256
+	recentBits    = 11
 )
 
 type atlas struct {
 	glyphs map[glyphKey]*cachedGlyph
+	// recent is in front of the map, and takes a third of its time.
+	recent [1 << recentBits]*cachedGlyph
 	pages  []*page
 	path   Path
 }
@@ -35,16 +38,16 @@ type atlas struct {
 type glyphKey uint64
 
 type cachedGlyph struct {
-	page      *page
-	box       Rect // around the origin, with a clear border
-	low, high Point
-	paint     paint
-	colored   bool
+	stamp
+	key     glyphKey
+	page    *page
+	box     Rect // around the origin, with a clear border
+	colored bool
+	used    int // the last frame for which the stamp's texture was held
 }
 
 type page struct {
 	texture gfx.Texture
-	held    gfx.HeldTexture
 	used    int // the last frame that held it
 	keys    []glyphKey
 	shelves []shelf
@@ -91,6 +94,7 @@ func (c *Canvas) room(size image.Point) (*page, image.Point) {
 	for _, key := range p.keys {
 		delete(a.glyphs, key)
 	}
+	clear(a.recent[:])
 	p.keys, p.shelves = p.keys[:0], p.shelves[:0]
 	corner, _ := p.place(size)
 	return p, corner
@@ -99,16 +103,20 @@ func (c *Canvas) room(size image.Point) (*page, image.Point) {
 // glyph returns a glyph of a size and an offset in quarters of a pixel, or nil if there is no room.
 func (c *Canvas) glyph(g *text.Glyph, size, offset int) *cachedGlyph {
 	key := glyphKey(g.Face.Serial())<<32 | glyphKey(g.ID)<<16 | glyphKey(size*quarters+offset)
-	cached := c.atlas.glyphs[key]
-	if cached == nil {
-		if cached = c.cacheGlyph(key, g, float32(size)/quarters, float32(offset)/quarters); cached == nil {
-			return nil
+	recent := &c.atlas.recent[key*0x9e3779b97f4a7c15>>(64-recentBits)]
+	cached := *recent
+	if cached == nil || cached.key != key {
+		if cached = c.atlas.glyphs[key]; cached == nil {
+			if cached = c.cacheGlyph(key, g, float32(size)/quarters, float32(offset)/quarters); cached == nil {
+				return nil
+			}
 		}
+		*recent = cached
 	}
-	if p, frame := cached.page, c.r.FrameNumber(); p.used != frame {
+	if frame := c.r.FrameNumber(); cached.used != frame {
 		var err error
-		p.used = frame
-		p.held, err = c.r.HoldTexture(p.texture)
+		cached.used, cached.page.used = frame, frame
+		cached.texture, err = c.r.HoldTexture(cached.page.texture)
 		c.fail(err)
 	}
 	return cached
@@ -129,8 +137,9 @@ func (c *Canvas) cacheGlyph(key glyphKey, g *text.Glyph, size, offset float32) *
 	c.fail(c.r.UpdateTexture(p.texture, gfx.TextureRect{X: corner.X, Y: corner.Y, Width: box.Dx(), Height: box.Dy()}, membuf.Static(pixels.Pix), 0))
 	low, high, half := pointOf(corner).Mul(1.0/pageSize), pointOf(corner.Add(box.Size())).Mul(1.0/pageSize), Point{0.5 / pageSize, 0.5 / pageSize}
 	cached := &cachedGlyph{
-		p, Rect{float32(box.Min.X), float32(box.Min.Y), float32(box.Dx()), float32(box.Dy())},
-		low, high, glyphPaint(low.Add(half), high.Sub(half)), art != nil,
+		stamp: stamp{features: hasGlyphs, low: low, high: high, paint: glyphPaint(low.Add(half), high.Sub(half))},
+		box:   Rect{float32(box.Min.X), float32(box.Min.Y), float32(box.Dx()), float32(box.Dy())},
+		key:   key, page: p, colored: art != nil, used: -1,
 	}
 	if c.atlas.glyphs == nil {
 		c.atlas.glyphs = map[glyphKey]*cachedGlyph{}

@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/luagfx/luagfx/gfx"
 )
@@ -55,57 +56,103 @@ const longBatch = 1024
 type batch struct {
 	mode
 	features     features
-	first, count int
+	first        int // its quads end where the next batch's begin
 	image, glyph gfx.HeldTexture
 }
 
-// add returns a quad to fill in, or nil past the frame's limit. The texture is that of its kind, if it has one.
-func (l *Layer) add(kind features, texture gfx.HeldTexture) *quad {
-	if !l.c.admit(1) {
-		return nil
+// A stamp is what a quad shows: a paint, and a rectangle of uv.
+type stamp struct {
+	features  features
+	texture   gfx.HeldTexture // if the features have one
+	low, high Point
+	paint     paint
+}
+
+var solidStamp = stamp{features: hasSolids, paint: solid}
+
+// add returns a quad to fill in, or nil past the frame's limit.
+func (l *Layer) add(s *stamp) *quad {
+	n := len(l.quads)
+	if n >= l.roomUntil || s.features != l.latest.features || s.texture != l.latest.texture || l.mode != l.latest.mode || l.c.quads == MaxQuads {
+		if !l.prepare(s) {
+			return nil
+		}
 	}
-	if n := len(l.batches); n == 0 || !l.batches[n-1].accepts(l, kind, texture) {
-		l.batches = append(l.batches, batch{mode: l.mode, first: len(l.quads)})
+	l.c.quads++
+	l.quads = l.quads[:n+1]
+	return &l.quads[n]
+}
+
+// kindOfQuad is what decides whether a quad can join a batch.
+type kindOfQuad struct {
+	mode     mode
+	features features
+	texture  gfx.HeldTexture
+}
+
+// prepare makes the last batch one that takes a stamp, and makes room for quads up to roomUntil.
+func (l *Layer) prepare(s *stamp) bool {
+	if !l.c.admit(1) {
+		return false
+	}
+	l.c.quads-- // add counts it
+	n := len(l.quads)
+	if len(l.batches) == 0 || !l.batches[len(l.batches)-1].accepts(l, s) {
+		l.batches = append(l.batches, batch{mode: l.mode, first: n})
 	}
 	b := &l.batches[len(l.batches)-1]
-	if kind == hasGlyphs {
-		b.glyph = texture
-	} else if kind&hasImages != 0 {
-		b.image = texture
+	if b.features |= s.features; s.features == hasGlyphs {
+		b.glyph = s.texture
+	} else if s.features&hasImages != 0 {
+		b.image = s.texture
 	}
-	b.features |= kind
-	b.count++
-	if len(l.quads) == cap(l.quads) {
-		l.quads = append(l.quads, quad{})
-	} else {
-		l.quads = l.quads[:len(l.quads)+1]
-	}
-	return &l.quads[len(l.quads)-1]
+	l.quads = slices.Grow(l.quads, 1)
+	l.latest, l.roomUntil = kindOfQuad{l.mode, s.features, s.texture}, min(cap(l.quads), b.first+quadsPerDraw)
+	return true
 }
 
-func (b *batch) accepts(l *Layer, kind features, texture gfx.HeldTexture) bool {
-	switch {
-	case b.mode != l.mode || b.count == quadsPerDraw:
+func (b *batch) accepts(l *Layer, s *stamp) bool {
+	count := len(l.quads) - b.first
+	switch shared := b.features & s.features; {
+	case b.mode != l.mode || count == quadsPerDraw:
 		return false
-	case b.features&kind&(hasImages|hasGlyphs) != 0:
-		return texture == b.image && kind != hasGlyphs || texture == b.glyph && kind == hasGlyphs
-	}
-	return b.features&kind != 0 || b.count < longBatch
-}
-
-// addQuad adds one whose corners show those of a rectangle of uv, from low to high.
-func (l *Layer) addQuad(kind features, texture gfx.HeldTexture, corners *[4]Point, low, high Point, color Color, p paint) {
-	q := l.add(kind, texture)
-	if q == nil {
-		return
-	}
-	uv := [4]Point{low, {high[0], low[1]}, high, {low[0], high[1]}}
-	for i := range q {
-		v := &q[i]
-		v.position, v.depth, v.uv, v.color, v.paint = corners[i], l.depth, uv[i], color.bytes(), p
+	case shared&hasGlyphs != 0:
+		return s.texture == b.glyph
+	case shared&hasImages != 0:
+		return s.texture == b.image
+	default:
+		return shared != 0 || count < longBatch
 	}
 }
 
-func (l *Layer) addSolid(corners [4]Point, color Color) {
-	l.addQuad(hasSolids, gfx.HeldTexture{}, &corners, Point{}, Point{}, color, solid)
+// addParallelogram adds a quad from a corner and its two sides. It takes numbers, since Go keeps
+// arrays such as points in memory, which would double the cost of a sprite.
+func (l *Layer) addParallelogram(s *stamp, color Color, x, y, acrossX, acrossY, downX, downY float32) {
+	if q := l.add(s); q != nil {
+		depth, bytes := l.depth, color.bytes()
+		q[0].set(x, y, depth, s.low[0], s.low[1], bytes, &s.paint)
+		q[1].set(x+acrossX, y+acrossY, depth, s.high[0], s.low[1], bytes, &s.paint)
+		q[2].set(x+acrossX+downX, y+acrossY+downY, depth, s.high[0], s.high[1], bytes, &s.paint)
+		q[3].set(x+downX, y+downY, depth, s.low[0], s.high[1], bytes, &s.paint)
+	}
+}
+
+func (v *vertex) set(x, y, depth, u, w float32, color uint32, p *paint) {
+	v.position[0], v.position[1], v.depth, v.uv[0], v.uv[1], v.color = x, y, depth, u, w, color
+	v.paint = *p
+}
+
+// addRect adds a rectangle under a transform.
+func (l *Layer) addRect(s *stamp, color Color, t *affine, r Rect) {
+	l.addParallelogram(s, color, t.x[0]*r.X+t.y[0]*r.Y+t.origin[0], t.x[1]*r.X+t.y[1]*r.Y+t.origin[1],
+		t.x[0]*r.Width, t.x[1]*r.Width, t.y[0]*r.Height, t.y[1]*r.Height)
+}
+
+// addSolid adds any four corners, in pixels, with a colour for the first two and one for the others.
+func (l *Layer) addSolid(corners [4]Point, first, second Color) {
+	if q := l.add(&solidStamp); q != nil {
+		for i, color := range [4]Color{first, first, second, second} {
+			q[i].set(corners[i][0], corners[i][1], l.depth, 0, 0, color.bytes(), &solid)
+		}
+	}
 }

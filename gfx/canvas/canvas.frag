@@ -40,7 +40,7 @@ void main() {
 	if (v_paint.y < 0.0) paint = glyph;
 #endif
 #ifdef IMAGES
-	vec4 image = textureGrad(s_canvasImage, clamp(v_uv, vec2(-1.0 - v_paint.x, v_paint.y), v_paint.zw), dFdx(v_uv), dFdy(v_uv));
+	vec4 image = texture(s_canvasImage, clamp(v_uv, vec2(-1.0 - v_paint.x, v_paint.y), v_paint.zw));
 #if defined(IMAGE_IS_LINEAR) && defined(IMAGE_IS_PREMULTIPLIED)
 	image.rgb = encode(image.rgb / max(image.a, 1e-6)) * image.a;
 #elif defined(IMAGE_IS_LINEAR)

@@ -101,7 +101,9 @@ func (c *Canvas) beginLayer(view int) *Layer {
 // Err returns the first failure since it was last called.
 func (c *Canvas) Err() error {
 	err := c.err
-	c.err = nil
+	if err != nil {
+		c.err = nil
+	}
 	return err
 }
 

@@ -73,13 +73,9 @@ func (l *Layer) fillConvex(points []Point, side float32, color Color) {
 	inner, earlier := first, first
 	for i := 1; i <= n; i++ {
 		nextInner, nextOuter := rim(i)
-		before := len(l.quads)
-		if l.addSolid([4]Point{inner, nextInner, nextOuter, outer}, color); len(l.quads) == before {
-			return
-		}
-		l.quads[before][2].color, l.quads[before][3].color = 0, 0
+		l.addSolid([4]Point{inner, nextInner, nextOuter, outer}, color, 0)
 		if i%2 == 1 && i > 1 || i == n && n%2 == 1 {
-			l.addSolid([4]Point{first, earlier, inner, nextInner}, color)
+			l.addSolid([4]Point{first, earlier, inner, nextInner}, color, color)
 		}
 		earlier, inner, outer = inner, nextInner, nextOuter
 	}
@@ -95,8 +91,8 @@ func (l *Layer) fillMask(mask *image.Alpha, corner image.Point, color Color) {
 				end++
 			}
 			if coverage != 0 {
-				span := Rect{float32(corner.X + start), float32(corner.Y + y), float32(end - start), 1}
-				l.addSolid(identity.corners(span), color&^0xff|(color&0xff*Color(coverage)+0x7f)/0xff)
+				faded := color&^0xff | (color&0xff*Color(coverage)+0x7f)/0xff
+				l.addParallelogram(&solidStamp, faded, float32(corner.X+start), float32(corner.Y+y), float32(end-start), 0, 0, 1)
 			}
 		}
 	}

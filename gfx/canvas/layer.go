@@ -25,9 +25,12 @@ type Layer struct {
 
 	quads   []quad
 	batches []batch
-	image   heldImage // the latest
-	lines   []line3D
-	labels  []label
+	// Up to roomUntil, quads of the latest kind need no further check.
+	latest    kindOfQuad
+	roomUntil int
+	image     heldImage // the latest
+	lines     []line3D
+	labels    []label
 
 	// lent is the quads that the render thread may still be reading.
 	lent     loan
@@ -43,18 +46,25 @@ type state struct {
 
 // mode is the part of the state that a draw has one of.
 type mode struct {
-	clip                image.Rectangle
+	clip                clipBox
 	additive, testDepth bool
+}
+
+// clipBox is small, since every quad compares it.
+type clipBox struct{ left, top, right, bottom uint16 }
+
+func (c clipBox) within(r image.Rectangle) image.Rectangle {
+	return image.Rect(int(c.left), int(c.top), int(c.right), int(c.bottom)).Intersect(r)
 }
 
 const farthest = 1 << 15
 
-var initialState = state{transform: identity, mode: mode{clip: image.Rect(0, 0, farthest, farthest)}}
+var initialState = state{transform: identity, mode: mode{clip: clipBox{0, 0, farthest, farthest}}}
 
 func (l *Layer) reset() {
 	clear(l.labels)
 	l.quads, l.batches, l.lines, l.labels = l.quads[:0], l.batches[:0], l.lines[:0], l.labels[:0]
-	l.inUse, l.state, l.saved, l.depth, l.image = false, initialState, l.saved[:0], 0, heldImage{}
+	l.inUse, l.state, l.saved, l.depth, l.image, l.roomUntil = false, initialState, l.saved[:0], 0, heldImage{}, 0
 }
 
 // Size returns that of the view, as it is set now.
@@ -67,7 +77,7 @@ func (l *Layer) Size() (width, height int) {
 func (l *Layer) visible() image.Rectangle {
 	width, height := l.Size()
 	backWidth, backHeight := l.c.r.Size()
-	return l.clip.Intersect(image.Rect(0, 0, max(width, backWidth), max(height, backHeight)))
+	return l.clip.within(image.Rect(0, 0, max(width, backWidth), max(height, backHeight)))
 }
 
 // Push saves the transform, the clip and the modes.
@@ -113,7 +123,8 @@ func (l *Layer) Unproject(pixel Point) Point {
 func (l *Layer) Clip(r Rect) {
 	corners := l.transform.corners(Rect{r.X, r.Y, max(r.Width, 0), max(r.Height, 0)})
 	low, high := extent(corners[:])
-	l.clip = l.clip.Intersect(image.Rectangle{pixelAt(low.Add(Point{0.5, 0.5})), pixelAt(high.Add(Point{0.5, 0.5}))})
+	box := l.clip.within(image.Rectangle{pixelAt(low.Add(Point{0.5, 0.5})), pixelAt(high.Add(Point{0.5, 0.5}))})
+	l.clip = clipBox{uint16(box.Min.X), uint16(box.Min.Y), uint16(box.Max.X), uint16(box.Max.Y)}
 }
 
 // SetAdditive makes colours add to what is there, as light does, instead of covering it.
@@ -144,11 +155,11 @@ func (t *affine) upright() bool { return t.x[1] == 0 && t.y[0] == 0 }
 
 // stretch returns about the most pixels that a unit of length covers.
 func (t *affine) stretch() float32 {
-	return float32(math.Sqrt(float64(max(t.x.Dot(t.x), t.y.Dot(t.y)))))
+	return float32(math.Sqrt(float64(max(t.x[0]*t.x[0]+t.x[1]*t.x[1], t.y[0]*t.y[0]+t.y[1]*t.y[1]))))
 }
 
 // pixel returns a length that covers at least one pixel in any direction.
-func (t *affine) pixel() float32 { return t.stretch() / abs(cross(t.x, t.y)) }
+func (t *affine) pixel() float32 { return t.stretch() / abs(t.x[0]*t.y[1]-t.x[1]*t.y[0]) }
 
 // corners goes clockwise from the top left.
 func (t *affine) corners(r Rect) [4]Point {
@@ -157,7 +168,7 @@ func (t *affine) corners(r Rect) [4]Point {
 }
 
 func cross(a, b Point) float32 { return a[0]*b[1] - a[1]*b[0] }
-func abs(x float32) float32    { return max(x, -x) }
+func abs(x float32) float32    { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 func floor(x float32) float32  { return float32(math.Floor(float64(x))) }
 
 func extent(points []Point) (low, high Point) {

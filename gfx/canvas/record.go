@@ -84,8 +84,12 @@ func (l *Layer) record(e *gfx.Encoder) error {
 	if err := errors.Join(l.c.device.create(l.c.r), l.upload()); err != nil {
 		return err
 	}
-	for i := range l.batches { // the scene's come last, and go first
-		if err := l.submit(e, &view, &l.batches[(flat+i)%len(l.batches)]); err != nil {
+	for i := range l.batches {
+		i, end := (flat+i)%len(l.batches), len(l.lent.quads) // the scene's come last, and go first
+		if i+1 < len(l.batches) {
+			end = l.batches[i+1].first
+		}
+		if err := l.submit(e, &view, &l.batches[i], end-l.batches[i].first); err != nil {
 			return err
 		}
 	}
@@ -110,9 +114,9 @@ func (l *Layer) upload() error {
 	return r.Update(l.vertices.Handle(), 0, &l.lent)
 }
 
-func (l *Layer) submit(e *gfx.Encoder, view *gfx.ViewInfo, b *batch) error {
-	clip := b.clip.Intersect(image.Rect(0, 0, view.Width, view.Height))
-	if clip.Empty() || b.count == 0 {
+func (l *Layer) submit(e *gfx.Encoder, view *gfx.ViewInfo, b *batch, count int) error {
+	clip := b.clip.within(image.Rect(0, 0, view.Width, view.Height))
+	if clip.Empty() || count == 0 {
 		return nil
 	}
 	if view.SRGB {
@@ -137,7 +141,7 @@ func (l *Layer) submit(e *gfx.Encoder, view *gfx.ViewInfo, b *batch) error {
 	if b.features&hasGlyphs != 0 {
 		err = cmp.Or(err, e.SetHeldTexture(1, d.glyph, b.glyph))
 	}
-	err = cmp.Or(err, e.SetState(state, 0), e.SetVertexBuffer(0, l.vertices, 4*b.first, 4*b.count, nil), e.SetIndexBuffer(d.indices, 0, 6*b.count))
+	err = cmp.Or(err, e.SetState(state, 0), e.SetVertexBuffer(0, l.vertices, 4*b.first, 4*count, nil), e.SetIndexBuffer(d.indices, 0, 6*count))
 	if err != nil {
 		return errors.Join(err, e.Discard(gfx.DiscardAll))
 	}

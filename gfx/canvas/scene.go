@@ -143,7 +143,7 @@ func (l *Layer) addScene(view *gfx.ViewInfo) {
 		return
 	}
 	p := newProjector(view)
-	l.state = initialState
+	l.state, l.roomUntil = initialState, 0
 	l.batches = append(l.batches, batch{mode: l.mode, first: len(l.quads)}) // so that none joins a flat one
 	for _, line := range l.lines {
 		l.c.quads-- // it is counted again

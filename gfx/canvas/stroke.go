@@ -2,8 +2,6 @@ package canvas
 
 import (
 	"math"
-
-	"github.com/luagfx/luagfx/gfx"
 )
 
 // roundEnd stands for the slant of a segment's end that is not cut.
@@ -57,23 +55,28 @@ func (l *Layer) segment(from, to Point, color Color, width, startSlant, endSlant
 	if !(width > 0) {
 		return nil
 	}
-	q := l.add(hasBoxes, gfx.HeldTexture{})
+	q := l.add(&stamp{features: hasBoxes})
 	if q == nil {
 		return nil
 	}
-	along, length := Point{1, 0}, to.Sub(from).Len()
+	dx, dy := to[0]-from[0], to[1]-from[1]
+	alongX, alongY, length := float32(1), float32(0), float32(math.Sqrt(float64(dx*dx+dy*dy)))
 	if length > 0 {
-		along = to.Sub(from).Mul(1 / length)
+		alongX, alongY = dx/length, dy/length
 	}
-	reach, shape := width/2+l.transform.pixel(), boxPaint(Point{(length + width) / 2, width / 2}, width/2, width)
-	corner := func(end Point, direction, slant, side float32) vertex {
+	t, bytes := &l.transform, color.bytes()
+	reach, shape := width/2+t.pixel(), boxPaint(Point{(length + width) / 2, width / 2}, width/2, width)
+	corner := func(v *vertex, end *Point, direction, slant, side float32) {
 		beyond := reach
 		if slant != roundEnd {
 			beyond = -slant * side
 		}
-		position := end.Add(along.Mul(direction * beyond)).Add(across(along).Mul(side))
-		return vertex{l.transform.apply(position), l.depth, Point{direction * (length/2 + beyond), side}, color.bytes(), shape}
+		x, y := end[0]+alongX*direction*beyond-alongY*side, end[1]+alongY*direction*beyond+alongX*side
+		v.set(t.x[0]*x+t.y[0]*y+t.origin[0], t.x[1]*x+t.y[1]*y+t.origin[1], l.depth, direction*(length/2+beyond), side, bytes, &shape)
 	}
-	*q = quad{corner(from, -1, startSlant, -reach), corner(to, 1, endSlant, -reach), corner(to, 1, endSlant, reach), corner(from, -1, startSlant, reach)}
+	corner(&q[0], &from, -1, startSlant, -reach)
+	corner(&q[1], &to, 1, endSlant, -reach)
+	corner(&q[2], &to, 1, endSlant, reach)
+	corner(&q[3], &from, -1, startSlant, reach)
 	return q
 }

@@ -111,32 +111,34 @@ func (w *writer) write(glyphs []text.Glyph, start Point) {
 	exact := t.upright() && t.x[0] > 0 && t.x[0] == t.y[1] && w.pixels <= largestCached
 	for i := range glyphs {
 		g := &glyphs[i]
-		origin := t.apply(Point{start[0] + g.X*w.size, start[1] + g.Y*w.size})
-		if !(origin[0] > w.low[0]-reach && origin[0] < w.high[0]+reach && origin[1] > w.low[1]-reach && origin[1] < w.high[1]+reach) {
+		x, y := start[0]+g.X*w.size, start[1]+g.Y*w.size
+		x, y = t.x[0]*x+t.y[0]*y+t.origin[0], t.x[1]*x+t.y[1]*y+t.origin[1]
+		if !(x > w.low[0]-reach && x < w.high[0]+reach && y > w.low[1]-reach && y < w.high[1]+reach) {
 			continue
 		}
 		var cached *cachedGlyph
-		var corners [4]Point
+		// The bias makes truncation round down.
+		const bias = 1 << 14
+		column := int(x*quarters+(bias*quarters+0.5)) - bias*quarters
 		if exact {
-			x := int(floor(origin[0]*quarters + 0.5))
-			if cached = w.c.glyph(g, size, x&(quarters-1)); cached != nil {
-				left, top := float32(x&^(quarters-1))/quarters+cached.box.X, floor(origin[1]+0.5)+cached.box.Y
-				right, bottom := left+cached.box.Width, top+cached.box.Height
-				corners = [4]Point{{left, top}, {right, top}, {right, bottom}, {left, bottom}}
-			}
+			cached = w.c.glyph(g, size, column&(quarters-1))
 		} else if w.pixels <= largestCached || g.Face.MayHaveArt() {
-			if cached = w.c.glyph(g, size, 0); cached != nil {
-				scale := w.size * quarters / float32(size)
-				corners = (&affine{t.x.Mul(scale), t.y.Mul(scale), origin}).corners(cached.box)
-			}
+			cached = w.c.glyph(g, size, 0)
+		}
+		color := w.color
+		if cached != nil && cached.colored {
+			color |= ^Color(0xff)
 		}
 		switch {
 		case cached == nil || w.pixels > largestCached && !cached.colored:
-			w.fill(w.c.trace(g.Face, g.ID), &affine{t.x.Mul(w.size), t.y.Mul(w.size), origin}, w.color)
-		case cached.colored:
-			w.addQuad(hasGlyphs, cached.page.held, &corners, cached.low, cached.high, w.color|^Color(0xff), cached.paint)
-		case cached.box.Width > 2: // more than its border
-			w.addQuad(hasGlyphs, cached.page.held, &corners, cached.low, cached.high, w.color, cached.paint)
+			w.fill(w.c.trace(g.Face, g.ID), &affine{t.x.Mul(w.size), t.y.Mul(w.size), Point{x, y}}, color)
+		case cached.box.Width <= 2: // only its border
+		case exact:
+			box := &cached.box
+			w.addParallelogram(&cached.stamp, color, float32(column&^(quarters-1))/quarters+box.X, float32(int(y+(bias+0.5))-bias)+box.Y, box.Width, 0, 0, box.Height)
+		default:
+			scale := w.size * quarters / float32(size)
+			w.addRect(&cached.stamp, color, &affine{t.x.Mul(scale), t.y.Mul(scale), Point{x, y}}, cached.box)
 		}
 	}
 }

@@ -68,11 +68,15 @@ func onLayer(draw func(L *lua.State, layer *canvas.Layer, args lua.Args)) lua.Fu
 	return func(L *lua.State, args lua.Args) lua.Value {
 		c := Canvas(L)
 		draw(L, c.Layer(ViewArg(args, 1)), args)
-		if err := c.Err(); err != nil {
-			L.Raise(err)
-		}
-		return L.Return()
+		return done(L, c)
 	}
+}
+
+func done(L *lua.State, c *canvas.Canvas) lua.Value {
+	if err := c.Err(); err != nil {
+		L.Raise(err)
+	}
+	return L.Return()
 }
 
 // ViewArg returns argument n, which must be the number of a view.
@@ -80,8 +84,11 @@ func ViewArg(args lua.Args, n int) int { return args.IntIn(n, 0, gfx.MaxViews-1)
 
 // NumberArg returns argument n, which must be finite as a float32.
 func NumberArg(args lua.Args, n int) float32 {
-	x := args.Number(n)
-	if !(math.Abs(x) <= math.MaxFloat32) {
+	x, ok := args.Get(n).AsNumber()
+	if !ok {
+		x = args.Number(n)
+	}
+	if !(x >= -math.MaxFloat32 && x <= math.MaxFloat32) {
 		args.Errorf(n, "finite number expected, got %v", args.Get(n))
 	}
 	return float32(x)

@@ -13,7 +13,7 @@ import (
 	"github.com/luagfx/luagfx/lua/modules/math3d"
 )
 
-func newState(t *testing.T) *lua.State {
+func newState(t testing.TB) *lua.State {
 	L := scripttest.NewState(t)
 	bgfx.Install(L, bgfx.Config{Width: 320, Height: 200})
 	math3d.Install(L)
@@ -24,7 +24,7 @@ func newState(t *testing.T) *lua.State {
 
 func TestScripts(t *testing.T) {
 	ofEveryClass := func(name string) bool { return strings.HasSuffix(name, ".__gc") || strings.HasSuffix(name, ".valid") }
-	scripttest.RunAll(t, newState, ofEveryClass, Module)
+	scripttest.RunAll(t, func(t *testing.T) *lua.State { return newState(t) }, ofEveryClass, Module)
 }
 
 func TestBadArguments(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 var imageFuncs = []lua.Func{
 	declare.Func("image(view: integer, image: Texture|Region, x: number, y: number, width?: number, height?: number, color?: integer, angle?: number)",
-		onLayer(image), "Draws a texture or a region with its top left at x, y, multiplied by the colour and turned about its centre. "+
+		image, "Draws a texture or a region with its top left at x, y, multiplied by the colour and turned about its centre. "+
 			"A missing width or height keeps its proportions, and a negative one mirrors it."),
 	declare.Func("region(texture: Texture, x: number, y: number, width: number, height: number) -> Region", newRegion,
 		"Returns a part of a texture, such as one sprite of a sheet. One that reaches past the edge repeats the texture."),
@@ -32,19 +32,19 @@ func newRegion(L *lua.State, args lua.Args) lua.Value {
 	return value
 }
 
-func image(_ *lua.State, layer *canvas.Layer, args lua.Args) {
-	var img canvas.Image
-	if region, ok := regionClass.Get(args.Get(2)); ok {
-		img = *region
-	} else {
-		img.Texture = bgfx.TextureArg(args, 2)
+// image does without onLayer, since a frame has more sprites than anything else.
+func image(L *lua.State, args lua.Args) lua.Value {
+	c := Canvas(L)
+	layer := c.Layer(ViewArg(args, 1))
+	img, isRegion := regionClass.Get(args.Get(2))
+	if !isRegion {
+		img = &canvas.Image{Texture: bgfx.TextureArg(args, 2)}
 	}
-	size := layer.ImageSize(img)
-	width, height := OptionalNumberArg(args, 5, size[0]), OptionalNumberArg(args, 6, size[1])
-	if hasWidth := !args.Get(5).IsNil(); hasWidth && args.Get(6).IsNil() {
-		height *= max(width, -width) / size[0]
-	} else if !hasWidth {
-		width *= max(height, -height) / size[1]
+	box, color, angle := canvas.Rect{X: NumberArg(args, 3), Y: NumberArg(args, 4), Width: canvas.Natural, Height: canvas.Natural}, canvas.White, float32(0)
+	if len(args) > 4 {
+		box.Width, box.Height = OptionalNumberArg(args, 5, canvas.Natural), OptionalNumberArg(args, 6, canvas.Natural)
+		color, angle = ColorArg(args, 7), OptionalNumberArg(args, 8, 0)
 	}
-	layer.Image(img, canvas.Rect{X: NumberArg(args, 3), Y: NumberArg(args, 4), Width: width, Height: height}, ColorArg(args, 7), OptionalNumberArg(args, 8, 0))
+	layer.Image(img, box, color, angle)
+	return done(L, c)
 }

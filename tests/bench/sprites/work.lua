@@ -1,0 +1,30 @@
+-- The frame that both programs draw: 20,000 moving sprites, and 200 lines of text that change.
+local work = { width = 1280, height = 720, sprite_size = 2, text_size = 12 }
+
+local SPRITES, LINES, WARM_UP, FRAMES = 20000, 200, 20, tonumber(os.getenv "FRAMES") or 200
+
+local sprites = {}
+for i = 1, SPRITES do sprites[i] = { x = i * 37 % work.width, y = i * 91 % work.height, dx = i % 7 - 3.5, dy = i % 5 - 2.5 } end
+
+local count, start = 0, 0
+
+--- Draws a frame, and after the last prints the milliseconds that one took and returns true.
+function work.frame(now, draw_sprites, draw_line)
+	count = count + 1
+	if count == WARM_UP then start = now() end
+	if count == WARM_UP + FRAMES then
+		print((now() - start) / FRAMES * 1000)
+		return true
+	end
+	for i = 1, SPRITES do
+		local s = sprites[i]
+		s.x, s.y = (s.x + s.dx) % work.width, (s.y + s.dy) % work.height
+	end
+	draw_sprites(sprites)
+	for i = 1, LINES do
+		local s = sprites[i]
+		draw_line(("Unit %d at %.1f, %.1f, frame %d"):format(i, s.x, s.y, count), (i - 1) % 4 * 320, math.floor((i - 1) / 4) * 14)
+	end
+end
+
+return work
