@@ -125,6 +125,11 @@ func (f Frame) SetLocal(n int, value Value) (name string) {
 	if slot == nil {
 		return ""
 	}
+	for _, up := range f.thread.open {
+		if up.value == slot {
+			f.thread.g.variableChanged(up)
+		}
+	}
 	*slot = value
 	f.thread.g.touch(f.thread)
 	return name

@@ -87,6 +87,10 @@ func (L *State) SetUpvalue(fn Value, n int, value Value) (name string, ok bool) 
 	if holder.isReadOnly() {
 		L.refuseUpvalue(fn.closure(), n-1)
 	}
+	if L.g.current.enter(); fn.is(kindClosure) {
+		L.g.variableChanged(*fn.closure().upvalue(uint16(n - 1)))
+		_, slot, _ = findUpvalue(fn, n) // the stack may have moved
+	}
 	*slot = value
 	L.g.barrier(holder, value)
 	return name, true
@@ -116,6 +120,7 @@ func (L *State) JoinUpvalues(fn Value, n int, other Value, m int) bool {
 	if fn.header().isReadOnly() {
 		L.refuseUpvalue(fn.closure(), n-1)
 	}
+	L.g.variablesJoined()
 	up := *other.closure().upvalue(uint16(m - 1))
 	*fn.closure().upvalue(uint16(n - 1)) = up
 	if L.g.marking {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
+	"github.com/luagfx/luagfx/lua/internal/flow"
 )
 
 // HookMask chooses the events that call a hook.
@@ -113,20 +114,19 @@ func (L *State) hookReturn(f *frame, first int) {
 	L.top = top
 }
 
-// trap runs the hooks that are due before an instruction. It returns the opcode
-// for the loop to run, or Trap if the instruction has been done.
-func (L *State) trap() bytecode.Op {
+// hookTrap runs the hooks that are due before an instruction, and returns as [State.trap] does.
+func (L *State) hookTrap() bytecode.Op {
 	f := L.frame
 	op := f.op()
 	if f.flags&flagRetrying != 0 {
 		f.flags &^= flagRetrying
 	} else if !L.hooksMuted() {
-		top := L.top
-		if L.top = L.frameEnd(f); takesAll(op, f.pc) {
+		top, takesAll := L.top, flow.TakesAll(f.instruction())
+		if L.top = L.frameEnd(f); takesAll {
 			L.top = max(L.top, top)
 		}
 		L.hookInstruction(f)
-		if takesAll(op, f.pc) {
+		if takesAll {
 			L.top = top
 		}
 	}
@@ -141,15 +141,6 @@ func (L *State) trap() bytecode.Op {
 		return op
 	}
 	return bytecode.Trap
-}
-
-// takesAll reports whether an instruction takes the values up to top.
-func takesAll(op bytecode.Op, pc *bytecode.Instruction) bool {
-	switch op {
-	case bytecode.Call, bytecode.TailCall, bytecode.Return:
-		return pc.B == 0
-	}
-	return op == bytecode.SetList && pc.D == 0
 }
 
 func (L *State) hookInstruction(f *frame) {

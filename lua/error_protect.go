@@ -335,7 +335,7 @@ func (L *State) dropAborted(failure *raised, marker *frame) {
 		co = resumer
 	}
 	g.switchTo(L)
-	L.frameless, L.returned, L.frame = 0, 0, marker
+	L.frameless, L.returned, L.frame, L.unsettled = 0, 0, marker, false
 	slot := int(marker.slot)
 	L.closeUpvalues(slot)
 	var exit *ExitError

@@ -22,6 +22,9 @@ type pacer struct {
 	// it that was given because cycles have been finding nothing to do.
 	allowance, bonus int
 	idleCycles       int
+	// sunk counts down as machine code passes constructors whose tables it may never make. They
+	// start cycles too, since a script may wait for one, but ever more seldom, by sunkDelay.
+	sunk, sunkDelay int
 
 	stopped, stress bool
 	mode            CollectorMode
@@ -90,6 +93,17 @@ func (p *pacer) hurry() {
 	p.press(p.bonus)
 	p.allowance -= p.bonus
 	p.bonus, p.idleCycles = 0, 0
+	p.sunk, p.sunkDelay = min(p.sunk, p.allowance/tableSize), 0
+}
+
+// paceSunk makes a step due.
+func (t *tracer) paceSunk() {
+	const maxDelay = 1 << 12
+	if !t.inCycle() {
+		t.sunkDelay = min(2*t.sunkDelay+1, maxDelay)
+	}
+	t.press(max(0, -t.debt) + 1)
+	t.sunk = stepInterval / tableSize
 }
 
 // collectStep pays off the debt. The stack must be in use up to top, and no further.
@@ -172,6 +186,7 @@ func (g *global) finishMarking() {
 	g.clearWeakValues()
 	g.beginSweep()
 	g.growing.forgetIdle(g.strings)
+	g.forgetDead()
 	if g.idleCycles++; len(g.due)+len(g.weak) > 0 {
 		g.idleCycles = 0
 	}
@@ -190,6 +205,7 @@ func (p *pacer) rest() {
 	p.grant(normal * (1 + min(maxBonus, max(0, p.idleCycles-1))))
 	p.allowance = -p.debt
 	p.bonus = max(0, p.allowance-normal)
+	p.sunk = p.allowance / tableSize * (1 + p.sunkDelay)
 }
 
 // asHost runs fn where finalizers may be called: in the running host function, or

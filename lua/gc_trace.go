@@ -386,7 +386,9 @@ func (t *tracer) markUpvalue(up *upvalue) {
 
 func (t *tracer) countProto(p *proto) {
 	if t.claim(&p.header) {
-		t.reached += p.size()
+		if t.reached += p.size(); p.tier != nil {
+			t.reached += p.tier.size()
+		}
 		t.mark(String(p.Source)) // for load, the whole source text
 		t.markAll(p.constants)
 		for _, child := range p.children {

@@ -19,6 +19,8 @@ type hostFunction struct {
 	// object itself and skips call.
 	class  *class
 	method methodFunction
+	// standard is what the compiler knows of a function of the standard library.
+	standard *standardFunction
 }
 
 // NewFunction returns fn as a value, which any number of states may share.

@@ -41,6 +41,7 @@ type State struct {
 
 	overflowed bool   // a stack overflow is being handled, in room kept for that
 	starved    bool   // memory ran out, and nobody has caught that yet
+	unsettled  bool   // machine code has left, and its frames and registers are not yet written out
 	dirty      bool   // listed in tracer.dirtyThreads
 	failed     bool   // dead of the error in failure, and not yet closed
 	goCalls    int    // calls from Go in progress; a yield cannot cross them
@@ -55,8 +56,8 @@ type State struct {
 // global is what the threads of one state share.
 type global struct {
 	tracer
-	// interrupted is polled by loops and calls, and may be set from any goroutine.
-	interrupted atomic.Bool
+	attention
+	compiler
 
 	main, current *State
 	globals       *Table
@@ -93,6 +94,14 @@ type global struct {
 	onStop          atomic.Pointer[func(cause error)]
 }
 
+// attention is one word, which machine code polls as a whole.
+type attention struct {
+	_ [0]uint64
+	// interrupted is polled by loops and calls, and may be set from any goroutine.
+	interrupted atomic.Bool
+	logIsFull   uint32
+}
+
 // ErrClosed is the error of a call on a state that has been closed.
 var ErrClosed = errors.New("lua: the state is closed")
 
@@ -100,6 +109,7 @@ var ErrClosed = errors.New("lua: the state is closed")
 func New() *State {
 	g := &global{context: context.Background()}
 	g.init()
+	g.compileMode, _ = DefaultCompileMode()
 	L := g.newThread()
 	L.status = Running
 	g.main, g.current = L, L

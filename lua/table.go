@@ -57,9 +57,10 @@ func hashOf(key Value) uint64 {
 // node. For each size of table, evenStep's bits up to there are a fraction far from all simple
 // ones. Each block of integers starts at a place of its own, so no stride makes many collide.
 func hashInt(i uint64) uint32 {
-	const blockBits, evenStep = 10, 0x593048b43a1
-	return uint32(mix(i>>blockBits, 0) + i%(1<<blockBits)*evenStep>>32)
+	return uint32(mix(i>>hashBlockBits, 0) + i%(1<<hashBlockBits)*evenStep>>32)
 }
+
+const hashBlockBits, evenStep = 10, 0x593048b43a1
 
 // Hash returns a number that is the same for equal strings. It costs nothing for a short one.
 func (v Value) Hash() uint32 { return uint32(hashOf(v)) }

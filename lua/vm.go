@@ -14,6 +14,9 @@ package lua
 //     some conditions are nested where one would do.
 //   - A store into a table or an upvalue that the tracer guards needs a barrier, and
 //     so is not a common case.
+//
+// The D of a loop's jump, and of the spare instruction before a function, counts how often it
+// is passed. When it wraps, the function is hot.
 
 import "github.com/luagfx/luagfx/lua/internal/bytecode"
 
@@ -600,29 +603,26 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				if int64(start.n) > int64(limit.n) {
 					pc = leap(pc)
 				}
-				limit.n -= start.n
 				start.plus(3).setInt(start.n)
 				continue
 			}
 		case bytecode.ForLoop:
 			// The tags are checked because the debug library can change these registers.
 			index := base.at(pc.A)
-			if remaining := index.plus(1); index.IsInt() && remaining.IsInt() {
-				if remaining.n == 0 {
+			if last := index.plus(1); index.IsInt() && last.IsInt() {
+				if index.n == last.n {
 					continue
 				}
-				remaining.n--
 				index.n += index.plus(2).n
-				variable := index.plus(3)
-				variable.n = index.n
-				pc = leap(pc)
-				if variable.IsInt() {
-					if !L.g.interrupted.Load() {
+				index.plus(3).setInt(index.n)
+				if pc.D++; pc.D != 0 {
+					if pc = leap(pc); !L.g.interrupted.Load() {
 						continue
 					}
+					goto attend
 				}
-				variable.p = &numberTags[0]
-				goto poll
+				pc = leap(pc)
+				goto attend
 			}
 		case bytecode.ForInCall:
 			first := base.at(pc.A) // see adapt
@@ -674,13 +674,14 @@ dispatch: // written so that the step at the end of the loop falls straight into
 		continue
 
 	loop:
-		pc = leap(pc)
-	poll:
-		if !L.g.interrupted.Load() {
+		if pc.D++; pc.D == 0 {
+			pc = leap(pc)
+		} else if pc = leap(pc); !L.g.interrupted.Load() {
 			continue
 		}
+	attend:
 		L.frame.pc = pc
-		L.g.interrupt()
+		L.attend()
 		goto reload
 
 	getField: // R[A] = t[S[C]], following __index through tables
@@ -804,10 +805,12 @@ dispatch: // written so that the step at the end of the loop falls straight into
 					pc, base, k = p.entry, callee.plus(1), c.constants
 					f.base, f.closure = base, c
 					L.frame = f
-					if !L.g.interrupted.Load() {
-						continue
+					if pc.D++; pc.D != 0 {
+						if !L.g.interrupted.Load() {
+							continue
+						}
 					}
-					goto poll
+					goto attend
 				}
 			}
 			if callee.is(kindHost) && count <= maxFramelessArgs {

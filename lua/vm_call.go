@@ -131,6 +131,7 @@ func (L *State) enterLua(f *frame, slot int, info callInfo) {
 	}
 	f.base, f.pc, f.closure, f.callInfo = &L.stack[slot+1], p.entry, c, info
 	L.frame = f
+	L.g.countCall(p)
 	if L.hook != nil {
 		f.setTraps(true)
 		L.top = L.frameEnd(f)
@@ -320,7 +321,14 @@ func (L *State) enterAtOnce(callee *Value, want int16, fn Value, args []Value) b
 	}
 	f.base, f.pc, f.closure, f.callInfo = callee.plus(1), p.entry, c, callInfo{want: want}
 	L.frame = f
+	L.g.countCall(p)
 	return true
+}
+
+func (g *global) countCall(p *proto) {
+	if p.entry.D++; p.entry.D == 0 {
+		g.warm(p)
+	}
 }
 
 func (L *State) callAtTop(want int16, fn Value, args ...Value) step {

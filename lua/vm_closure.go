@@ -49,7 +49,12 @@ func (L *State) newClosure(p *proto) *closure {
 // instantiate does the Closure instruction.
 func (L *State) instantiate() {
 	f := L.frame
-	p := f.closure.proto.children[f.pc.Wide()]
+	*f.base.at(f.pc.A) = L.enclose(f, f.closure.proto.children[f.pc.Wide()]).value()
+	L.safePoint(f.pc.A)
+}
+
+// enclose makes a closure of a function that lies directly inside that of a frame.
+func (L *State) enclose(f *frame, p *proto) *closure {
 	c := L.newClosure(p)
 	base := L.slotOf(f.base)
 	for i, source := range p.Upvalues {
@@ -59,8 +64,7 @@ func (L *State) instantiate() {
 			*c.upvalue(uint16(i)) = *f.closure.upvalue(uint16(source.Index))
 		}
 	}
-	*f.base.at(f.pc.A) = c.value()
-	L.safePoint(f.pc.A)
+	return c
 }
 
 // capture returns the open upvalue of a slot, making it if need be.

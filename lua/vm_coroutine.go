@@ -210,7 +210,7 @@ func (L *State) closeThread(co *State) (failure *raised) {
 func (L *State) reset() {
 	L.closeUpvalues(0)
 	L.frame, L.top, L.frameless, L.returned, L.outcome = &L.root, 1, 0, 0, step{}
-	L.toClose, L.resumer, L.goCalls = nil, nil, 0
+	L.toClose, L.resumer, L.goCalls, L.unsettled = nil, nil, 0, false
 	L.status, L.failed, L.failure, L.overflowed = Dead, false, Nil, false
 	L.trimStack()
 }

@@ -70,7 +70,7 @@ func (L *State) resumeAtOnce(waitAs role, co *State, args []Value) bool {
 // the other thread waits in, and that there is room for what endWait gives that.
 func (L *State) canSwitchTo(other *State, count int) bool {
 	waiting := other.frame
-	return L.frameless != 0 && L.frame.next != nil && waiting.want >= wantAll && other.hook == nil &&
+	return L.frameless != 0 && !L.unsettled && L.frame.next != nil && waiting.want >= wantAll && other.hook == nil &&
 		waiting.base.location()+uintptr(count)*slotSize <= other.limit
 }
 

@@ -4,8 +4,8 @@ package lua
 
 import "math"
 
-// beginNumericLoop replaces an integer loop's limit by the number of steps that
-// remain, so that the index cannot overflow.
+// beginNumericLoop replaces an integer loop's limit by the last value that the index
+// takes, so that this cannot overflow.
 func (L *State) beginNumericLoop() {
 	f := L.frame
 	r := f.base.at(f.pc.A).run(4)
@@ -19,11 +19,11 @@ func (L *State) beginNumericLoop() {
 		case !reachable || stride > 0 && start > limit || stride < 0 && start < limit:
 			f.pc = leap(f.pc)
 		case stride == 1:
-			r[1] = Int(limit - start)
+			r[1] = Int(limit)
 		case stride > 0:
-			r[1] = Int(int64(uint64(limit-start) / uint64(stride)))
+			r[1] = Int(limit - int64(uint64(limit-start)%uint64(stride)))
 		default:
-			r[1] = Int(int64(uint64(start-limit) / -uint64(stride)))
+			r[1] = Int(limit + int64(uint64(start-limit)%-uint64(stride)))
 		}
 		r[3] = r[0]
 		return
@@ -76,6 +76,9 @@ func (L *State) stepFloatLoop() {
 	if stride > 0 && index <= limit || !(stride > 0) && limit <= index {
 		r[0].setFloat(index)
 		r[3].setFloat(index)
+		if f.pc.D++; f.pc.D == 0 {
+			L.g.warm(f.closure.proto)
+		}
 		f.pc = leap(f.pc)
 		L.CheckInterrupt()
 	}

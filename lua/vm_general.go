@@ -7,8 +7,13 @@ func (f *frame) op() bytecode.Op {
 	if op := f.pc.Op; op != bytecode.Trap {
 		return op
 	}
+	return f.instruction().Op
+}
+
+// instruction returns the instruction in progress as it was compiled.
+func (f *frame) instruction() *bytecode.Instruction {
 	p := f.closure.proto
-	return p.code[p.index(f.pc)+1].Op
+	return &p.Code[p.index(f.pc)]
 }
 
 func (f *frame) branch(holds bool) {
@@ -139,11 +144,16 @@ func (L *State) safePoint(last uint16) {
 func (L *State) construct() {
 	f := L.frame
 	items := int(f.pc.B)
-	if next := advance(f.pc, 1); next.Op == bytecode.Vararg && next.C == 0 {
-		items = len(L.extraArgs(f)) // {...}, whose size is known already
+	if p := f.closure.proto; p.IsVararg && p.packsVarargs(p.index(f.pc)) {
+		items = len(L.extraArgs(f))
 	}
 	*f.base.at(f.pc.A) = L.NewTable(items, int(f.pc.C)).Value()
 	L.safePoint(f.pc.A)
+}
+
+// packsVarargs reports whether a NewTable starts {...}, whose size is known already.
+func (p *proto) packsVarargs(pc int) bool {
+	return p.Code[pc+1].Op == bytecode.Vararg && p.Code[pc+1].C == 0
 }
 
 func (L *State) setList() {
@@ -156,7 +166,11 @@ func (L *State) setList() {
 	if !ok {
 		L.typeError(&L.stack[slot], "index")
 	}
-	items, offset := L.stack[slot+1:max(L.top, slot+1)], int(uint32(wide(pc)))
+	t.setList(L, pc, L.stack[slot+1:max(L.top, slot+1)])
+}
+
+func (t *Table) setList(L *State, pc *bytecode.Instruction, items []Value) {
+	offset := int(uint32(wide(pc)))
 	if offset > int(t.arraySize) { // a rehash has shrunk the array, or the bytecode is crafted
 		for i, item := range items {
 			t.SetInt(L, int64(offset+i+1), item)

@@ -53,10 +53,22 @@ func (L *State) CheckInterrupt() {
 	}
 }
 
+// attend is where a loop or a call goes if it is interrupted, or else has become hot.
+func (L *State) attend() {
+	if L.g.interrupted.Load() {
+		L.g.interrupt()
+	} else {
+		L.g.warm(L.frame.closure.proto)
+	}
+}
+
 func (g *global) interrupt() {
 	// The flag may be left from an earlier context. It is cleared before the causes
 	// are read, so that a cancellation in between is not lost.
 	g.interrupted.Store(false)
+	if g.current.unsettled {
+		g.current.enter()
+	}
 	if g.aborted != nil {
 		g.current.Abort(g.aborted)
 	}
@@ -177,6 +189,9 @@ func (L *State) hostName(fn Value) string {
 // running host function that has no frame yet; [State.Frame] gives it one.
 func (L *State) Calls() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
+		if L.g.current.unsettled {
+			L.g.current.enter()
+		}
 		for thread := L.g.current; thread != nil; thread = thread.resumer {
 			for f := thread.frame; f != nil; f = f.prev {
 				if f.isFunction() && !yield(Frame{thread, f}) {

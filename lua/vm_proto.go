@@ -6,6 +6,7 @@ import (
 	"unique"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
+	"github.com/luagfx/luagfx/lua/internal/flow"
 )
 
 // proto is a compiled function as one state runs it.
@@ -24,10 +25,37 @@ type proto struct {
 	children  []*proto
 	interned  []unique.Handle[string]
 	nameBytes int // in the names of its variables
+
+	tier *tier
+	// machineEntry is where machine code calls the function, or 0.
+	machineEntry uintptr
+	captures     flow.Captures
+	// changing has the upvalues that some function may assign to once they are captured.
+	changing flow.Set
 	*bytecode.Proto
 }
 
+// link prepares a function that lies in no other.
 func (L *State) link(source *bytecode.Proto) *proto {
+	p := L.linkTree(source)
+	p.inheritChanging(p.captures.Assigned)
+	return p
+}
+
+func (p *proto) inheritChanging(changing flow.Set) {
+	p.changing = changing
+	for _, child := range p.children {
+		var inherited flow.Set
+		for i, up := range child.Upvalues {
+			if up.InRegister && p.captures.Shared.Has(int(up.Index)) || !up.InRegister && changing.Has(int(up.Index)) {
+				inherited.Add(i)
+			}
+		}
+		child.inheritChanging(inherited)
+	}
+}
+
+func (L *State) linkTree(source *bytecode.Proto) *proto {
 	p := &proto{
 		Proto: source, directParams: int32(source.Params), frameBytes: uintptr(source.FrameSize) * slotSize,
 		code:      slices.Concat([]bytecode.Instruction{{Op: bytecode.Jump}}, source.Code),
@@ -54,7 +82,14 @@ func (L *State) link(source *bytecode.Proto) *proto {
 		p.constants[i] = p.linkConstant(L, constant)
 	}
 	for _, child := range source.Protos {
-		p.children = append(p.children, L.link(child))
+		p.children = append(p.children, L.linkTree(child))
+	}
+	p.captures = flow.FindCaptures(source, func(i int) *flow.Captures { return &p.children[i].captures })
+	if p.captures.Irregular {
+		L.SetCompileMode(CompileOff)
+	}
+	if L.g.compileMode == CompileAlways {
+		p.entry.D = math.MaxUint8
 	}
 	return p
 }
@@ -94,7 +129,7 @@ func (p *proto) linkConstant(L *State, constant bytecode.Constant) Value {
 }
 
 func (p *proto) size() int {
-	return 320 + len(p.code)*(2*instructionSize+4) + len(p.constants)*3*slotSize + len(p.Locals)*32 + p.nameBytes
+	return 440 + len(p.code)*(2*instructionSize+4) + len(p.constants)*3*slotSize + len(p.Locals)*32 + p.nameBytes
 }
 
 // index returns the position in the compiled code of an instruction of code or

@@ -19,7 +19,7 @@ const (
 	// register is still inside the stack.
 	stackSlack   = 2
 	initialStack = 30
-	frameSize    = 64
+	frameSize    = 80
 	threadSize   = 256
 )
 
@@ -39,6 +39,8 @@ type frame struct {
 	traced int32
 	// then continues a host frame after its call.
 	then Function
+	// returnCell, with flagCompiled, is the address of the cell at which the caller goes on.
+	returnCell uintptr
 }
 
 // callInfo is the part of a frame that a call sets with a single store.
@@ -86,6 +88,7 @@ const (
 	flagHook                             // Go is calling a hook
 	flagFinalizer                        // Go is calling a finalizer
 	flagRetrying                         // the hook has seen this instruction already
+	flagCompiled                         // called by machine code
 )
 
 func (f *frame) isFunction() bool { return f.role < roleRoot }
@@ -215,10 +218,15 @@ func (L *State) enter() {
 }
 
 func (L *State) materialize() {
-	call := L.frame.pc
-	slot := L.register(call.A)
+	var slot int
+	var want int16
+	if !L.unsettled {
+		slot, want = L.register(L.frame.pc.A), int16(L.frame.pc.C)-1
+	} else if slot, want = L.settle(); L.frameless == 0 {
+		return // it was some other helper of machine code
+	}
 	L.top, L.frameless = slot+int(L.frameless), 0
-	L.pushHostFrame(slot, callInfo{want: int16(call.C) - 1})
+	L.pushHostFrame(slot, callInfo{want: want})
 	if L.returned != 0 {
 		L.top, L.returned = slot+int(L.returned), 0
 		L.outcome = step{kind: stepReturn, slot: slot + 1}

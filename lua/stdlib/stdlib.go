@@ -97,7 +97,9 @@ func Open(L *lua.State, opts Options) {
 		{"debug", Debug, openDebug},
 	} {
 		if chosen&library.when != 0 {
-			module := library.open(L).Value()
+			functions := library.open(L)
+			lua.DeclareStandard(library.name, functions)
+			module := functions.Value()
 			setField(L, L.Loaded(), library.name, module)
 			L.SetGlobal(library.name, module)
 		}

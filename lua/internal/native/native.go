@@ -78,8 +78,14 @@ func (c *Code) Entries(visit func(label int, address uintptr)) {
 	}
 }
 
+// Exit is where some code has returned to Go.
+type Exit struct {
+	Code *Code
+	Site *machine.Site
+}
+
 // Resume returns the address at which the code goes on after a Helper.
-func (c *Code) Resume(site *machine.Site) uintptr { return c.address(int(site.Resume)) }
+func (e Exit) Resume() uintptr { return e.Code.address(int(e.Site.Resume)) }
 
 func (c *Code) address(offset int) uintptr { return addressOf(&c.memory[offset]) }
 

@@ -63,7 +63,7 @@ const WordsOffset = unsafe.Offsetof(Context{}.words)
 //go:nosplit
 //go:norace
 //go:nocheckptr
-func (c *Context) Run(address uintptr, base unsafe.Pointer) (*Code, *machine.Site) {
+func (c *Context) Run(address uintptr, base unsafe.Pointer) Exit {
 	c.words[machine.MarkingWord] = 0
 	if writeBarrier.enabled {
 		c.words[machine.MarkingWord], c.sink = 1, unsafe.Pointer(c)
@@ -75,13 +75,22 @@ func (c *Context) Run(address uintptr, base unsafe.Pointer) (*Code, *machine.Sit
 		}
 		c.sink, c.words[machine.LogNextWord] = nil, uintptr(unsafe.Pointer(c.log))
 	}
-	code := *(**Code)(unsafe.Pointer(&c.words[machine.OwnerWord]))
-	site := &code.Sites[c.words[machine.SiteWord]]
-	for i, word := range site.Pointers {
+	left := c.LastExit()
+	for i, word := range left.Site.Pointers {
 		c.kept[i] = *(*unsafe.Pointer)(unsafe.Pointer(&c.words[word]))
 	}
-	c.keeping = max(c.keeping, len(site.Pointers))
-	return code, site
+	c.keeping = max(c.keeping, len(left.Site.Pointers))
+	return left
+}
+
+// LastExit returns what the last Run did, whose caller must still hold that.
+//
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func (c *Context) LastExit() Exit {
+	code := *(**Code)(unsafe.Pointer(&c.words[machine.OwnerWord]))
+	return Exit{code, &code.Sites[c.words[machine.SiteWord]]}
 }
 
 // Release lets go of the pointers of earlier exits. No Helper may be waiting to go on.
@@ -93,17 +102,17 @@ func (c *Context) Release() {
 }
 
 // Word returns value i of the exit that Run has just told of.
-func (c *Context) Word(code *Code, site *machine.Site, i int) uint64 {
-	word := site.Values[i]
+func (c *Context) Word(left Exit, i int) uint64 {
+	word := left.Site.Values[i]
 	if word < 0 {
-		return uint64(code.constants[^word])
+		return uint64(left.Code.constants[^word])
 	}
 	return uint64(c.words[word])
 }
 
 // Pointer is Word for a value that is a pointer. If it is a constant, the caller must have kept it alive.
-func (c *Context) Pointer(code *Code, site *machine.Site, i int) *byte {
-	word := uintptr(c.Word(code, site, i))
+func (c *Context) Pointer(left Exit, i int) *byte {
+	word := uintptr(c.Word(left, i))
 	return *(**byte)(unsafe.Pointer(&word))
 }
 

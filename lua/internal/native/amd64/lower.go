@@ -354,7 +354,7 @@ func (t *target) log(from operand, slots uint64) {
 	t.legacy(opStore, scratch, word(machine.LogNextWord))
 	t.group(groupCompare, scratch, machine.InWord(machine.LogLimitWord))
 	hasRoom := t.skipOn(below)
-	t.withInt32(0xc7, 0, at(context, t.f.Attention), 1)
+	t.withInt32(0xc7, 0, at(context, t.f.Attention+4), 1)
 	hasRoom()
 }
 
@@ -394,7 +394,7 @@ func (t *target) JumpIf(in *ir.Inst, c ir.Cond, args machine.Operands, to machin
 	case in.Op == ir.Poll:
 		t.withImmediate(wide|0x81, groupCompare, at(goroutine, machine.StackGuardOffset), 0)
 		t.jumpOn(less, to)
-		t.withImmediate(0x81, groupCompare, at(context, t.f.Attention), 0)
+		t.withImmediate(wide|0x81, groupCompare, at(context, t.f.Attention), 0)
 		t.jumpOn(notEqual, to)
 	case in.Op == ir.Shade:
 		t.withImmediate(0x81, groupCompare, word(machine.MarkingWord), 0)

@@ -208,7 +208,7 @@ func (t *target) log(in *ir.Inst, args machine.Operands) {
 	t.three(opSubFlags, zero, spare, scratch)
 	hasRoom := t.skipOn(below)
 	t.loadImmediate(scratch, 1)
-	t.access(storeOf(ir.Uint32), scratch, context, int64(t.f.Attention), spare)
+	t.access(storeOf(ir.Uint32), scratch, context, int64(t.f.Attention+4), spare)
 	hasRoom()
 }
 
@@ -239,7 +239,7 @@ func (t *target) JumpIf(in *ir.Inst, c ir.Cond, args machine.Operands, to machin
 	switch in.Op {
 	case ir.Poll:
 		onWord(ir.Word, goroutine, machine.StackGuardOffset, less)
-		onWord(ir.Uint32, context, t.f.Attention, notEqual)
+		onWord(ir.Word, context, t.f.Attention, notEqual)
 	case ir.Shade:
 		onWord(ir.Word, context, machine.InWord(machine.MarkingWord).Offset(), notEqual)
 	default:

@@ -65,7 +65,8 @@ type Func struct {
 	Exits  []Exit
 	// Inputs holds, at each Phi's Imm, its value for each predecessor.
 	Inputs [][]Ref
-	// Attention is the offset from the context of a 32-bit flag that makes a Poll leave.
+	// Attention is the offset from the context of a word that makes a Poll leave unless it is 0.
+	// Its lower half is the caller's. Shade sets the upper half, which the caller must clear.
 	Attention int32
 	// Current is the block being built, and Origin the mark that its instructions get.
 	Current *Block
@@ -126,13 +127,13 @@ func (f *Func) NewExit(values []Ref) ExitID {
 // NewBlock returns a block that has no place yet. It is as cold as the current one.
 func (f *Func) NewBlock() *Block { return &Block{Index: -1, Cold: f.Current != nil && f.Current.Cold} }
 
-// Enter makes b the current block. The first time, that gives it the next place.
-func (f *Func) Enter(b *Block) {
-	if b.Index < 0 {
+// place returns the current block's index. A block gets the next one when it is first added to.
+func (f *Func) place() int32 {
+	if b := f.Current; b.Index < 0 {
 		b.Index = len(f.Blocks)
 		f.Blocks = append(f.Blocks, b)
 	}
-	f.Current = b
+	return int32(f.Current.Index)
 }
 
 // Emit appends an instruction to the current block, unless it is known to equal
@@ -141,7 +142,7 @@ func (f *Func) Emit(in Inst) Ref {
 	if same, ok := f.simplify(&in); ok {
 		return same
 	}
-	in.block, in.Origin = int32(f.Current.Index), f.Origin
+	in.block, in.Origin = f.place(), f.Origin
 	ref := Ref(len(f.Insts))
 	f.Insts = append(f.Insts, in)
 	f.Current.Insts = append(f.Current.Insts, ref)
@@ -180,7 +181,7 @@ func (f *Func) link(to *Block) {
 // NewPhi adds a Phi to the current block.
 func (f *Func) NewPhi(typ Type, inputs ...Ref) Ref {
 	ref := Ref(len(f.Insts))
-	f.Insts = append(f.Insts, Inst{Op: Phi, Type: typ, Imm: int64(len(f.Inputs)), block: int32(f.Current.Index)})
+	f.Insts = append(f.Insts, Inst{Op: Phi, Type: typ, Imm: int64(len(f.Inputs)), block: f.place()})
 	f.Inputs = append(f.Inputs, inputs)
 	f.Current.Phis = append(f.Current.Phis, ref)
 	return ref
@@ -199,7 +200,10 @@ type Mark struct {
 }
 
 // Mark returns the present moment.
-func (f *Func) Mark() Mark { return Mark{f.Current, len(f.Current.Insts), len(f.Blocks)} }
+func (f *Func) Mark() Mark {
+	f.place()
+	return Mark{f.Current, len(f.Current.Insts), len(f.Blocks)}
+}
 
 // Rewind drops what was built since a mark. No block from before it but the then
 // current one may have been changed.

@@ -53,8 +53,8 @@ const (
 
 	Pin    // nothing; what Needs it stays in this block or below
 	Guard  // leave through Exit unless a Cond b; with a Width, unless M Cond c
-	Poll   // leave through Exit if Go or the context wants attention
 	Helper // leave through Exit, from where Go may come back with every value intact
+	Poll   // a Helper, if Go or the context wants attention
 
 	Jump     // go to the block's successor
 	Branch   // go to the first successor if the condition holds, as for Guard, else to the second

@@ -17,7 +17,7 @@ func (f *Func) fuseLoads(uses []int32) {
 				if uses[ref] == 1 && (in.Width == Word || in.Width == Uint32) {
 					stamps[ref] = stretch
 				}
-			case Store, Helper:
+			case Store, Helper, Poll:
 				stretch++
 			case Guard, Branch:
 				f.fuse(in, func(arg Ref) bool { return stamps[arg] == stretch })

@@ -1,7 +1,7 @@
 package machine
 
 // The code is laid out as the blocks that are not cold, in their order, then the cold
-// ones, then what Shade and the exits do out of line.
+// ones, then what Shade, Poll and the exits do out of line.
 
 import (
 	"errors"
@@ -38,11 +38,12 @@ type emitter struct {
 	// Labels are given to the blocks, then to the sites, then as they are needed.
 	labels  Label
 	entries map[int]*ir.Block
-	shades  []shade
+	detours []detour
 	jumped  []bool // by site
 }
 
-type shade struct {
+// detour is an instruction whose work is seldom needed, and so lies out of line.
+type detour struct {
 	step
 	start, back Label
 }
@@ -141,10 +142,10 @@ func (e *emitter) block(b *ir.Block, next Label) {
 		switch in := &e.Insts[s.ref]; in.Op {
 		case ir.Nop:
 			e.target.Move(s.result, s.args[0])
-		case ir.Guard, ir.Poll:
+		case ir.Guard:
 			e.target.JumpIf(in, in.Cond.Not(), s.args, e.siteLabel(s.site))
-		case ir.Shade:
-			e.shade(s)
+		case ir.Shade, ir.Poll:
+			e.detour(s)
 		case ir.Helper:
 			e.helper(s.site)
 		case ir.Leave:
@@ -182,12 +183,11 @@ func (e *emitter) siteLabel(site int32) Label {
 	return Label(len(e.Blocks)) + Label(site)
 }
 
-func (e *emitter) shade(s step) {
-	in, labels := &e.Insts[s.ref], shade{s, e.newLabel(), e.newLabel()}
-	e.target.JumpIf(in, 0, s.args, labels.start)
-	e.target.Bind(labels.back, false)
-	e.shades = append(e.shades, labels)
-	e.code.Logged += bits.OnesCount64(uint64(e.Insts[in.Args[2]].Imm))
+func (e *emitter) detour(s step) {
+	d := detour{s, e.newLabel(), e.newLabel()}
+	e.target.JumpIf(&e.Insts[s.ref], 0, s.args, d.start)
+	e.target.Bind(d.back, false)
+	e.detours = append(e.detours, d)
 }
 
 func (e *emitter) eachRegister(set uint64, do func(r, word Loc)) {
@@ -220,10 +220,15 @@ func (e *emitter) helper(index int32) {
 }
 
 func (e *emitter) outOfLine() {
-	for _, s := range e.shades {
-		e.target.Bind(s.start, false)
-		e.target.Emit(&e.Insts[s.ref], nowhere, s.args)
-		e.target.Jump(s.back)
+	for _, d := range e.detours {
+		e.target.Bind(d.start, false)
+		if in := &e.Insts[d.ref]; in.Op == ir.Poll {
+			e.helper(d.site)
+		} else {
+			e.target.Emit(in, nowhere, d.args)
+			e.code.Logged += bits.OnesCount64(uint64(e.Insts[in.Args[2]].Imm))
+		}
+		e.target.Jump(d.back)
 	}
 	// The guards share one tail, which saves every register that any of them needs.
 	tail, saved := e.newLabel(), uint64(0)

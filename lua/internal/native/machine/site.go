@@ -47,8 +47,6 @@ func (a *allocator) site(in *ir.Inst) int32 {
 	for _, ref := range values {
 		if bits, ok := a.Constant(ref); !ok {
 			s.words = append(s.words, wordOf(ref))
-		} else if at := slices.Index(s.constants, bits); at >= 0 {
-			s.words = append(s.words, ^int16(at))
 		} else {
 			s.words, s.constants = append(s.words, ^int16(len(s.constants))), append(s.constants, bits)
 		}
@@ -58,7 +56,7 @@ func (a *allocator) site(in *ir.Inst) int32 {
 		s.words = s.words[:first]
 		return int32(last)
 	}
-	if in.Op == ir.Helper {
+	if in.Op == ir.Helper || in.Op == ir.Poll {
 		site.saved, site.Resume = a.registers.Free&^a.free, -1
 		values = slices.Collect(a.live.all())
 	}

@@ -1,0 +1,477 @@
+package lua
+
+// The builder turns bytecode and what was observed of it into IR. It walks the instructions in
+// the order of their graph, with a path for each way there, and merges those that meet.
+//
+//   - An instruction checks all that it relies on before its first effect. So a failed
+//     guard leaves from the state before the instruction, which the interpreter then does.
+//   - Each function that translates something ends the current path, by passing it on or leaving.
+//   - Where control leaves for a call or for the interpreter, every register is in its slot.
+//     It comes back at an entry, which assumes nothing.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
+	"github.com/luagfx/luagfx/lua/internal/flow"
+	"github.com/luagfx/luagfx/lua/internal/native"
+	"github.com/luagfx/luagfx/lua/internal/native/ir"
+)
+
+const (
+	// maxInstructions bounds a unit's IR, and inlineBudget the part of it that may start an inlined call.
+	maxInstructions = 30000
+	inlineBudget    = 9000
+	// maxAttempts bounds how often a unit is built before its loops' types have settled.
+	maxAttempts = 12
+	// maxStaticValues is the most results or extra arguments that code handles one by one.
+	maxStaticValues = 24
+)
+
+// activation is a function being translated: the unit's own, or one inlined in it.
+// Snapshots keep it, to make its frame.
+type activation struct {
+	proto  *proto
+	parent *activation
+	callPC int // the parent's instruction
+	// home is the slot that the function was called in, and base its first register's.
+	// end is the slot after its last.
+	home, base, end int
+	want            int16
+	// isTail says that it has taken another's place, and protected that pcall called it.
+	isTail, protected bool
+	*walk
+}
+
+// walk is the part of an activation that is needed only while it is built.
+type walk struct {
+	graph *flow.Graph
+	// identity is the same for this call in each attempt.
+	identity    uint64
+	first, last int32 // the ranks that are translated
+	arriving    [][]*path
+	isEntry     []bool
+	loops       []*openLoop
+	// returned has the paths that have left their results from home on. It is nil where
+	// a return leaves the unit's own frame.
+	returned *[]*path
+	inlined  []*proto // this function, and all that it lies in
+}
+
+type builder struct {
+	*path
+	L    *State
+	ir   *ir.Func
+	unit *unit
+	root *activation
+	// site is that of the instruction in hand, and fallback the paths on which its guards
+	// have failed, if it is generic.
+	site     *site
+	fallback []*path
+
+	// again is set when this attempt has learnt something that the next needs, and
+	// cannotInline when the innermost inlined call has met what only a frame can do.
+	again, cannotInline bool
+	plans               map[uint64]*loopPlan
+	needFrames          map[*proto]bool
+	templates           map[transition]*Table
+	pools               map[*Table]*tablePool
+}
+
+var errTooLarge = errors.New("the function is too large")
+
+// compileUnit compiles a function from its first instruction, or the loop that starts at another.
+func (L *State) compileUnit(p *proto, start int) (u *unit, err error) {
+	g := L.g
+	if g.scratch == nil {
+		g.scratch, g.folded = new(ir.Func), map[*upvalue]bool{}
+		g.machine.Prepare()
+	}
+	b := &builder{
+		L: L, ir: g.scratch, again: true,
+		plans: map[uint64]*loopPlan{}, needFrames: map[*proto]bool{}, templates: map[transition]*Table{},
+	}
+	for attempt := 0; b.again; attempt++ {
+		if b.build(p, start); attempt == maxAttempts || len(b.ir.Insts) > maxInstructions {
+			return nil, errTooLarge
+		}
+	}
+	u = b.unit
+	if u.code, err = native.Compile(b.ir); err != nil {
+		return nil, err
+	}
+	u.code.Owner, u.since, u.patience = erase(u), time.Now(), (32+len(b.ir.Insts)/4)*(1+p.tier.discarded/2)
+	if g.compileMode == CompileAlways {
+		u.patience = 1 + p.tier.discarded*p.tier.discarded
+	}
+	for _, o := range u.origins {
+		o.site.slow = o.site.slow || o.generic
+	}
+	g.report(u, b.ir)
+	return u, nil
+}
+
+func (b *builder) build(p *proto, start int) {
+	b.ir.Reset()
+	b.ir.Attention = int32(attentionAt)
+	b.again, b.pools = false, map[*Table]*tablePool{}
+	b.unit = &unit{proto: p, start: start, exits: make([]exit, 1, 64), pointers: map[int64]*byte{}}
+	b.root = b.newActivation(p, nil, 0, 1)
+	if start != 0 {
+		b.root.first, b.root.last = b.root.graph.Loops[start].First, b.root.graph.Loops[start].Last
+	}
+	b.unit.length, b.root.isEntry[start] = int(b.root.last-b.root.first)+1, true
+	b.translate(b.root)
+}
+
+func (b *builder) newActivation(p *proto, parent *activation, home, base int) *activation {
+	return &activation{
+		proto: p, parent: parent, home: home, base: base, end: base + p.FrameSize,
+		walk: &walk{
+			graph: p.tier.graph, last: int32(len(p.Code) - 1), inlined: []*proto{p},
+			arriving: make([][]*path, len(p.Code)), isEntry: make([]bool, len(p.Code)),
+		},
+	}
+}
+
+// translate builds an activation's instructions, from the paths that have arrived in it.
+func (b *builder) translate(a *activation) {
+	for rank := a.first; rank <= a.last && !b.cannotInline && len(b.ir.Insts) <= maxInstructions; rank++ {
+		pc := int(a.graph.Order[rank])
+		for len(a.loops) > 0 && a.loops[len(a.loops)-1].Last < rank {
+			a.loops = a.loops[:len(a.loops)-1]
+		}
+		loop := a.graph.Loops[pc]
+		inMemory := loop != nil && b.planFor(a, loop).inMemory
+		if len(a.arriving[pc]) == 0 && !a.isEntry[pc] && !inMemory {
+			continue
+		}
+		b.focus(a, pc)
+		if inMemory {
+			b.restartLoop(a, pc)
+		}
+		if a.isEntry[pc] {
+			b.enter(a, pc)
+		}
+		// Paths that differ in how many values they have left cannot be merged.
+		for arriving := a.arriving[pc]; len(arriving) > 0 && !b.cannotInline; {
+			top := arriving[0].top
+			alike := slices.DeleteFunc(slices.Clone(arriving), func(p *path) bool { return p.top != top })
+			arriving = slices.DeleteFunc(arriving, func(p *path) bool { return p.top == top })
+			b.merge(alike)
+			if loop != nil && !inMemory {
+				b.beginLoop(loop)
+			}
+			b.instruction()
+		}
+	}
+	a.arriving = nil
+}
+
+// focus makes what is built from now on an instruction's.
+func (b *builder) focus(a *activation, pc int) {
+	b.site = &a.proto.tier.sites[pc]
+	b.ir.Origin = int32(len(b.unit.origins))
+	b.unit.origins = append(b.unit.origins, origin{site: b.site, builtFrom: b.site.version, proto: a.proto, pc: pc})
+}
+
+// aside builds something on behalf of another instruction.
+func (b *builder) aside(a *activation, pc int, build func()) {
+	site, origin, fallback := b.site, b.ir.Origin, b.fallback
+	b.focus(a, pc)
+	b.fallback = nil
+	build()
+	b.site, b.ir.Origin, b.fallback = site, origin, fallback
+}
+
+// mayPeek reports whether the instruction in hand may rely on the very objects that were seen, and notes that it does.
+func (b *builder) mayPeek() bool {
+	b.unit.origins[b.ir.Origin].peeked = true
+	return !b.site.blind
+}
+
+// enter adds the path from an entry.
+func (b *builder) enter(a *activation, pc int) {
+	b.ir.Current = nil
+	b.resume(&path{block: b.ir.NewBlock(), frame: a, pc: pc, slots: make([]slotState, a.end)})
+	b.ir.Current.Label = pc
+	b.poll()
+	if flow.TakesAll(b.code()) && b.site.reached {
+		top := a.base + int(b.site.count)
+		first := b.ir.Compute(ir.Sub, ir.BaseRef, b.load(ir.Word, threadClass, b.thread(), threadStackAt))
+		b.require(check{ir.Eq, b.load(ir.Word, threadClass, b.thread(), threadTopAt),
+			b.plus(b.shift(ir.Shr, first, 4), int64(b.site.count)), 0}, guardFails)
+		// Such values may lie past the frame, from where no others are read.
+		for slot := b.root.end; slot < top; slot++ {
+			b.slot(slot).operand = b.loadValue(b.stackPlace(slot), anyType)
+		}
+		b.top, b.exitID = top, 0
+	}
+	a.arriving[pc] = append(a.arriving[pc], b.detach())
+}
+
+func (b *builder) code() *bytecode.Instruction { return &b.frame.proto.Code[b.pc] }
+
+// register returns the slot that an operand names.
+func (b *builder) register(operand uint16) int { return b.frame.base + flow.Register(operand) }
+
+func (b *builder) literal(operand uint16) operand {
+	return b.constant(b.frame.proto.constants[operand/slotSize])
+}
+
+// instruction translates the instruction of the current path.
+func (b *builder) instruction() {
+	if !b.site.reached {
+		b.unobserved()
+		return
+	}
+	a, pc := b.frame, b.pc
+	b.operate(b.code())
+	if failed := b.fallback; len(failed) > 0 {
+		b.fallback = nil
+		for _, p := range failed {
+			p.frame, p.pc = a, pc
+		}
+		b.merge(failed)
+		b.stepOutside(interpret)
+	}
+}
+
+// unobserved leaves an instruction that has never run to the interpreter.
+func (b *builder) unobserved() {
+	switch op := b.code().Op; {
+	case op <= bytecode.LoadFalseSkip || op == bytecode.Not || op == bytecode.Jump || op == bytecode.Loop:
+		b.operate(b.code())
+	case b.L.g.compileMode == CompileAlways && b.frame == b.root && b.unit.proto.tier.discarded == 0:
+		b.stepOutside(guardFails)
+	default:
+		b.leave(guardFails)
+	}
+}
+
+func (b *builder) operate(in *bytecode.Instruction) {
+	a, seen := b.register(in.A), &b.site.operands
+	switch op := in.Op; op {
+	case bytecode.Move:
+		b.give(b.get(b.register(in.B)))
+	case bytecode.LoadK:
+		b.give(b.constant(b.frame.proto.constants[in.Wide()/slotSize]))
+	case bytecode.LoadNil:
+		for i := range int(in.B) {
+			b.set(a+i, b.constant(Nil))
+		}
+		b.next()
+	case bytecode.LoadFalseSkip:
+		b.set(a, b.constant(False))
+		b.goTo(b.pc + 2)
+	case bytecode.GetUpvalue:
+		b.give(b.getUpvalue(in.B))
+	case bytecode.SetUpvalue:
+		b.setUpvalue(in.B, a)
+
+	case bytecode.GetUpField:
+		b.getIndex(b.getUpvalue(in.B), b.literal(in.C))
+	case bytecode.GetField:
+		b.getIndex(b.use(b.register(in.B), seen[0]), b.literal(in.C))
+	case bytecode.GetIndex:
+		key := b.useReal(b.register(in.C), seen[1])
+		b.getIndex(b.use(b.register(in.B), seen[0]), key)
+	case bytecode.GetInt:
+		b.getIndex(b.use(b.register(in.B), seen[0]), b.constant(Int(int64(in.C))))
+	case bytecode.Self:
+		b.getMethod(b.use(b.register(in.B), seen[0]), b.literal(in.C))
+	case bytecode.SetUpField:
+		value := b.useReal(b.register(in.C), seen[2])
+		b.setIndex(b.getUpvalue(in.A), b.literal(in.B), value)
+	case bytecode.SetField:
+		value := b.useReal(b.register(in.C), seen[2])
+		b.setIndex(b.use(a, seen[0]), b.literal(in.B), value)
+	case bytecode.SetIndex:
+		value, key := b.useReal(b.register(in.C), seen[2]), b.useReal(b.register(in.B), seen[1])
+		b.setIndex(b.use(a, seen[0]), key, value)
+	case bytecode.SetIndexK:
+		key := b.useReal(b.register(in.B), seen[1])
+		b.setIndex(b.use(a, seen[0]), key, b.literal(in.C))
+	case bytecode.SetInt:
+		value := b.useReal(b.register(in.C), seen[2])
+		b.setIndex(b.use(a, seen[0]), b.constant(Int(int64(in.B))), value)
+	case bytecode.NewTable:
+		b.newTable(in)
+	case bytecode.SetList:
+		b.setList(in)
+
+	case bytecode.Neg, bytecode.BNot:
+		x := b.use(b.register(in.B), seen[0])
+		b.arithmetic(operatorOf(op), x, x, false)
+	case bytecode.Not:
+		b.give(b.boolean(b.isFalsy(b.get(b.register(in.B)))))
+	case bytecode.Len:
+		b.length(b.register(in.B))
+	case bytecode.Concat:
+		b.concat(b.register(in.B), b.register(in.C))
+
+	case bytecode.Jump, bytecode.Loop:
+		b.goTo(b.pc + int(in.Wide()))
+	case bytecode.Test:
+		b.test(a)
+	case bytecode.Eq:
+		b.equal(b.use(a, seen[0]), b.use(b.register(in.B), seen[1]))
+	case bytecode.EqK:
+		b.equalConstant(a, b.frame.proto.constants[in.B/slotSize])
+	case bytecode.Lt, bytecode.Le:
+		b.order(b.use(a, seen[0]), b.use(b.register(in.B), seen[1]), op == bytecode.Le)
+	case bytecode.LtK, bytecode.LeK:
+		b.order(b.use(a, seen[0]), b.literal(in.B), op == bytecode.LeK)
+	case bytecode.GtK, bytecode.GeK:
+		b.order(b.literal(in.B), b.use(a, seen[0]), op == bytecode.GeK)
+
+	case bytecode.Call:
+		b.call(call{slot: a, args: b.countFrom(a+1, int(in.B)), want: int16(in.C) - 1})
+	case bytecode.TailCall:
+		b.call(call{slot: a, args: b.countFrom(a+1, int(in.B)), want: wantAll, isTail: true})
+	case bytecode.Return:
+		b.returnValues(a, b.countFrom(a, int(in.B)))
+	case bytecode.Return0, bytecode.Return1:
+		b.returnValues(a, int(op-bytecode.Return0))
+	case bytecode.Closure:
+		b.closure(b.frame.proto.children[in.Wide()])
+	case bytecode.Vararg:
+		b.varargs(a, int16(in.C)-1)
+	case bytecode.Close:
+		b.closeFrom(a)
+		b.next()
+
+	case bytecode.ForPrep:
+		b.beginNumericLoop(a)
+	case bytecode.ForLoop:
+		b.stepNumericLoop(a)
+	case bytecode.ForInPrep:
+		b.beginGenericLoop(a)
+	case bytecode.ForInCall:
+		b.iterate(a, int(in.C))
+	case bytecode.ForInLoop:
+		b.stepGenericLoop(a)
+
+	case bytecode.SelfIndex, bytecode.ToClose:
+		b.callOut()
+	default:
+		if x := b.use(b.register(in.B), seen[0]); op < bytecode.AddK {
+			b.arithmetic(operatorOf(op), x, b.use(b.register(in.C), seen[1]), false)
+		} else {
+			b.arithmetic(operatorOf(op), x, b.literal(in.C), in.D != 0)
+		}
+	}
+}
+
+// countFrom returns how many values an operand that counts from 1 stands for, from a slot on.
+func (b *builder) countFrom(slot, operand int) int {
+	if operand == 0 {
+		return max(0, b.top-slot)
+	}
+	return operand - 1
+}
+
+// give ends an instruction whose result goes to R[A].
+func (b *builder) give(result operand) {
+	b.set(b.register(b.code().A), result)
+	b.next()
+}
+
+func (b *builder) next() { b.goTo(b.pc + 1) }
+
+// goTo passes the path on to an instruction of its frame.
+func (b *builder) goTo(pc int) {
+	a, back := b.frame, b.frame.graph.Rank[pc] <= b.frame.graph.Rank[b.pc]
+	if b.pc, b.exitID = pc, 0; !flow.TakesAll(b.code()) {
+		b.top = 0
+	}
+	b.forgetDead()
+	switch rank := a.graph.Rank[pc]; {
+	case rank < a.first || rank > a.last:
+		b.leave(moveOn)
+	case back:
+		b.repeat()
+	default:
+		a.arriving[pc] = append(a.arriving[pc], b.detach())
+	}
+}
+
+// callOut leaves an instruction that has no fast case here to the interpreter.
+func (b *builder) callOut() {
+	b.site.slow = true
+	b.stepOutside(interpret)
+}
+
+// stepOutside has the interpreter do the instruction, and lets the code go on after it.
+func (b *builder) stepOutside(how outcome) {
+	if !b.needsFrame() {
+		return
+	}
+	if !b.ir.Current.Cold && how != guardFails {
+		b.flush(0, len(b.slots))
+	}
+	b.comeBack(b.pc)
+	b.leave(how)
+}
+
+// needsFrame reports whether the path is in the unit's own frame. If not, it gives up inlining.
+func (b *builder) needsFrame() bool {
+	if b.frame != b.root {
+		b.cannotInline = true
+		b.detach()
+	}
+	return !b.cannotInline
+}
+
+// comeBack makes entries of the instructions that may follow one.
+func (b *builder) comeBack(pc int) {
+	a := b.root
+	for next := range flow.Successors(a.proto.Proto, pc) {
+		if rank := a.graph.Rank[next]; rank < a.first || rank > a.last {
+			continue
+		}
+		if a.proto.tier.sites[next].saw(sawManyCounts) && flow.TakesAll(&a.proto.Code[next]) {
+			b.comeBack(next)
+			continue
+		}
+		a.isEntry[next] = true
+		for _, loop := range a.graph.Loops {
+			// An entry at the very start of a loop lies before it, unless a jump back leads there.
+			if loop.Contains(a.graph.Rank[next]) && loop.Contains(a.graph.Rank[pc]) && loop.First >= a.first {
+				b.keepInMemory(a, loop)
+			}
+		}
+	}
+}
+
+// Compiled describes machine code that has just been made.
+type Compiled struct {
+	// Name tells the function and, for a loop, the line.
+	Name string
+	// IR is the intermediate form, with the lines of source that it came from.
+	IR string
+	// Code is valid until the handler returns.
+	Code []byte
+}
+
+// OnCompile makes the state tell handler of all machine code that it makes. It must not use the state.
+func (L *State) OnCompile(handler func(Compiled)) { L.g.onCompile = handler }
+
+func (g *global) report(u *unit, built *ir.Func) {
+	if g.onCompile == nil {
+		return
+	}
+	where := func(p *proto, pc int) string { return fmt.Sprintf("%s:%d", bytecode.ChunkID(p.Source), p.line(pc)) }
+	name := "function at " + where(u.proto, -1)
+	if u.start != 0 {
+		name = "loop at " + where(u.proto, u.start)
+	}
+	listing := built.Listing(func(i int32) string {
+		o := &u.origins[i]
+		return where(o.proto, o.pc) + " " + o.proto.Code[o.pc].Op.Format().Name
+	})
+	g.onCompile(Compiled{Name: name, IR: listing, Code: u.code.Instructions()})
+}

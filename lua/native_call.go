@@ -1,0 +1,450 @@
+package lua
+
+// Calls and returns. A Lua function is inlined unless it needs a frame of its own. Otherwise the
+// code makes that frame and jumps to the function's unit, which jumps back through a cell. A host
+// function is a helper, unless it is known to need a frame too.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
+	"github.com/luagfx/luagfx/lua/internal/flow"
+	"github.com/luagfx/luagfx/lua/internal/native/ir"
+)
+
+const (
+	maxInlineDepth = 8
+	maxInlineCode  = 250
+)
+
+// call is a function in a slot, with its arguments after it.
+type call struct {
+	slot, args int
+	want       int16
+	// isMetamethod says that the instruction is not a call, and keepsRest that no function is run at all.
+	isTail, isMetamethod, keepsRest bool
+}
+
+// deliver ends the instruction that made a call. It has had its effects, so nothing here may fail.
+func (b *builder) deliver(c call, results []operand) {
+	first := b.constant(Nil)
+	if len(results) > 0 {
+		first = results[0]
+	}
+	if !c.keepsRest {
+		b.forgetFrom(c.slot)
+	}
+	switch c.want {
+	case thenStore:
+		b.give(first)
+		return
+	case thenBranch:
+		b.branch(b.isFalsy(first), func() { b.conclude(false) }, func() { b.conclude(true) })
+		return
+	case wantAll:
+		b.top, c.want = c.slot+len(results), int16(len(results))
+	}
+	for i := range int(c.want) {
+		if i < len(results) {
+			b.set(c.slot+i, results[i])
+		} else {
+			b.set(c.slot+i, b.constant(Nil))
+		}
+	}
+	b.next()
+}
+
+func (b *builder) callMetamethod(handler operand, want int16, args ...operand) {
+	c := call{slot: b.frame.end, args: len(args), want: want, isMetamethod: true}
+	b.set(c.slot, handler)
+	for i, arg := range args {
+		b.set(c.slot+1+i, arg)
+	}
+	b.call(c)
+}
+
+func (b *builder) call(c call) {
+	callee := b.get(c.slot)
+	if known, constant := b.known(callee); constant && known.IsFunction() {
+		b.callKnown(c, known)
+		return
+	}
+	seen := b.site.operands[0]
+	if c.isMetamethod {
+		seen = closureType | hostType
+	} else if seen.meets(callee.types&tableType) && seen&callee.types == tableType {
+		b.callTable(c, b.narrow(callee, tableType))
+		return
+	}
+	// Few enough functions are told apart by their addresses, or else by their prototypes.
+	targets := b.site.targets.all()
+	if !b.site.targets.isComplete() || b.site.targets.added > b.site.protos.added+b.site.hostTargets() || !b.mayPeek() {
+		targets = slices.DeleteFunc(slices.Clone(targets), func(v Value) bool { return !v.is(kindHost) || !v.host().isIntrinsic() })
+	}
+	targets = slices.DeleteFunc(slices.Clone(targets), func(v Value) bool { return !v.IsFunction() || b.iterates(v) })
+	b.callAmong(c, targets, len(targets) == 0 || len(targets) < int(b.site.targets.added) && b.code().Op != bytecode.ForInCall, seen)
+}
+
+func (b *builder) iterates(fn Value) bool {
+	return b.code().Op == bytecode.ForInCall && (fn.p == Next.p || fn.p == NextIndex.p)
+}
+
+func (s *site) hostTargets() (count uint8) {
+	for _, v := range s.targets.all() {
+		if v.is(kindHost) {
+			count++
+		}
+	}
+	return count
+}
+
+func (b *builder) callAmong(c call, targets []Value, others bool, seen typeSet) {
+	callee := b.get(c.slot)
+	if len(targets) > 0 {
+		b.choose(b.isFunction(callee, targets[0]), true, len(targets) > 1 || others, func(ir.Ref) {
+			b.replace(callee, b.constant(targets[0]))
+			b.callKnown(c, targets[0])
+		}, func(ir.Ref) { b.callAmong(c, targets[1:], others, seen) })
+		return
+	}
+	b.chooseType(callee, closureType, seen, func(operand) {
+		if b.site.protos.isComplete() && !b.site.generic {
+			b.callByProto(c, b.site.protos.all())
+		} else {
+			b.callLua(c, nil)
+		}
+	}, func(callee operand) {
+		if b.narrow(callee, hostType).types == hostType && seen.meets(hostType) {
+			b.callHost(c, nil)
+		} else {
+			b.fail()
+		}
+	})
+}
+
+func (b *builder) callByProto(c call, protos []Value) {
+	callee, p := b.get(c.slot), restore[proto](protos[0].p)
+	same := check{cond: ir.Eq, x: b.loadPointer(callee.needs, fixedClass, callee.p, closureProtoAt), y: b.object(&p.header)}
+	b.choose(same, true, len(protos) > 1, func(needs ir.Ref) {
+		checked := callee
+		checked.needs = needs // for the number of its upvalues
+		b.replace(callee, checked)
+		b.callLua(c, p)
+	}, func(ir.Ref) { b.callByProto(c, protos[1:]) })
+}
+
+func (b *builder) callKnown(c call, fn Value) {
+	if fn.is(kindClosure) {
+		b.callLua(c, fn.closure().proto)
+	} else if h := fn.host(); !h.isIntrinsic() || c.isMetamethod || !h.standard.build(b, c) {
+		b.callHost(c, h)
+	}
+}
+
+// callTable inlines a __call.
+func (b *builder) callTable(c call, t operand) {
+	b.withHandler(t, eventCall, &b.site.access, func(handler operand) {
+		fn, constant := b.known(handler)
+		values := append([]operand{handler}, b.getAll(c.slot, 1+c.args)...)
+		if !constant || !fn.is(kindClosure) || !b.inline(c, fn.closure().proto, values, false) {
+			b.callOut()
+		}
+	})
+}
+
+// callLua calls the closure in the slot, whose prototype may be known.
+func (b *builder) callLua(c call, p *proto) {
+	switch {
+	case p != nil && b.inline(c, p, nil, false):
+	case c.isMetamethod || p != nil && p.IsVararg:
+		b.callOut()
+	case !c.isTail:
+		b.pushFrame(c, p)
+	case b.frame.parent == nil && !b.root.proto.IsVararg:
+		b.replaceFrame(c, p)
+	default:
+		b.callOut()
+	}
+}
+
+func (b *builder) mayInline(c call, p *proto) bool {
+	a := b.frame
+	return p.tier != nil && p.tier.refusal == "" && p.tier.sites[0].reached && !b.needFrames[p] && len(p.Code) <= maxInlineCode &&
+		len(a.inlined) < maxInlineDepth && !slices.Contains(a.inlined, p) && len(b.ir.Insts) < inlineBudget &&
+		c.args <= maxStaticValues && !(c.isTail && a.parent == nil && b.root.proto.IsVararg)
+}
+
+// inline builds a call in place, and reports whether it could. The function and its
+// arguments are values, or else those in the slots. If it is protected, pcall is in the slot.
+func (b *builder) inline(c call, p *proto, values []operand, protected bool) bool {
+	if !b.mayInline(c, p) {
+		return false
+	}
+	caller, callPC := b.frame, b.pc
+	before, mark, site, origin, fallback := b.fork(b.ir.Current), b.ir.Mark(), b.site, b.ir.Origin, b.fallback
+	if values == nil {
+		values = b.getAll(c.slot, 1+c.args)
+	}
+	var returned []*path
+	a := b.newActivation(p, caller, c.slot, 0)
+	a.callPC, a.want, a.returned = callPC, c.want, &returned
+	if protected {
+		b.set(c.slot, b.get(c.slot))
+		b.set(c.slot+1, b.constant(Nil))
+		a.home, a.protected = c.slot+2, true
+	} else if c.isTail {
+		b.closeFrom(caller.base)
+		a.parent, a.callPC, a.home, a.want, a.protected, a.isTail = caller.parent, caller.callPC, caller.home, caller.want, caller.protected, true
+		if caller.returned == nil {
+			a.returned = nil
+		}
+	}
+	a.identity = mix(mix(caller.identity, uint64(callPC)+1), uint64(addressOf(erase(p))))
+	a.inlined = append(slices.Clip(caller.inlined), p)
+	b.object(&p.header)
+	b.forgetShared()
+	b.beginInlined(a, values)
+	b.fallback = nil
+	b.translate(a)
+	b.site, b.ir.Origin, b.fallback = site, origin, fallback
+
+	if b.cannotInline {
+		b.cannotInline, b.needFrames[p] = false, true
+		b.ir.Rewind(mark)
+		b.resume(before)
+		return false
+	}
+	if a.isTail && caller.returned != nil {
+		*caller.returned = append(*caller.returned, returned...)
+		return true
+	}
+	for _, done := range returned {
+		b.resume(done)
+		results := b.getAll(a.home, b.top-a.home)
+		if protected {
+			results = slices.Insert(results, 0, b.constant(True))
+		}
+		b.frame, b.pc, b.top = caller, callPC, 0
+		b.deliver(c, results)
+	}
+	return true
+}
+
+// beginInlined lays the function and its arguments out as [State.enterLua] does.
+func (b *builder) beginInlined(a *activation, values []operand) {
+	p := a.proto
+	for len(values) <= p.Params {
+		values = append(values, b.constant(Nil))
+	}
+	b.forgetFrom(a.home)
+	if a.base = a.home + 1; p.IsVararg {
+		for i, v := range values {
+			if i > 0 && i <= p.Params {
+				v = b.constant(Nil)
+			}
+			b.set(a.home+i, v)
+		}
+		a.base += len(values)
+	}
+	for i, v := range values[:1+p.Params] {
+		b.set(a.base-1+i, v)
+	}
+	a.end, b.frame, b.pc, b.top = a.base+p.FrameSize, a, 0, 0
+	b.forgetDead()
+	a.arriving[0] = []*path{b.detach()}
+}
+
+// prepareCall guards that the closure in a slot has machine code, and room at base. It returns that code.
+func (b *builder) prepareCall(c *call, p *proto, base int) (entry ir.Ref) {
+	callee := b.get(c.slot)
+	params, prototype, frameBytes := c.args, ir.Ref(0), ir.Ref(0)
+	if p != nil {
+		params, prototype, frameBytes = p.Params, b.object(&p.header), b.ir.Int(int64(p.frameBytes))
+	} else {
+		params = max(params, int(b.site.depth))
+		prototype = b.loadPointer(callee.needs, fixedClass, callee.p, closureProtoAt)
+		frameBytes = b.load(ir.Word, fixedClass, prototype, protoBytesAt)
+	}
+	// The interpreter counts the arguments as it did, since these lie past them.
+	for i := c.args; i < params; i++ {
+		b.set(c.slot+1+i, b.constant(Nil))
+	}
+	c.args = max(c.args, params)
+	if !c.isTail {
+		b.flush(0, len(b.slots))
+	}
+	for i := range 1 + c.args {
+		b.real(b.slot(c.slot + i).operand)
+	}
+	entry = b.load(ir.Word, threadClass, prototype, protoEntryAt)
+	b.require(check{cond: ir.Ne, x: entry, y: b.ir.Int(0)}, interpret)
+	if p == nil {
+		b.require(check{cond: ir.Le, x: b.load(ir.Int32, fixedClass, prototype, protoParamsAt), y: b.ir.Int(int64(c.args))}, guardFails)
+	}
+	end := b.ir.Compute(ir.Add, b.plus(ir.BaseRef, int64(base-1)*slotSize), frameBytes)
+	b.require(check{cond: ir.NotAbove, x: end, y: b.load(ir.Word, threadClass, b.thread(), threadLimitAt)}, interpret)
+	return entry
+}
+
+// A frame's pointers need no shading. The stack and the function's slot lead to all that they do.
+
+func (b *builder) pushFrame(c call, p *proto) {
+	if !b.needsFrame() {
+		return
+	}
+	b.comeBack(b.pc)
+	own, callee := b.frame.proto, b.get(c.slot)
+	entry := b.prepareCall(&c, p, c.slot+1)
+	next := b.load(ir.Word, threadClass, b.ownFrame(), frameNextAt)
+	b.require(check{cond: ir.Ne, x: next, y: b.ir.Int(0)}, interpret)
+	base := b.plus(ir.BaseRef, int64(c.slot)*slotSize)
+	b.storeFrame(b.ownFrame(), framePCAt, b.pointer(erase(&own.code[b.pc+1])))
+	b.storeFrame(next, frameBaseAt, base)
+	b.storeFrame(next, frameClosureAt, callee.p)
+	b.storeFrame(next, frameInfoAt, b.ir.Int(callInfo{want: c.want, flags: flagCompiled}.bits()))
+	b.storeFrame(next, frameReturnAt, b.pointer(erase(&own.tier.cells[b.pc+1])))
+	b.storeFrame(b.thread(), threadFrameAt, next)
+	b.transfer(entry, base)
+}
+
+func (b *builder) storeFrame(base ir.Ref, offset int64, value ir.Ref) {
+	b.storeClobbering(0, ir.Word, resultClass, base, offset, value)
+}
+
+func (b *builder) transfer(address, base ir.Ref) {
+	b.ir.Emit(ir.Inst{Op: ir.Transfer, Args: [4]ir.Ref{address, base}})
+	b.detach()
+}
+
+// replaceFrame does a tail call from the unit's own frame.
+func (b *builder) replaceFrame(c call, p *proto) {
+	if b.frame == b.root {
+		b.comeBack(b.pc)
+	}
+	b.closeFrom(b.frame.base)
+	entry := b.prepareCall(&c, p, 1)
+	values := b.getAll(c.slot, 1+c.args)
+	b.needRoom(len(values))
+	b.moveToBottom(values)
+	frame := b.ownFrame()
+	b.storeFrame(frame, frameClosureAt, values[0].p)
+	flags := b.ir.Compute(ir.Or, b.load(ir.Uint8, threadClass, frame, frameFlagsAt), b.ir.Int(int64(flagTail)))
+	b.store(ir.Uint8, resultClass, frame, frameFlagsAt, flags)
+	b.transfer(entry, ir.BaseRef)
+}
+
+// moveToBottom writes values from the slot of the unit's own function on.
+func (b *builder) moveToBottom(values []operand) {
+	for i, v := range values {
+		if s := b.slot(i); s.dirty || s.operand != v {
+			b.set(i, v)
+		}
+	}
+	b.write(0, len(values))
+}
+
+func (b *builder) returnValues(first, count int) {
+	a := b.frame
+	if a.returned != nil {
+		results := b.getAll(first, count)
+		b.forgetFrom(a.home)
+		for i, v := range results {
+			b.set(a.home+i, v)
+		}
+		b.top = a.home + count
+		*a.returned = append(*a.returned, b.detach())
+		return
+	}
+	if b.code().Op == bytecode.Return {
+		b.closeFrom(a.base)
+	}
+	// No one can see the other registers any more.
+	results := make([]operand, count)
+	for i := range results {
+		b.useReal(first+i, anyType)
+	}
+	for slot := a.base; slot < len(b.slots); slot++ {
+		if slot < first || slot >= first+count {
+			b.slots[slot].forget()
+		}
+	}
+	if b.exitID = 0; b.root.proto.IsVararg || count > maxStaticValues {
+		b.leave(interpret)
+		return
+	}
+	copy(results, b.getAll(first, count))
+	for len(results) < int(b.site.depth) {
+		results = append(results, b.constant(Nil))
+	}
+	b.popFrame(results, count)
+}
+
+// popFrame returns count results to machine code. Any others are nil, for a caller that wants more.
+func (b *builder) popFrame(results []operand, count int) {
+	frame, zero := b.ownFrame(), b.ir.Int(0)
+	flags := b.load(ir.Uint32, threadClass, frame, frameInfoAt)
+	needs := b.require(check{cond: ir.Overlaps, x: flags, y: b.ir.Int(callInfo{flags: flagCompiled}.bits())}, interpret)
+	address := b.load(ir.Word, threadClass, b.loadAfter(needs, ir.Word, threadClass, frame, frameReturnAt), 0)
+	b.require(check{cond: ir.Ne, x: address, y: zero}, interpret)
+	b.needRoom(len(results))
+	want := b.load(ir.Int16, threadClass, frame, frameInfoAt)
+	if !b.site.saw(sawWantAll) {
+		b.require(check{cond: ir.NotAbove, x: want, y: b.ir.Int(int64(len(results)))}, guardFails)
+	} else {
+		b.require(check{cond: ir.Le, x: want, y: b.ir.Int(int64(len(results)))}, guardFails)
+		// A caller that wants a number of results does not look at the top.
+		first := b.ir.Compute(ir.Sub, ir.BaseRef, b.load(ir.Word, threadClass, b.thread(), threadStackAt))
+		b.storeFrame(b.thread(), threadTopAt, b.plus(b.shift(ir.Shr, first, log2(slotSize)), int64(count-1)))
+	}
+	b.moveToBottom(results)
+	caller := b.load(ir.Word, threadClass, frame, framePrevAt)
+	b.storeFrame(b.thread(), threadFrameAt, caller)
+	b.transfer(address, b.load(ir.Word, threadClass, caller, frameBaseAt))
+}
+
+// callHost calls the host function in the slot, which may be known.
+func (b *builder) callHost(c call, h *hostFunction) {
+	made := &hostCall{results: int(c.want)}
+	switch consumer := b.pc + 1; {
+	case b.site.saw(sawFrame) || h != nil && h.standard != nil && h.standard.needsFrame || (c.slot+c.args)*slotSize > math.MaxUint16:
+		b.stepOutside(interpret)
+		return
+	case c.want < wantAll:
+		made.results = 1
+	case c.want == wantAll:
+		seen := &b.frame.proto.tier.sites[consumer]
+		if made.results = b.frame.base + int(seen.count) - c.slot; seen.saw(sawManyCounts) || made.results < 0 || !flow.TakesAll(&b.frame.proto.Code[consumer]) {
+			b.stepOutside(interpret)
+			return
+		}
+	}
+	made.A, made.B, made.C = uint16((c.slot-1)*slotSize), uint16(c.args+1), uint16(c.want+1)
+	first, clobbers := c.slot, everyHeap
+	if h != nil && len(h.captured) == 0 {
+		made.function, first = h, c.slot+1
+	}
+	if h != nil && h.standard != nil && h.standard.changesNothing {
+		clobbers = stackClass.Set()
+	}
+	end := c.slot + max(1+c.args, made.results)
+	b.flush(first, c.slot+1+c.args)
+	b.needRoom(end)
+	b.storeFrame(b.ownFrame(), framePCAt, b.pointer(erase(&made.Instruction)))
+	b.ir.Emit(ir.Inst{Op: ir.Helper, Exit: b.exit(exit{call: made}), Clobbers: clobbers | upvalueClassesIf(b.isShared(c.slot))})
+
+	// The function may have written any slot from its own on.
+	b.slots, b.exitID = b.slots[:min(c.slot, len(b.slots))], 0
+	results := make([]operand, made.results)
+	for i := range results {
+		results[i] = b.loadValue(placeIn(stackClass, ir.BaseRef, int64(c.slot+i-1)*slotSize, 0), anyType)
+	}
+	b.deliver(c, results)
+}
+
+func upvalueClassesIf(shared bool) ir.Classes {
+	if shared {
+		return upvalueClass.Set() | (upvalueClass + 1).Set()
+	}
+	return 0
+}

@@ -1,0 +1,245 @@
+package lua
+
+// Indexing, with its metamethods.
+
+import (
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
+	"github.com/luagfx/luagfx/lua/internal/native/ir"
+)
+
+// maxIndexDepth is how many tables code follows __index through.
+const maxIndexDepth = 6
+
+// giveMember ends an instruction that has looked something up.
+func (b *builder) giveMember(v operand) {
+	if in := b.code(); in.Op == bytecode.Self {
+		b.set(b.register(in.A)+1, b.get(b.register(in.B)))
+	}
+	b.give(v)
+}
+
+func (b *builder) getMethod(object, name operand) {
+	if !object.types.meets(userdataType) {
+		b.getIndex(object, name)
+		return
+	}
+	b.chooseType(object, userdataType, b.site.operands[0],
+		func(u operand) { b.classMember(u, name, eventNamecall, b.callOut) },
+		func(object operand) { b.getIndex(object, name) })
+}
+
+// classMember finds a method of a class whose own function is still the metamethod of a name.
+func (b *builder) classMember(u, key operand, name Value, otherwise func()) {
+	sample, isOnly := b.site.upvalues.only()
+	method, constant := b.known(key)
+	if !isOnly || !constant || !b.mayPeek() {
+		otherwise()
+		return
+	}
+	c := restore[class](sample.p)
+	own := Value{p: c.indexer, n: kindHost}
+	if name.n == eventNamecall.n {
+		own.p = c.namecall
+	}
+	if method = c.methods.Get(method); method.IsNil() || own.p == nil {
+		otherwise()
+		return
+	}
+	b.guard(check{cond: ir.Eq, x: b.loadPointer(u.needs, metaClass, u.p, userdataClassAt), y: b.pointer(sample.p)})
+	seen := b.site.access
+	seen.events |= sawHandler
+	b.withHandler(u, name, &seen, func(handler operand) {
+		b.guard(b.isFunction(handler, own))
+		b.giveMember(b.constant(method))
+	})
+}
+
+func (b *builder) getIndex(object, key operand) {
+	seen := b.site.operands[0]
+	b.chooseType(object, tableType, seen, func(t operand) {
+		access, hint := &b.site.access, Nil
+		if _, constant := b.known(t); constant && b.code().Op != bytecode.GetIndex {
+			peeked, value := b.peek(t, key)
+			if only, _ := b.site.targets.only(); only.p == value.p {
+				hint = value
+			}
+			if access.saw(sawMoved) && peeked != &anyAccess {
+				access = peeked
+			}
+		}
+		b.getFrom(t, key, access, hint, 0)
+	}, func(object operand) {
+		inherit := func() { b.inherit(object, key, &b.site.access, 0, b.fail) }
+		switch object = b.narrow(object, seen); {
+		case !object.types.isSingle():
+			b.callOut()
+		case object.types != userdataType:
+			inherit()
+		case b.site.mask != 0 && key.types.meets(numberTypes):
+			b.getElement(object, key)
+		case key.types.meets(intType):
+			b.callOut() // its class may serve integers by itself
+		default:
+			b.classMember(object, key, eventIndex, inherit)
+		}
+	})
+}
+
+func (b *builder) getFrom(t, key operand, seen *access, hint Value, depth int) {
+	if _, ok := b.virtualGet(t.table, key); !ok {
+		t = b.real(t)
+	}
+	b.rawGet(t, key, seen, hint, func(v operand) {
+		found := func(v operand) {
+			if depth > 0 && seen == &anyAccess {
+				v = b.narrow(v, b.site.result)
+			}
+			b.giveMember(v)
+		}
+		switch {
+		case !v.types.meets(nilType):
+			found(v)
+		case t.table == nil && !seen.saw(sawMeta) && seen.found.meets(nilType):
+			b.guardNoHandler(t, eventIndex, seen)
+			found(v)
+		default:
+			expected := seen.found
+			if t.table != nil || seen == &anyAccess && depth >= int(b.site.depth) && !b.site.result.meets(nilType) && b.site.protos.count == 0 {
+				expected = map[bool]typeSet{true: anyType, false: anyType &^ nilType}[t.table != nil]
+			}
+			b.chooseType(v, nilType, expected, func(v operand) { b.inherit(t, key, seen, depth, func() { b.giveMember(v) }) }, found)
+		}
+	})
+}
+
+// inherit follows the __index of an object that lacks a key.
+func (b *builder) inherit(object, key operand, seen *access, depth int, none func()) {
+	b.withHandler(object, eventIndex, seen, func(handler operand) {
+		expected := nilType | closureType | hostType
+		if b.site.targets.count == 0 || b.site.result.meets(closureType|hostType) {
+			expected = nilType
+		}
+		if depth < int(b.site.depth) {
+			expected |= tableType
+		}
+		b.chooseType(handler, tableType, expected, func(t operand) {
+			if depth == maxIndexDepth {
+				b.fail()
+				return
+			}
+			seen, hint := b.peek(t, key)
+			if !hint.IsFunction() {
+				hint = Nil
+			}
+			b.getFrom(t, key, seen, hint, depth+1)
+		}, func(handler operand) {
+			b.chooseType(handler, nilType, expected, func(operand) { none() }, func(handler operand) {
+				if b.code().Op == bytecode.Self {
+					b.callOut()
+				} else {
+					b.callMetamethod(handler, thenStore, object, key)
+				}
+			})
+		})
+	})
+}
+
+func (b *builder) setIndex(object, key, value operand) {
+	seen := b.site.operands[0]
+	b.chooseType(object, tableType, seen, func(t operand) {
+		if t.table == nil || !b.virtualSet(t, key, value) {
+			b.setIn(b.real(t), key, value)
+		}
+	}, func(object operand) {
+		switch object = b.narrow(object, seen); {
+		case object.types == userdataType && b.site.mask != 0 && key.types.meets(numberTypes):
+			b.setElement(object, key, value)
+		case !object.types.isSingle() || object.types == userdataType && key.types.meets(intType):
+			b.callOut()
+		default:
+			b.unlessHandled(object, key, value, b.fail)
+		}
+	})
+}
+
+// unlessHandled calls an object's __newindex if it has one.
+func (b *builder) unlessHandled(object, key, value operand, store func()) {
+	b.withHandler(object, eventNewIndex, &b.site.access, func(handler operand) {
+		b.chooseType(handler, nilType, anyType, func(operand) { store() }, func(handler operand) {
+			b.callMetamethod(handler, 0, object, key, value)
+		})
+	})
+}
+
+func (b *builder) setIn(t, key, value operand) {
+	seen := &b.site.access
+	inGo := func() {
+		b.help(setOperand, everyField|itemClass.Set()|(itemClass+1).Set()|arrayClass.Set()|nodesClass.Set(), t, key, value)
+		b.next()
+	}
+	b.gatherPlain(func(insert func()) {
+		b.locate(t, key, seen, func(at place) {
+			store := func() {
+				b.storeInto(t.p, t.needs, at, value)
+				b.next()
+			}
+			if b.overwritesNumber(value) {
+				store()
+			} else if !seen.saw(sawMeta) || !seen.saw(sawHandler) && seen.found.meets(nilType) {
+				b.guardNoHandler(t, eventNewIndex, seen)
+				store()
+			} else {
+				b.chooseType(b.loadValue(at, anyType), nilType, seen.found,
+					func(operand) { b.unlessHandled(t, key, value, store) }, func(operand) { store() })
+			}
+		}, func() {
+			b.unlessHandled(t, key, value, func() { b.addField(t, key, value, insert) })
+		}, func() {
+			if seen.saw(sawHandler) {
+				b.callOut()
+				return
+			}
+			insert()
+		})
+	}, func() {
+		if b.ir.Current.Index < 0 && seen.saw(sawItem) && !seen.saw(sawHashPart|sawNode) {
+			b.ir.Current.Cold = true // an array grows seldom
+		}
+		inGo()
+	})
+}
+
+// setOperand leaves to the interpreter what needs a metamethod or an error.
+func setOperand(L *State) outcome {
+	t, key := L.g.operands[0].table(), L.g.operands[1]
+	if key.IsNil() || key.IsFloat() && key.float() != key.float() || !t.meta.field(eventNewIndex).IsNil() && t.Get(key).IsNil() {
+		return guardFails
+	}
+	t.Set(L, key, L.g.operands[2])
+	return goOn
+}
+
+// addField gives a constant key an empty node, where the SetField instruction would.
+func (b *builder) addField(t, key, value operand, inGo func()) {
+	name, constant := b.known(key)
+	if op := b.code().Op; !constant || op != bytecode.SetField || takesFirstNode(name.n) || value.types.meets(nilType) ||
+		!b.site.saw(sawHashPart) {
+		inGo()
+		return
+	}
+	vacancies := b.loadAfter(t.needs, ir.Uint32, nodesClass, t.p, tableVacanciesAt)
+	b.branch(b.filterLacks(t, name), func() {
+		b.branch(check{cond: ir.Ne, x: vacancies, y: b.ir.Int(0)}, func() {
+			b.guardWritable(t.p, t.needs)
+			b.barrier(t.p, t.needs, value)
+			node := b.probe(t, key, bitsAt, b.ir.Int(0))
+			b.guard(check{cond: ir.Eq, x: b.loadPointer(0, nodesClass, node, 0), y: b.pointer(nil)}) // not the key 0
+			filter := b.loadAfter(t.needs, ir.Uint32, nodesClass, t.p, tableFilterAt)
+			b.store(ir.Uint32, nodesClass, t.p, tableFilterAt, b.ir.Compute(ir.Or, filter, b.ir.Int(int64(filterBit(name.n)))))
+			b.store(ir.Uint32, nodesClass, t.p, tableVacanciesAt, b.plus(vacancies, -1))
+			b.storeOver(placeIn(nodesClass, node, 0, 0), key)
+			b.storeOver(b.fieldPlace(node, 0, key, 0), value)
+			b.next()
+		}, inGo)
+	}, inGo)
+}

@@ -1,0 +1,386 @@
+package lua
+
+// What the compiler knows of the standard library. A function's build holds its commonest case
+// only, and reports false, before any effect, for a call that is left to the function itself.
+
+import (
+	"math"
+	"strings"
+	"sync"
+
+	"github.com/luagfx/luagfx/lua/internal/native/ir"
+	"github.com/luagfx/luagfx/lua/internal/number"
+)
+
+type standardFunction struct {
+	build func(b *builder, c call) bool
+	// note observes what build needs to know, beyond the types of the arguments.
+	note func(L *State, s *site, args Args)
+	// changesNothing says that it writes to no table, upvalue or view, unless through a call of Lua.
+	changesNothing, needsFrame bool
+}
+
+func (h *hostFunction) isIntrinsic() bool { return h.standard != nil && h.standard.build != nil }
+
+var standardFunctions map[string]*standardFunction
+
+var keyProtected, keyPairs = Intern("__metatable"), Intern("__pairs")
+
+func init() {
+	pure := func(build func(*builder, call) bool) *standardFunction {
+		return &standardFunction{build: build, changesNothing: true}
+	}
+	noting := func(name Value, build func(*builder, call) bool) *standardFunction {
+		return &standardFunction{build: build, note: func(L *State, s *site, args Args) { s.noteMeta(L.metatable(args.Get(1)), name) }}
+	}
+	framed := &standardFunction{needsFrame: true}
+	standardFunctions = map[string]*standardFunction{
+		"assert": pure((*builder).assert), "select": pure((*builder).selectArgs), "type": pure((*builder).typeName),
+		"ipairs": pure((*builder).ipairs), "tostring": pure(nil), "tonumber": pure(nil), "rawequal": pure(nil), "rawlen": pure(nil),
+		"pairs":        noting(keyPairs, (*builder).pairs),
+		"getmetatable": noting(keyProtected, (*builder).getMetatable),
+		"setmetatable": {build: (*builder).setMetatable, note: func(_ *State, s *site, args Args) {
+			meta, _ := args.Get(2).AsTable()
+			if t, ok := args.Get(1).AsTable(); !s.noteMeta(meta, eventGC).IsNil() || ok && t.meta != nil {
+				s.events |= sawSlowCase
+			}
+		}},
+		"rawget": {build: (*builder).rawGetCall, changesNothing: true, note: func(_ *State, s *site, args Args) {
+			if t, ok := args.Get(1).AsTable(); ok {
+				s.note(t, args.Get(2), false)
+			}
+		}},
+		"error": {build: func(b *builder, _ call) bool { b.leave(interpret); return true }},
+		"pcall": {build: (*builder).protectedCall, needsFrame: true, note: func(L *State, s *site, args Args) {
+			if fn := args.Get(1); fn.is(kindClosure) {
+				L.noteTarget(s, fn)
+			}
+		}},
+		"xpcall": framed, "coroutine.resume": framed, "coroutine.yield": framed,
+
+		"math.abs": pure((*builder).abs), "math.sqrt": pure(ofFloat((*builder).sqrt)),
+		"math.floor": pure(rounding(ir.FFloor)), "math.ceil": pure(rounding(ir.FCeil)),
+		"math.min": pure(extreme(ir.FMin)), "math.max": pure(extreme(ir.FMax)),
+		"math.sin": pure(ofFloat(sine(0))), "math.cos": pure(ofFloat(sine(number.Sectors / 4))), "math.exp": pure(ofFloat((*builder).exp)),
+		"string.len": pure((*builder).stringLength),
+		"string.byte": {build: (*builder).stringByte, changesNothing: true, note: noteCharacter},
+		"string.sub":  {build: (*builder).stringSub, changesNothing: true, note: noteCharacter},
+		"string.char": pure((*builder).stringChar),
+		"table.insert": noting(eventLen, (*builder).tableInsert), "table.remove": noting(eventLen, (*builder).tableRemove),
+		"table.unpack": pure((*builder).tableUnpack), "table.concat": pure(nil), "table.pack": pure(nil), "os.clock": pure(nil),
+	}
+}
+
+// DeclareStandard tells the compiler that the host functions in a table are those of one of Lua's
+// standard libraries, such as "math" or "_G". It may then do their work without calling them.
+func DeclareStandard(library string, functions *Table) {
+	for name, fn := range functions.All() {
+		if !fn.is(kindHost) || !name.IsString() || fn.p == Next.p {
+			continue
+		}
+		known := standardFunctions[strings.TrimPrefix(library+"."+name.text(), "_G.")]
+		if known == nil && (library == "math" || library == "string" || library == "utf8") {
+			known = standardFunctions["tostring"]
+		}
+		fn.host().standard = known
+	}
+}
+
+// argument returns argument i, from 1, with the types that were seen.
+func (b *builder) argument(c call, i int) operand {
+	return b.use(c.slot+i, b.site.operands[min(i, 2)])
+}
+
+func (b *builder) returnOne(c call, v operand) bool {
+	b.deliver(c, []operand{v})
+	return true
+}
+
+func (b *builder) assert(c call) bool {
+	if c.args == 0 {
+		return false
+	}
+	v := b.get(c.slot + 1)
+	b.assume(v, ^falsyTypes, b.guard(b.isFalsy(v).not().after(v.needs)))
+	b.deliver(c, b.getAll(c.slot+1, c.args))
+	return true
+}
+
+func (b *builder) selectArgs(c call) bool {
+	if c.args == 0 {
+		return false
+	}
+	index, rest := b.argument(c, 1), b.getAll(c.slot+2, c.args-1)
+	known, constant := b.known(index)
+	switch {
+	case constant && known.IsString() && known.text() == "#":
+		return b.returnOne(c, b.constant(Int(int64(len(rest)))))
+	case constant && known.IsInt() && int64(known.n) > 0:
+		b.deliver(c, rest[min(known.n-1, uint64(len(rest))):])
+	case index.types == intType && c.want == 1 && len(rest) > 0:
+		var from func(i int)
+		from = func(i int) {
+			b.choose(check{cond: ir.Eq, x: index.n, y: b.ir.Int(int64(i + 1))}, true, i+1 < len(rest),
+				func(ir.Ref) { b.returnOne(c, b.get(c.slot+2+i)) }, func(ir.Ref) {
+					if i+1 < len(rest) {
+						from(i + 1)
+					} else {
+						b.fail()
+					}
+				})
+		}
+		from(0)
+	default:
+		return false
+	}
+	return true
+}
+
+// typeNameOf has the name of each kind's type, and last that of numbers.
+var typeNameOf = func() (names [len(kindTypes)]Value) {
+	for kind, typ := range kindTypes {
+		names[kind] = Intern(typ.String())
+	}
+	names[len(names)-1] = Intern(TypeNumber.String())
+	return names
+}()
+
+func (b *builder) typeName(c call) bool {
+	if c.args == 0 {
+		return false
+	}
+	v, last := b.argument(c, 1), b.ir.Int(int64(len(typeNameOf)-1))
+	kind := last
+	if !v.types.within(numberTypes) {
+		kind = b.pick(ir.Int, b.is(v, numberTypes), last, b.ir.Compute(ir.And, b.shift(ir.Shr, v.n, kindShift), last))
+	}
+	if v.types == stringType {
+		kind = b.ir.Int(kindString >> kindShift)
+	}
+	if known, constant := b.ir.Constant(kind); constant {
+		return b.returnOne(c, b.constant(typeNameOf[known]))
+	}
+	return b.returnOne(c, b.result(b.entryOf(&typeNameOf[0], kind, 0), stringType))
+}
+
+// entryOf returns the place of a value in an array that never changes.
+func (b *builder) entryOf(first *Value, index, needs ir.Ref) place {
+	return placeIn(fixedClass, b.ir.Compute(ir.Add, b.shift(ir.Shl, index, log2(slotSize)), b.pointer(erase(first))), 0, needs)
+}
+
+func (b *builder) ipairs(c call) bool {
+	if c.args == 0 {
+		return false
+	}
+	b.deliver(c, []operand{b.constant(NextIndex), b.get(c.slot + 1), b.constant(Int(0))})
+	return true
+}
+
+func (b *builder) pairs(c call) bool {
+	if c.args == 0 || b.argument(c, 1).types != tableType {
+		return false
+	}
+	if b.site.saw(sawHandler) {
+		b.callOut()
+		return true
+	}
+	t := b.get(c.slot + 1)
+	b.guardNoHandler(t, keyPairs, &b.site.access)
+	b.deliver(c, []operand{b.constant(Next), t, b.constant(Nil)})
+	return true
+}
+
+func (b *builder) getMetatable(c call) bool {
+	if c.args == 0 || b.argument(c, 1).types != tableType || b.site.saw(sawHandler) {
+		return false
+	}
+	t := b.get(c.slot + 1)
+	if b.guardNoHandler(t, keyProtected, &b.site.access); t.table != nil {
+		return b.returnOne(c, t.table.meta)
+	}
+	meta := b.metatableOf(t)
+	kind := b.pick(ir.Int, check{cond: ir.Eq, x: meta, y: b.pointer(nil)}, b.ir.Int(kindNil), b.ir.Int(kindTable))
+	return b.returnOne(c, operand{types: tableType | nilType, p: meta, n: kind})
+}
+
+func (b *builder) setMetatable(c call) bool {
+	if c.args < 2 || b.argument(c, 1).types != tableType || b.argument(c, 2).types != tableType || b.site.saw(sawSlowCase) {
+		return false
+	}
+	meta, t := b.useReal(c.slot+2, tableType), b.get(c.slot+1)
+	b.guard(check{cond: ir.Eq, x: b.metatableOf(t), y: b.pointer(nil)})
+	known, constant := b.known(meta)
+	b.guardAbsent(meta, eventGC, b.site.saw(sawMetaProbe) || constant && known.table().filter&filterBit(eventGC.n) != 0)
+	if t.table != nil {
+		b.replace(t, b.virtual(&virtualTable{t.table.template, t.table.fields, meta}))
+	} else {
+		b.guardWritable(t.p, t.needs)
+		b.barrier(t.p, t.needs, meta)
+		b.store(ir.Word, metaClass, t.p, tableMetaAt, meta.p)
+	}
+	return b.returnOne(c, b.get(c.slot+1))
+}
+
+func (b *builder) rawGetCall(c call) bool {
+	if c.args != 2 || b.argument(c, 1).types != tableType {
+		return false
+	}
+	key := b.real(b.argument(c, 2))
+	if !key.types.isSingle() {
+		return false
+	}
+	b.rawGet(b.get(c.slot+1), key, &b.site.access, Nil, func(v operand) { b.returnOne(c, v) })
+	return true
+}
+
+func (b *builder) protectedCall(c call) bool {
+	if c.args == 0 {
+		return false
+	}
+	callee := b.argument(c, 1)
+	fn, constant := b.known(callee)
+	sample, isOnly := b.site.protos.only()
+	switch {
+	case constant && fn.is(kindClosure):
+		sample = sampleOf(fn.closure().proto)
+	case callee.types != closureType || !isOnly || b.site.generic:
+		return false
+	default:
+		checked := callee
+		checked.needs = b.guard(check{cond: ir.Eq, x: b.loadPointer(callee.needs, fixedClass, callee.p, closureProtoAt), y: b.object(sample.header())})
+		b.replace(callee, checked)
+	}
+	c.isTail = false
+	return b.inline(c, restore[proto](sample.p), b.getAll(c.slot+1, c.args), true)
+}
+
+// noteCharacter observes whether string.byte or string.sub picks one character, by a positive index.
+func noteCharacter(_ *State, s *site, args Args) {
+	text, _ := args.Get(1).AsString()
+	first, last := args.Get(2), args.Get(3)
+	if len(args) > 1 && (!first.IsInt() || len(args) > 2 && !sameKey(first, last) || int64(first.n) < 1) {
+		s.events |= sawSlowCase
+	} else if max(first.n, 1) > uint64(len(text)) {
+		s.events |= sawOutside
+	}
+}
+
+// character passes on the byte that a call picks.
+func (b *builder) character(c call, inside func(code ir.Ref), outside func()) bool {
+	if c.args == 0 || c.args > 3 || b.site.saw(sawSlowCase) || b.argument(c, 1).types != stringType {
+		return false
+	}
+	text, position := b.get(c.slot+1), b.constant(Int(1))
+	for i := 2; i <= c.args; i++ {
+		index := b.argument(c, i)
+		if index.types != intType {
+			return false
+		} else if i > 2 {
+			b.guard(check{cond: ir.Eq, x: index.n, y: position.n})
+		}
+		position = index
+	}
+	index := b.plus(position.n, -1)
+	b.choose(check{ir.Below, index, b.shift(ir.Shr, text.n, 32), text.needs}, true, b.site.saw(sawOutside), func(needs ir.Ref) {
+		inside(b.ir.Emit(ir.Inst{Op: ir.Load, Type: ir.Int, Width: ir.Uint8, Args: [4]ir.Ref{text.p, index}, Needs: needs}))
+	}, func(ir.Ref) {
+		b.guard(check{cond: ir.Gt, x: position.n, y: b.ir.Int(0)})
+		outside()
+	})
+	return true
+}
+
+func (b *builder) stringByte(c call) bool {
+	return b.character(c, func(code ir.Ref) { b.returnOne(c, b.integer(code)) }, func() { b.deliver(c, nil) })
+}
+
+var singleBytes = sync.OnceValue(func() *[256]Value {
+	all := new([256]Value)
+	for code := range all {
+		all[code] = Intern(string([]byte{byte(code)}))
+	}
+	return all
+})
+
+// ByteString returns the string of one byte, which costs no memory.
+func ByteString(code byte) Value { return singleBytes()[code] }
+
+func (b *builder) byteString(code, needs ir.Ref) operand {
+	return b.result(b.entryOf(&singleBytes()[0], code, needs), stringType)
+}
+
+func (b *builder) stringSub(c call) bool {
+	return c.args == 3 && b.character(c, func(code ir.Ref) { b.returnOne(c, b.byteString(code, 0)) },
+		func() { b.returnOne(c, b.constant(String(""))) })
+}
+
+func (b *builder) stringChar(c call) bool {
+	if c.args != 1 || b.argument(c, 1).types != intType {
+		return false
+	}
+	code := b.get(c.slot + 1).n
+	return b.returnOne(c, b.byteString(code, b.guard(check{cond: ir.Below, x: code, y: b.ir.Int(math.MaxUint8 + 1)})))
+}
+
+func (b *builder) stringLength(c call) bool {
+	return c.args > 0 && b.argument(c, 1).types == stringType && b.returnOne(c, b.integer(b.shift(ir.Shr, b.get(c.slot+1).n, 32)))
+}
+
+// withPlainList passes on the first argument, a table without a metatable, and its length.
+func (b *builder) withPlainList(c call, then func(t operand, length ir.Ref)) bool {
+	if b.argument(c, 1).types != tableType || b.site.saw(sawMeta) {
+		return false
+	}
+	t := b.useReal(c.slot+1, tableType)
+	b.guard(check{cond: ir.Eq, x: b.metatableOf(t), y: b.pointer(nil)})
+	b.guardWritable(t.p, t.needs)
+	b.border(t, func(length ir.Ref) { then(t, length) })
+	return true
+}
+
+// atItem forks on whether an index, from 0, lies in the array part. If not, it makes the call.
+func (b *builder) atItem(c call, t operand, index ir.Ref, then func(place)) {
+	size := b.loadAfter(t.needs, ir.Uint32, arrayClass, t.p, tableArraySizeAt)
+	b.branch(check{cond: ir.Below, x: index, y: size}, func() { then(b.itemPlace(t, index, b.pin())) }, func() {
+		fn, _ := b.known(b.get(c.slot))
+		b.ir.Current.Cold = true
+		b.callHost(c, fn.host())
+	})
+}
+
+func (b *builder) tableInsert(c call) bool {
+	if c.args != 2 {
+		return false
+	}
+	value := b.useReal(c.slot+2, anyType)
+	return b.withPlainList(c, func(t operand, length ir.Ref) {
+		b.atItem(c, t, length, func(at place) {
+			b.barrier(t.p, t.needs, value)
+			b.storeOver(at, value) // over nil
+			b.deliver(c, nil)
+		})
+	})
+}
+
+func (b *builder) tableRemove(c call) bool {
+	return c.args == 1 && b.withPlainList(c, func(t operand, length ir.Ref) {
+		b.atItem(c, t, b.plus(length, -1), func(at place) {
+			removed := b.loadValue(at, anyType)
+			b.shade(at.base, at.offset, 1)
+			b.storeOver(at, b.constant(Nil))
+			b.returnOne(c, removed)
+		})
+	})
+}
+
+func (b *builder) tableUnpack(c call) bool {
+	if c.args != 1 {
+		return false
+	}
+	t := b.get(c.slot + 1).table
+	if _, certain := t.length(); !certain || t.meta.types != nilType {
+		return false
+	}
+	b.deliver(c, t.fields)
+	return true
+}

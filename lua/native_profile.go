@@ -1,0 +1,545 @@
+package lua
+
+// What the instructions of a hot function have met. It only ever guides the compiler:
+// machine code checks each of these facts before it relies on it.
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
+	"github.com/luagfx/luagfx/lua/internal/flow"
+)
+
+// typeSet is a set of the types that code tells apart.
+type typeSet uint16
+
+const (
+	nilType typeSet = 1 << iota
+	falseType
+	trueType
+	intType
+	floatType
+	stringType
+	tableType
+	closureType
+	hostType
+	userdataType
+	lightType
+	threadType
+
+	anyType     = threadType<<1 - 1
+	falsyTypes  = nilType | falseType
+	boolTypes   = falseType | trueType
+	numberTypes = intType | floatType
+	// objectTypes are told apart by their addresses alone.
+	objectTypes = tableType | closureType | hostType | userdataType | threadType
+	// heapTypes point at something that a collector must know of.
+	heapTypes = objectTypes | stringType | lightType
+)
+
+var kindTypeSets = [16]typeSet{
+	kindNil: nilType, kindBool >> kindShift: boolTypes, kindString >> kindShift: stringType, kindTable >> kindShift: tableType,
+	kindClosure >> kindShift: closureType, kindHost >> kindShift: hostType, kindUserdata >> kindShift: userdataType,
+	kindLight >> kindShift: lightType, kindThread >> kindShift: threadType,
+}
+
+func typeOf(v Value) typeSet {
+	switch {
+	case v.IsInt():
+		return intType
+	case v.IsFloat():
+		return floatType
+	case v.p == nil:
+		return kindTypeSets[v.n&kindMask>>kindShift] &^ trueType
+	}
+	return kindTypeSets[v.n&kindMask>>kindShift] &^ falseType
+}
+
+func (s typeSet) within(other typeSet) bool { return s&^other == 0 }
+func (s typeSet) meets(other typeSet) bool  { return s&other != 0 }
+func (s typeSet) isSingle() bool            { return bits.OnesCount16(uint16(s)) == 1 }
+
+// event is something that has happened at an instruction.
+type event uint32
+
+const (
+	sawItem     event = 1 << iota // a key in the array part
+	sawNode                       // a key that has a node
+	sawNoNode                     // a key that has neither
+	sawHashPart                   // such a key, in a table that has nodes
+	sawProbe                      // such a key, which the filter did not rule out
+	sawMoved                      // nodes in more than one position
+	sawTwin                       // a node whose key is an equal string elsewhere in memory
+	sawLongKey
+	sawRetyping // a store other than of a number over one of its subtype
+	sawBare     // no metatable
+	sawMeta
+	sawMetaProbe // a metatable whose filter did not rule out the metamethod
+	sawHandler
+	sawManyViews // views of different elements or strides
+	sawOutside   // an index outside a view or a string
+	sawFrame     // a host function that needed its frame
+	sawManyCounts
+	sawWantAll
+	sawSlowCase // operands for which the instruction's short cut does not hold
+)
+
+// samples are the first few objects that have been seen in some place.
+type samples struct {
+	list *[maxSamples]Value
+	// count is how many are listed. added also counts those that have died or found no room.
+	count, added uint8
+}
+
+const maxSamples = 4
+
+func (s *samples) all() []Value {
+	if s.count == 0 {
+		return nil
+	}
+	return s.list[:s.count]
+}
+
+// isComplete reports whether the list has all that were seen and still live, and few have died.
+func (s *samples) isComplete() bool { return s.count > 0 && s.added <= 2*maxSamples }
+
+// only returns the sample if there is no other.
+func (s *samples) only() (Value, bool) {
+	if s.count != 1 || !s.isComplete() {
+		return Nil, false
+	}
+	return s.list[0], true
+}
+
+func (s *samples) has(v Value) bool {
+	return slices.ContainsFunc(s.all(), func(seen Value) bool { return seen.p == v.p })
+}
+
+func (s *samples) add(v Value) {
+	if s.added == math.MaxUint8 || s.has(v) {
+		return
+	}
+	if s.list == nil {
+		s.list = new([maxSamples]Value)
+	}
+	if s.added++; s.count == maxSamples {
+		s.added = math.MaxUint8
+		return
+	}
+	s.list[s.count] = v
+	s.count++
+}
+
+// Upvalues and prototypes are sampled as values of this kind, which no script can have.
+func sampleOf[T any](object *T) Value { return Value{p: erase(object), n: kindDeadKey} }
+
+func (s *samples) forgetDead(isDead func(*header) bool) {
+	s.count = uint8(len(slices.DeleteFunc(s.all(), func(v Value) bool {
+		return (v.isObject() || v.n == kindDeadKey) && isDead(v.header())
+	})))
+}
+
+// access is what has been seen of the objects that something was looked up in.
+type access struct {
+	events event
+	found  typeSet // what the lookup gave, without metamethods
+	// The mask of the table and the position of the node, or a view's element and stride.
+	mask, position uint32
+	metas          samples
+}
+
+func (a *access) saw(e event) bool { return a.events&e != 0 }
+
+// facts is the part of a site that only grows.
+type facts struct {
+	access
+	reached  bool
+	depth    uint8 // the most tables that __index led through, parameters of a callee, or results wanted of a return
+	count    int16 // where a variable top was, or how many extra arguments there were
+	operands [3]typeSet
+	result   typeSet
+	// targets has the functions called, or else the upvalues, objects or classes met. Of closures,
+	// protos has the prototypes.
+	targets, protos samples
+}
+
+// site is what is known of one instruction.
+type site struct {
+	facts
+	// registers, at the start of a loop, has their types.
+	registers *[]typeSet
+	upvalues  samples
+	version   uint16 // changes with any of the rest
+	heat      uint8
+	// startsUnit is set for the first instruction of the function and of each loop.
+	startsUnit bool
+	// After failures: pinned guards are not hoisted, a blind site relies on no particular object,
+	// and a generic one has the interpreter do the instruction where a guard would fail.
+	pinned, blind, generic bool
+	// slow is set once code has been built that leaves the instruction to the interpreter.
+	slow bool
+}
+
+func (t *tier) forgetDead(isDead func(*header) bool) {
+	t.closure.forgetDead(isDead)
+	for i := range t.sites {
+		if s := &t.sites[i]; s.metas.count|s.targets.count|s.protos.count|s.upvalues.count != 0 {
+			for _, list := range [...]*samples{&s.metas, &s.targets, &s.protos, &s.upvalues} {
+				list.forgetDead(isDead)
+			}
+		}
+	}
+}
+
+// observe notes what the instruction in progress is about to meet, and returns as [State.trap] does.
+func (L *State) observe(f *frame, pc int) bytecode.Op {
+	p := f.closure.proto
+	in := &p.Code[pc]
+	if p.tier == nil || p.tier.refusal != "" {
+		return in.Op
+	}
+	s := &p.tier.sites[pc]
+	before := s.facts
+	if s.startsUnit {
+		s.noteRegisters(f)
+	}
+	if flow.TakesAll(in) {
+		s.noteCount(L.top - L.slotOf(f.base))
+	}
+	L.noteOperands(s, f, in)
+	if s.reached = true; s.facts != before {
+		s.version++
+	}
+	if in.Op == bytecode.ForInCall {
+		p.tier.sites[pc+1].reached = true // the instruction loop may do both at once
+	}
+	if in.Op >= bytecode.Call && in.Op <= bytecode.TailCall || in.Op == bytecode.ForInCall && !s.isBuiltInIteration(f, in) {
+		return L.observeCall(s, in)
+	}
+	return in.Op
+}
+
+func (s *site) isBuiltInIteration(f *frame, in *bytecode.Instruction) bool {
+	return f.base.at(in.A).identical(&Next) || f.base.at(in.A).identical(&NextIndex)
+}
+
+// observeCall calls a host function itself, to see whether that needs a frame.
+func (L *State) observeCall(s *site, in *bytecode.Instruction) bytecode.Op {
+	f := L.frame
+	callee, count := f.base.at(f.pc.A), int(f.pc.B)-1
+	if !f.base.at(in.A).is(kindHost) || s.saw(sawFrame) || L.g.interrupted.Load() {
+		return in.Op
+	}
+	if in.Op == bytecode.ForInCall {
+		copyValues(callee.run(3), f.base.at(in.A).run(3))
+	} else if count < 0 {
+		if count = L.top - L.slotOf(callee) - 1; count > maxFramelessArgs {
+			return in.Op
+		}
+	}
+	L.frameless = int32(count) + 1
+	h := callee.host()
+	result := h.call(L, callee.plus(1).run(uint16(count)))
+	if L.frameless == 0 && !h.isIntrinsic() {
+		s.events |= sawFrame
+		s.version++
+	}
+	L.finishHostCall(result)
+	return bytecode.Trap
+}
+
+func (s *site) noteRegisters(f *frame) {
+	if s.registers == nil {
+		types := make([]typeSet, f.closure.proto.FrameSize)
+		s.registers = &types
+	}
+	p := f.closure.proto
+	for r := range p.tier.graph.Kept[p.index(f.pc)].All() {
+		if types := (*s.registers)[r] | typeOf(*f.base.plus(r)); types != (*s.registers)[r] {
+			(*s.registers)[r] = types
+			s.version++
+		}
+	}
+}
+
+func (s *site) noteCount(count int) {
+	if s.reached && count != int(s.count) || count > maxStaticValues {
+		s.events |= sawManyCounts
+	} else {
+		s.count = int16(count)
+	}
+}
+
+func (s *site) noteTypes(values ...Value) {
+	for i, v := range values {
+		s.operands[min(i, len(s.operands)-1)] |= typeOf(v)
+	}
+}
+
+func (L *State) noteOperands(s *site, f *frame, in *bytecode.Instruction) {
+	base, k := f.base, f.closure.constants
+	switch op := in.Op; op {
+	case bytecode.GetUpvalue:
+		s.operands[0] |= typeOf(*s.noteUpvalue(f, in.B))
+	case bytecode.SetUpvalue:
+		s.noteStore(*s.noteUpvalue(f, in.B), *base.at(in.A))
+	case bytecode.GetUpField:
+		L.noteGet(s, *s.noteUpvalue(f, in.B), *k.at(in.C), true)
+	case bytecode.GetField, bytecode.Self:
+		L.noteGet(s, *base.at(in.B), *k.at(in.C), true)
+	case bytecode.GetIndex:
+		L.noteGet(s, *base.at(in.B), *base.at(in.C), false)
+	case bytecode.GetInt:
+		L.noteGet(s, *base.at(in.B), Int(int64(in.C)), false)
+	case bytecode.SetUpField:
+		L.noteSet(s, *s.noteUpvalue(f, in.A), *k.at(in.B), *base.at(in.C), true)
+	case bytecode.SetField:
+		L.noteSet(s, *base.at(in.A), *k.at(in.B), *base.at(in.C), true)
+	case bytecode.SetIndex:
+		L.noteSet(s, *base.at(in.A), *base.at(in.B), *base.at(in.C), false)
+	case bytecode.SetIndexK:
+		L.noteSet(s, *base.at(in.A), *base.at(in.B), *k.at(in.C), false)
+	case bytecode.SetInt:
+		L.noteSet(s, *base.at(in.A), Int(int64(in.B)), *base.at(in.C), false)
+	case bytecode.Neg, bytecode.BNot:
+		L.noteOperator(s, *base.at(in.B), *base.at(in.B), operatorOf(op).Event())
+	case bytecode.Len:
+		L.noteOperator(s, *base.at(in.B), *base.at(in.B), eventLen)
+		s.noteView(*base.at(in.B), Int(1))
+	case bytecode.Concat:
+		for at := in.B; at <= in.C; at += slotSize {
+			s.noteTypes(*base.at(at))
+		}
+	case bytecode.Eq:
+		if s.noteTypes(*base.at(in.A), *base.at(in.B)); base.at(in.A).n == base.at(in.B).n && base.at(in.A).p != base.at(in.B).p {
+			s.events |= sawSlowCase
+			L.noteOperator(s, *base.at(in.A), *base.at(in.B), eventEq)
+		}
+	case bytecode.EqK, bytecode.LtK, bytecode.LeK, bytecode.GtK, bytecode.GeK:
+		s.noteTypes(*base.at(in.A), *k.at(in.B))
+	case bytecode.Lt:
+		L.noteOperator(s, *base.at(in.A), *base.at(in.B), eventLt)
+	case bytecode.Le:
+		L.noteOperator(s, *base.at(in.A), *base.at(in.B), eventLe)
+	case bytecode.Call, bytecode.TailCall:
+		count := int(in.B)
+		if count == 0 {
+			count = L.top - L.register(in.A)
+		}
+		L.noteCall(s, *base.at(in.A), L.stack[L.register(in.A)+1:][:max(0, min(count-1, 8))])
+	case bytecode.Return, bytecode.Return0, bytecode.Return1:
+		if s.depth = max(s.depth, uint8(min(max(f.want, 0), maxStaticValues))); f.want == wantAll {
+			s.events |= sawWantAll
+		}
+	case bytecode.Vararg:
+		s.noteCount(len(L.extraArgs(f)))
+	case bytecode.ForPrep, bytecode.ForLoop:
+		s.noteTypes(base.at(in.A).run(3)...)
+		if step, _ := base.at(in.A).plus(2).AsNumber(); step < 0 {
+			s.events |= sawSlowCase
+		}
+	case bytecode.ForInPrep:
+		s.noteTypes(*base.at(in.A), *base.at(in.A).plus(2), *base.at(in.A).plus(3))
+	case bytecode.ForInCall:
+		L.noteIteration(s, base.at(in.A).run(4))
+	default:
+		if op >= bytecode.Add && op < bytecode.AddK {
+			L.noteOperator(s, *base.at(in.B), *base.at(in.C), operatorOf(op).Event())
+		} else if op >= bytecode.AddK && op <= bytecode.ShrK {
+			L.noteOperator(s, *base.at(in.B), *k.at(in.C), operatorOf(op).Event())
+		}
+	}
+}
+
+func operatorOf(op bytecode.Op) Operator {
+	if op >= bytecode.Neg {
+		return OpNeg + Operator(op-bytecode.Neg)
+	}
+	return Operator((op - bytecode.Add) % (bytecode.AddK - bytecode.Add))
+}
+
+func (s *site) noteUpvalue(f *frame, index uint16) *Value {
+	up, closures := *f.closure.upvalue(index), &f.closure.proto.tier.closure
+	before := closures.added + s.upvalues.added
+	closures.add(f.closure.value())
+	if s.upvalues.add(sampleOf(up)); closures.added+s.upvalues.added != before {
+		s.version++
+	}
+	return up.value
+}
+
+func (s *site) noteStore(old, value Value) {
+	if s.operands[2] |= typeOf(value); old.p != value.p || !value.IsNumber() {
+		s.events |= sawRetyping
+	}
+}
+
+// note looks a key up without metamethods.
+func (a *access) note(t *Table, key Value, constant bool) (value Value) {
+	if t.meta == nil {
+		a.events |= sawBare
+	} else {
+		a.events |= sawMeta
+	}
+	if key.IsString() && !key.isShortString() {
+		a.events |= sawLongKey
+	}
+	if key = normalizeKey(key); key.IsInt() && key.n-1 < uint64(t.arraySize) {
+		a.events, value = a.events|sawItem, *t.array.plus(int(key.n - 1))
+	} else if n, _ := t.find(key); n != nil {
+		if constant {
+			n.key = key // as the instruction is about to do
+		} else if n.key.p != key.p {
+			a.events |= sawTwin
+		}
+		if !a.saw(sawNode) && constant {
+			a.mask, a.position = t.mask, t.indexOf(n)
+		} else if !constant || a.mask != t.mask || a.position != t.indexOf(n) {
+			a.events |= sawMoved
+		}
+		a.events, value = a.events|sawNode, n.value
+	} else {
+		if a.events |= sawNoNode; t.nodes != &noNodes {
+			a.events |= sawHashPart
+		}
+		if key.IsString() && t.filter&filterBit(key.n) != 0 {
+			a.events |= sawProbe
+		}
+	}
+	a.found |= typeOf(value)
+	return value
+}
+
+// noteMeta looks a metamethod up.
+func (a *access) noteMeta(meta *Table, name Value) Value {
+	if meta == nil {
+		a.events |= sawBare
+		return Nil
+	}
+	a.events |= sawMeta
+	a.metas.add(meta.Value())
+	handler := meta.field(name)
+	if !handler.IsNil() {
+		a.events |= sawHandler
+	} else if meta.filter&filterBit(name.n) != 0 {
+		a.events |= sawMetaProbe
+	}
+	return handler
+}
+
+// noteView reports whether object[key] is an access to a view.
+func (s *site) noteView(object, key Value) bool {
+	if !object.is(kindUserdata) || object.userdata().view == nil || !key.IsNumber() {
+		return false
+	}
+	v := object.userdata().view
+	element, stride := uint32(v.element)+1, uint32(min(v.stride, math.MaxUint32))
+	if s.mask == 0 {
+		s.mask, s.position = element, stride
+	} else if s.mask != element {
+		s.events |= sawSlowCase
+	} else if s.position != stride {
+		s.events |= sawManyViews
+	}
+	if index, _ := key.AsExactInt(); uint64(index-1) >= v.count {
+		s.events |= sawOutside
+	}
+	return true
+}
+
+func (L *State) noteGet(s *site, object, key Value, constant bool) {
+	s.noteTypes(object, key)
+	if s.noteView(object, key) {
+		return
+	}
+	value := Nil
+	if object.is(kindTable) {
+		value = s.note(object.table(), key, constant)
+	} else if object.is(kindUserdata) {
+		s.upvalues.add(Value{p: erase(object.userdata().class), n: kindLight})
+	}
+	if value.IsNil() {
+		handler := s.noteMeta(L.metatable(object), eventIndex)
+		for depth := uint8(1); handler.is(kindTable) && value.IsNil() && depth <= maxIndexDepth; depth++ {
+			value, s.depth = handler.table().Get(key), max(s.depth, depth)
+			handler = handler.table().meta.field(eventIndex)
+		}
+		if value.IsNil() && handler.IsFunction() {
+			L.noteTarget(s, handler)
+			return
+		}
+	}
+	if s.result |= typeOf(value); typeOf(value).meets(objectTypes) && !s.operands[2].meets(closureType|hostType) {
+		s.targets.add(value)
+	}
+}
+
+func (L *State) noteSet(s *site, object, key, value Value, constant bool) {
+	s.noteTypes(object, key, value)
+	if s.noteView(object, key) {
+		return
+	}
+	old := Nil
+	if object.is(kindTable) {
+		old = s.note(object.table(), key, constant)
+	}
+	if s.noteStore(old, value); old.IsNil() {
+		L.noteTarget(s, s.noteMeta(L.metatable(object), eventNewIndex))
+	}
+}
+
+func (L *State) noteOperator(s *site, a, b, name Value) {
+	s.noteTypes(a, b)
+	if a.IsNumber() {
+		a = b
+	}
+	if !a.IsNumber() && (!a.IsString() || name.n != eventLen.n) {
+		L.noteTarget(s, s.noteMeta(L.metatable(a), name))
+	}
+}
+
+// noteTarget notes a function that the instruction calls. The compiler may want to inline it.
+func (L *State) noteTarget(s *site, callee Value) {
+	if !callee.IsFunction() {
+		return
+	}
+	if s.targets.add(callee); callee.is(kindClosure) {
+		if s.protos.add(sampleOf(callee.closure().proto)); s.protos.isComplete() {
+			L.g.warm(callee.closure().proto)
+		}
+	}
+}
+
+func (L *State) noteCall(s *site, callee Value, args Args) {
+	s.noteTypes(callee)
+	for i, arg := range args {
+		s.operands[min(i+1, 2)] |= typeOf(arg)
+	}
+	if callee.is(kindTable) {
+		callee = s.noteMeta(callee.table().meta, eventCall)
+	}
+	if L.noteTarget(s, callee); callee.is(kindClosure) {
+		s.depth = max(s.depth, uint8(min(callee.closure().proto.Params, maxStaticValues)))
+	}
+	if callee.is(kindHost) && callee.host().isIntrinsic() && callee.host().standard.note != nil {
+		callee.host().standard.note(L, s, args)
+	}
+}
+
+func (L *State) noteIteration(s *site, r []Value) {
+	L.noteCall(s, r[0], r[1:3])
+	t, isTable := r[1].AsTable()
+	switch {
+	case r[0].identical(&Next) && isTable && r[3].IsInt():
+		key, value, _ := t.entryAt(r[3].n)
+		s.result, s.found = s.result|typeOf(key)&^nilType, s.found|typeOf(value)&^nilType
+	case r[0].identical(&NextIndex) && isTable && r[2].IsInt():
+		if s.note(t, Int(int64(r[2].n+1)), false).IsNil() && !s.noteMeta(t.meta, eventIndex).IsNil() {
+			s.events |= sawSlowCase
+		}
+	case r[0].is(kindHost):
+		s.events |= sawSlowCase
+	}
+}

@@ -1,0 +1,139 @@
+package lua
+
+// Upvalues, closures and extra arguments. An upvalue that nothing assigns to is a constant
+// wherever it is known which upvalue it is.
+
+import (
+	"github.com/luagfx/luagfx/lua/internal/native/ir"
+)
+
+// ownClosure returns the closure of the path's frame.
+func (b *builder) ownClosure() operand {
+	if b.frame != b.root {
+		return b.get(b.frame.base - 1)
+	}
+	return b.typed(operand{types: closureType, p: b.loadPointer(0, threadClass, b.ownFrame(), frameClosureAt)})
+}
+
+// upvalue returns the address of an upvalue, and the upvalue if that is constant.
+func (b *builder) upvalue(index uint16) (address, needs ir.Ref, up *upvalue) {
+	c := b.ownClosure()
+	if only, ok := b.frame.proto.tier.closure.only(); ok && b.ir.Insts[c.p].Op != ir.Const && b.mayPeek() {
+		c = b.identify(c, only)
+	}
+	if known, constant := b.known(c); constant && !b.L.g.joined {
+		up = *known.closure().upvalue(index)
+		return b.object(&up.header), 0, up
+	}
+	class := fixedClass
+	if b.L.g.joined {
+		class = metaClass // which every host function may change
+	}
+	address = b.loadPointer(c.needs, class, c.p, closureUpvaluesAt+int64(index)*int64(pointerSize))
+	if only, ok := b.site.upvalues.only(); ok && only.n == kindDeadKey && b.mayPeek() {
+		up = restore[upvalue](only.p)
+		b.guard(check{cond: ir.Eq, x: address, y: b.object(&up.header)})
+		address = b.object(&up.header)
+	}
+	return address, 0, up
+}
+
+func (b *builder) upvaluePlace(address ir.Ref, up *upvalue) place {
+	if up != nil && up.value == &up.closed {
+		return placeIn(upvalueClass, address, upvalueClosedAt, 0)
+	}
+	return placeIn(upvalueClass, b.loadPointer(0, openClass, address, upvalueValueAt), 0, 0)
+}
+
+func (b *builder) getUpvalue(index uint16) operand {
+	g := b.L.g
+	address, _, up := b.upvalue(index)
+	at := b.upvaluePlace(address, up)
+	if !g.joined && !b.frame.proto.changing.Has(int(index)) {
+		if isFolded, met := g.folded[up]; up != nil && (isFolded || !met) {
+			g.folded[up] = true
+			return b.constant(*up.value)
+		}
+		at.tag, at.bits = metaClass, metaClass // only a host function can change it
+	}
+	return b.loadValue(at, b.site.operands[0])
+}
+
+func (b *builder) setUpvalue(index uint16, slot int) {
+	value := b.useReal(slot, b.site.operands[2])
+	address, needs, up := b.upvalue(index)
+	b.storeInto(address, needs, b.upvaluePlace(address, up), value)
+	b.next()
+}
+
+func (b *builder) closure(p *proto) {
+	if !b.needsFrame() {
+		return
+	}
+	for _, up := range p.Upvalues {
+		if slot := b.frame.base + int(up.Index); up.InRegister {
+			b.flush(slot, slot+1)
+		}
+	}
+	b.give(b.result(b.help(func(L *State) outcome {
+		if L.g.debt > 0 {
+			return collect
+		}
+		L.g.result = L.enclose(L.frame, p).value()
+		return goOn
+	}, openClass.Set()), closureType))
+}
+
+// closeFrom closes the upvalues from a slot up, and guards that there is no variable to close.
+func (b *builder) closeFrom(slot int) {
+	a := b.frame
+	if a != b.root {
+		return // an inlined function has neither
+	}
+	zero := b.ir.Int(0)
+	if a.graph.Closes {
+		count := b.load(ir.Word, threadClass, b.thread(), threadToCloseAt+sliceLengthAt)
+		b.seldom(check{cond: ir.Ne, x: count, y: zero}, func(needs ir.Ref) {
+			list := b.ir.Compute(ir.Add, b.load(ir.Word, threadClass, b.thread(), threadToCloseAt), b.shift(ir.Shl, count, 3))
+			last := b.shift(ir.Shl, b.loadAfter(needs, ir.Word, threadClass, list, -8), log2(slotSize))
+			address := b.ir.Compute(ir.Add, b.load(ir.Word, threadClass, b.thread(), threadStackAt), last)
+			b.require(check{ir.Below, address, b.plus(ir.BaseRef, int64(slot-1)*slotSize), needs}, interpret)
+		})
+	}
+	if !a.graph.OpenAt(b.pc).From(slot - a.base).IsEmpty() {
+		b.when(check{cond: ir.Ne, x: b.load(ir.Word, openClass, b.thread(), threadOpenAt+sliceLengthAt), y: zero}, false, func(ir.Ref) {
+			b.help(func(L *State) outcome {
+				L.closeUpvalues(L.slotOf(L.frame.base) + slot - 1)
+				return goOn
+			}, openClass.Set()|upvalueClass.Set()|(upvalueClass+1).Set())
+		})
+	}
+}
+
+// extraArgs returns the frame's extra arguments, if their number is certain or was always the same at a site.
+func (b *builder) extraArgs(seen *site) ([]operand, bool) {
+	a := b.frame
+	if a != b.root {
+		first := a.home + 1 + a.proto.Params
+		return b.getAll(first, a.base-1-first), true
+	}
+	if seen.saw(sawManyCounts) || !seen.reached || !a.proto.IsVararg {
+		return nil, false
+	}
+	shift := b.load(ir.Int32, threadClass, b.ownFrame(), frameShiftAt)
+	needs := b.guard(check{cond: ir.Eq, x: shift, y: b.ir.Int(int64(1 + a.proto.Params + int(seen.count)))})
+	extra := make([]operand, seen.count)
+	for i := range extra {
+		extra[i] = b.loadValue(placeIn(stackClass, ir.BaseRef, int64(i-len(extra)-1)*slotSize, needs), anyType)
+	}
+	return extra, true
+}
+
+func (b *builder) varargs(slot int, want int16) {
+	if extra, ok := b.extraArgs(b.site); ok {
+		b.deliver(call{slot: slot, want: want, keepsRest: true}, extra)
+	} else {
+		b.callOut()
+	}
+}
+
