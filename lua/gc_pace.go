@@ -62,6 +62,7 @@ func (t *tracer) init() {
 	t.limit, t.mode = math.MaxInt, CollectorMode{Pause: 200, StepMultiplier: 100}
 	t.keep, t.guarded = t.mark, readOnlyBit
 	t.grant(minAllowance)
+	t.sunk = minAllowance / tableSize
 }
 
 func (p *pacer) inUse() int { return p.baseline + p.debt }

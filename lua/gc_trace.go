@@ -205,6 +205,11 @@ func (g *global) beginCycle() {
 	for _, ref := range g.refs {
 		g.mark(ref.value)
 	}
+	if g.hasCopies { // or they would lose their machine code between jobs
+		for _, p := range unpackerKey.Get(g.main).protos {
+			g.countProto(p)
+		}
+	}
 	if !g.measuring {
 		g.markAll(g.due)
 	}

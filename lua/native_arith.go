@@ -12,7 +12,7 @@ import (
 )
 
 // chooseInts forks on whether two numbers are both integers.
-func (b *builder) chooseInts(x, y operand, ints func(x, y operand), others func()) {
+func (b *translator) chooseInts(x, y operand, ints func(x, y operand), others func()) {
 	both := b.is(x, intType)
 	switch {
 	case !x.types.meets(intType) || !y.types.meets(intType):
@@ -21,13 +21,13 @@ func (b *builder) chooseInts(x, y operand, ints func(x, y operand), others func(
 		both = b.is(y, intType)
 	case y.types != intType:
 		// The tag of floats comes after that of integers.
-		both = check{cond: ir.Eq, x: b.ir.Compute(ir.Add, x.p, y.p), y: b.ir.Int(2 * addressOf(&numberTags[0]))}
+		both = check{cond: ir.Eq, x: b.ir.Compute(ir.Add, x.p, y.p), y: b.ir.Int(2 * addressWord(&numberTags[0]))}
 	}
 	b.branch(both.not(), others, func() { ints(b.integer(x.n), b.integer(y.n)) })
 }
 
 // arithmetic does an operator. Swapped says that a metamethod gets the operands in the other order.
-func (b *builder) arithmetic(op Operator, x, y operand, swapped bool) {
+func (b *translator) arithmetic(op Operator, x, y operand, swapped bool) {
 	seen := b.site.operands
 	toMetamethod := func(x, y operand) {
 		if swapped {
@@ -48,7 +48,7 @@ func (b *builder) arithmetic(op Operator, x, y operand, swapped bool) {
 	}, func(x operand) { toMetamethod(x, y) })
 }
 
-func (b *builder) compute(op Operator, x, y operand) {
+func (b *translator) compute(op Operator, x, y operand) {
 	onFloats := func() { b.computeFloat(op, b.widened(x), b.widened(y)) }
 	switch {
 	case op.isBitwise():
@@ -61,7 +61,7 @@ func (b *builder) compute(op Operator, x, y operand) {
 }
 
 // exactInt guards that a number has an integer's value, and returns that.
-func (b *builder) exactInt(v operand) ir.Ref {
+func (b *translator) exactInt(v operand) ir.Ref {
 	if v.types == intType {
 		return v.n
 	}
@@ -74,7 +74,7 @@ func (b *builder) exactInt(v operand) ir.Ref {
 
 var intOps = [...]ir.Op{OpAdd: ir.Add, OpSub: ir.Sub, OpMul: ir.Mul, OpBAnd: ir.And, OpBOr: ir.Or, OpBXor: ir.Xor, OpShl: ir.Shl, OpShr: ir.Shr}
 
-func (b *builder) computeInt(op Operator, x, y ir.Ref) {
+func (b *translator) computeInt(op Operator, x, y ir.Ref) {
 	zero := b.ir.Int(0)
 	var result ir.Ref
 	switch op {
@@ -96,7 +96,7 @@ func (b *builder) computeInt(op Operator, x, y ir.Ref) {
 }
 
 // floorDiv is x // y, where needs shows that y is positive. A negative x is complemented before and after.
-func (b *builder) floorDiv(x, y, needs ir.Ref) ir.Ref {
+func (b *translator) floorDiv(x, y, needs ir.Ref) ir.Ref {
 	divisor, constant := b.ir.Constant(y)
 	if constant = constant && divisor > 0; constant && divisor&(divisor-1) == 0 {
 		return b.shift(ir.Sar, x, log2(divisor))
@@ -115,7 +115,7 @@ func (b *builder) floorDiv(x, y, needs ir.Ref) ir.Ref {
 	return b.ir.Compute(ir.Xor, b.shift(ir.Shr, b.ir.Compute(ir.MulHigh, x, b.ir.Int(int64(multiplier+1))), int64(length-1)), sign)
 }
 
-func (b *builder) floorMod(x, y, needs ir.Ref) ir.Ref {
+func (b *translator) floorMod(x, y, needs ir.Ref) ir.Ref {
 	if divisor, constant := b.ir.Constant(y); constant && divisor > 0 && divisor&(divisor-1) == 0 {
 		return b.ir.Compute(ir.And, x, b.ir.Int(divisor-1))
 	}
@@ -124,7 +124,7 @@ func (b *builder) floorMod(x, y, needs ir.Ref) ir.Ref {
 
 var floatOps = [...]ir.Op{OpAdd: ir.FAdd, OpSub: ir.FSub, OpMul: ir.FMul, OpDiv: ir.FDiv}
 
-func (b *builder) computeFloat(op Operator, x, y ir.Ref) {
+func (b *translator) computeFloat(op Operator, x, y ir.Ref) {
 	give := func(f ir.Ref) { b.give(b.float(f)) }
 	inGo := func() {
 		b.give(b.result(b.help(func(L *State) outcome {
@@ -153,7 +153,7 @@ func (b *builder) computeFloat(op Operator, x, y ir.Ref) {
 
 // floatMod has two exact cases: a positive x that is below y already, and a y so short that its
 // product with the quotient is not rounded.
-func (b *builder) floatMod(x, y ir.Ref, give func(ir.Ref), inGo func()) {
+func (b *translator) floatMod(x, y ir.Ref, give func(ir.Ref), inGo func()) {
 	raw := func(f ir.Ref) ir.Ref { return b.ir.Compute(ir.Bits, f, 0) }
 	// As bits, positive floats are in order, and all others lie above infinity.
 	b.branch(check{cond: ir.Below, x: raw(y), y: raw(b.ir.Float(math.Inf(1)))}, func() {
@@ -176,7 +176,7 @@ func (b *builder) floatMod(x, y ir.Ref, give func(ir.Ref), inGo func()) {
 }
 
 // callOperator calls the metamethod of the first operand that is not a number.
-func (b *builder) callOperator(name Value, x, y operand, want int16, none func()) {
+func (b *translator) callOperator(name Value, x, y operand, want int16, none func()) {
 	owner := x
 	if x.types.within(numberTypes) {
 		owner = y
@@ -197,7 +197,7 @@ func (b *builder) callOperator(name Value, x, y operand, want int16, none func()
 	})
 }
 
-func (b *builder) concat(first, last int) {
+func (b *translator) concat(first, last int) {
 	if !b.site.operands[0].within(stringType|numberTypes) || last-first >= maxOperands {
 		b.callOut()
 		return
@@ -222,7 +222,7 @@ func (b *builder) concat(first, last int) {
 	}, 0, pieces...), stringType))
 }
 
-func (b *builder) length(slot int) {
+func (b *translator) length(slot int) {
 	seen := b.site.operands[0]
 	b.chooseType(b.use(slot, seen), stringType, seen, func(s operand) {
 		b.give(b.integer(b.shift(ir.Shr, s.n, 32)))

@@ -1,6 +1,6 @@
 package lua
 
-// The builder turns bytecode and what was observed of it into IR. It walks the instructions in
+// The translator turns bytecode and what was observed of it into IR. It walks the instructions in
 // the order of their graph, with a path for each way there, and merges those that meet.
 //
 //   - An instruction checks all that it relies on before its first effect. So a failed
@@ -61,7 +61,7 @@ type walk struct {
 	inlined  []*proto // this function, and all that it lies in
 }
 
-type builder struct {
+type translator struct {
 	*path
 	L    *State
 	ir   *ir.Func
@@ -90,7 +90,7 @@ func (L *State) compileUnit(p *proto, start int) (u *unit, err error) {
 		g.scratch, g.folded = new(ir.Func), map[*upvalue]bool{}
 		g.machine.Prepare()
 	}
-	b := &builder{
+	b := &translator{
 		L: L, ir: g.scratch, again: true,
 		plans: map[uint64]*loopPlan{}, needFrames: map[*proto]bool{}, templates: map[transition]*Table{},
 	}
@@ -114,7 +114,7 @@ func (L *State) compileUnit(p *proto, start int) (u *unit, err error) {
 	return u, nil
 }
 
-func (b *builder) build(p *proto, start int) {
+func (b *translator) build(p *proto, start int) {
 	b.ir.Reset()
 	b.ir.Attention = int32(attentionAt)
 	b.again, b.pools = false, map[*Table]*tablePool{}
@@ -127,7 +127,7 @@ func (b *builder) build(p *proto, start int) {
 	b.translate(b.root)
 }
 
-func (b *builder) newActivation(p *proto, parent *activation, home, base int) *activation {
+func (b *translator) newActivation(p *proto, parent *activation, home, base int) *activation {
 	return &activation{
 		proto: p, parent: parent, home: home, base: base, end: base + p.FrameSize,
 		walk: &walk{
@@ -138,7 +138,7 @@ func (b *builder) newActivation(p *proto, parent *activation, home, base int) *a
 }
 
 // translate builds an activation's instructions, from the paths that have arrived in it.
-func (b *builder) translate(a *activation) {
+func (b *translator) translate(a *activation) {
 	for rank := a.first; rank <= a.last && !b.cannotInline && len(b.ir.Insts) <= maxInstructions; rank++ {
 		pc := int(a.graph.Order[rank])
 		for len(a.loops) > 0 && a.loops[len(a.loops)-1].Last < rank {
@@ -172,14 +172,14 @@ func (b *builder) translate(a *activation) {
 }
 
 // focus makes what is built from now on an instruction's.
-func (b *builder) focus(a *activation, pc int) {
+func (b *translator) focus(a *activation, pc int) {
 	b.site = &a.proto.tier.sites[pc]
 	b.ir.Origin = int32(len(b.unit.origins))
 	b.unit.origins = append(b.unit.origins, origin{site: b.site, builtFrom: b.site.version, proto: a.proto, pc: pc})
 }
 
 // aside builds something on behalf of another instruction.
-func (b *builder) aside(a *activation, pc int, build func()) {
+func (b *translator) aside(a *activation, pc int, build func()) {
 	site, origin, fallback := b.site, b.ir.Origin, b.fallback
 	b.focus(a, pc)
 	b.fallback = nil
@@ -188,13 +188,13 @@ func (b *builder) aside(a *activation, pc int, build func()) {
 }
 
 // mayPeek reports whether the instruction in hand may rely on the very objects that were seen, and notes that it does.
-func (b *builder) mayPeek() bool {
+func (b *translator) mayPeek() bool {
 	b.unit.origins[b.ir.Origin].peeked = true
 	return !b.site.blind
 }
 
 // enter adds the path from an entry.
-func (b *builder) enter(a *activation, pc int) {
+func (b *translator) enter(a *activation, pc int) {
 	b.ir.Current = nil
 	b.resume(&path{block: b.ir.NewBlock(), frame: a, pc: pc, slots: make([]slotState, a.end)})
 	b.ir.Current.Label = pc
@@ -213,17 +213,17 @@ func (b *builder) enter(a *activation, pc int) {
 	a.arriving[pc] = append(a.arriving[pc], b.detach())
 }
 
-func (b *builder) code() *bytecode.Instruction { return &b.frame.proto.Code[b.pc] }
+func (b *translator) code() *bytecode.Instruction { return &b.frame.proto.Code[b.pc] }
 
 // register returns the slot that an operand names.
-func (b *builder) register(operand uint16) int { return b.frame.base + flow.Register(operand) }
+func (b *translator) register(operand uint16) int { return b.frame.base + flow.Register(operand) }
 
-func (b *builder) literal(operand uint16) operand {
+func (b *translator) literal(operand uint16) operand {
 	return b.constant(b.frame.proto.constants[operand/slotSize])
 }
 
 // instruction translates the instruction of the current path.
-func (b *builder) instruction() {
+func (b *translator) instruction() {
 	if !b.site.reached {
 		b.unobserved()
 		return
@@ -241,7 +241,7 @@ func (b *builder) instruction() {
 }
 
 // unobserved leaves an instruction that has never run to the interpreter.
-func (b *builder) unobserved() {
+func (b *translator) unobserved() {
 	switch op := b.code().Op; {
 	case op <= bytecode.LoadFalseSkip || op == bytecode.Not || op == bytecode.Jump || op == bytecode.Loop:
 		b.operate(b.code())
@@ -252,7 +252,7 @@ func (b *builder) unobserved() {
 	}
 }
 
-func (b *builder) operate(in *bytecode.Instruction) {
+func (b *translator) operate(in *bytecode.Instruction) {
 	a, seen := b.register(in.A), &b.site.operands
 	switch op := in.Op; op {
 	case bytecode.Move:
@@ -367,7 +367,7 @@ func (b *builder) operate(in *bytecode.Instruction) {
 }
 
 // countFrom returns how many values an operand that counts from 1 stands for, from a slot on.
-func (b *builder) countFrom(slot, operand int) int {
+func (b *translator) countFrom(slot, operand int) int {
 	if operand == 0 {
 		return max(0, b.top-slot)
 	}
@@ -375,15 +375,15 @@ func (b *builder) countFrom(slot, operand int) int {
 }
 
 // give ends an instruction whose result goes to R[A].
-func (b *builder) give(result operand) {
+func (b *translator) give(result operand) {
 	b.set(b.register(b.code().A), result)
 	b.next()
 }
 
-func (b *builder) next() { b.goTo(b.pc + 1) }
+func (b *translator) next() { b.goTo(b.pc + 1) }
 
 // goTo passes the path on to an instruction of its frame.
-func (b *builder) goTo(pc int) {
+func (b *translator) goTo(pc int) {
 	a, back := b.frame, b.frame.graph.Rank[pc] <= b.frame.graph.Rank[b.pc]
 	if b.pc, b.exitID = pc, 0; !flow.TakesAll(b.code()) {
 		b.top = 0
@@ -400,13 +400,13 @@ func (b *builder) goTo(pc int) {
 }
 
 // callOut leaves an instruction that has no fast case here to the interpreter.
-func (b *builder) callOut() {
+func (b *translator) callOut() {
 	b.site.slow = true
 	b.stepOutside(interpret)
 }
 
 // stepOutside has the interpreter do the instruction, and lets the code go on after it.
-func (b *builder) stepOutside(how outcome) {
+func (b *translator) stepOutside(how outcome) {
 	if !b.needsFrame() {
 		return
 	}
@@ -418,7 +418,7 @@ func (b *builder) stepOutside(how outcome) {
 }
 
 // needsFrame reports whether the path is in the unit's own frame. If not, it gives up inlining.
-func (b *builder) needsFrame() bool {
+func (b *translator) needsFrame() bool {
 	if b.frame != b.root {
 		b.cannotInline = true
 		b.detach()
@@ -427,7 +427,7 @@ func (b *builder) needsFrame() bool {
 }
 
 // comeBack makes entries of the instructions that may follow one.
-func (b *builder) comeBack(pc int) {
+func (b *translator) comeBack(pc int) {
 	a := b.root
 	for next := range flow.Successors(a.proto.Proto, pc) {
 		if rank := a.graph.Rank[next]; rank < a.first || rank > a.last {

@@ -27,7 +27,7 @@ type call struct {
 }
 
 // deliver ends the instruction that made a call. It has had its effects, so nothing here may fail.
-func (b *builder) deliver(c call, results []operand) {
+func (b *translator) deliver(c call, results []operand) {
 	first := b.constant(Nil)
 	if len(results) > 0 {
 		first = results[0]
@@ -55,7 +55,7 @@ func (b *builder) deliver(c call, results []operand) {
 	b.next()
 }
 
-func (b *builder) callMetamethod(handler operand, want int16, args ...operand) {
+func (b *translator) callMetamethod(handler operand, want int16, args ...operand) {
 	c := call{slot: b.frame.end, args: len(args), want: want, isMetamethod: true}
 	b.set(c.slot, handler)
 	for i, arg := range args {
@@ -64,7 +64,7 @@ func (b *builder) callMetamethod(handler operand, want int16, args ...operand) {
 	b.call(c)
 }
 
-func (b *builder) call(c call) {
+func (b *translator) call(c call) {
 	callee := b.get(c.slot)
 	if known, constant := b.known(callee); constant && known.IsFunction() {
 		b.callKnown(c, known)
@@ -86,7 +86,7 @@ func (b *builder) call(c call) {
 	b.callAmong(c, targets, len(targets) == 0 || len(targets) < int(b.site.targets.added) && b.code().Op != bytecode.ForInCall, seen)
 }
 
-func (b *builder) iterates(fn Value) bool {
+func (b *translator) iterates(fn Value) bool {
 	return b.code().Op == bytecode.ForInCall && (fn.p == Next.p || fn.p == NextIndex.p)
 }
 
@@ -99,7 +99,7 @@ func (s *site) hostTargets() (count uint8) {
 	return count
 }
 
-func (b *builder) callAmong(c call, targets []Value, others bool, seen typeSet) {
+func (b *translator) callAmong(c call, targets []Value, others bool, seen typeSet) {
 	callee := b.get(c.slot)
 	if len(targets) > 0 {
 		b.choose(b.isFunction(callee, targets[0]), true, len(targets) > 1 || others, func(ir.Ref) {
@@ -123,7 +123,7 @@ func (b *builder) callAmong(c call, targets []Value, others bool, seen typeSet) 
 	})
 }
 
-func (b *builder) callByProto(c call, protos []Value) {
+func (b *translator) callByProto(c call, protos []Value) {
 	callee, p := b.get(c.slot), restore[proto](protos[0].p)
 	same := check{cond: ir.Eq, x: b.loadPointer(callee.needs, fixedClass, callee.p, closureProtoAt), y: b.object(&p.header)}
 	b.choose(same, true, len(protos) > 1, func(needs ir.Ref) {
@@ -134,7 +134,7 @@ func (b *builder) callByProto(c call, protos []Value) {
 	}, func(ir.Ref) { b.callByProto(c, protos[1:]) })
 }
 
-func (b *builder) callKnown(c call, fn Value) {
+func (b *translator) callKnown(c call, fn Value) {
 	if fn.is(kindClosure) {
 		b.callLua(c, fn.closure().proto)
 	} else if h := fn.host(); !h.isIntrinsic() || c.isMetamethod || !h.standard.build(b, c) {
@@ -143,7 +143,7 @@ func (b *builder) callKnown(c call, fn Value) {
 }
 
 // callTable inlines a __call.
-func (b *builder) callTable(c call, t operand) {
+func (b *translator) callTable(c call, t operand) {
 	b.withHandler(t, eventCall, &b.site.access, func(handler operand) {
 		fn, constant := b.known(handler)
 		values := append([]operand{handler}, b.getAll(c.slot, 1+c.args)...)
@@ -154,7 +154,7 @@ func (b *builder) callTable(c call, t operand) {
 }
 
 // callLua calls the closure in the slot, whose prototype may be known.
-func (b *builder) callLua(c call, p *proto) {
+func (b *translator) callLua(c call, p *proto) {
 	switch {
 	case p != nil && b.inline(c, p, nil, false):
 	case c.isMetamethod || p != nil && p.IsVararg:
@@ -168,7 +168,7 @@ func (b *builder) callLua(c call, p *proto) {
 	}
 }
 
-func (b *builder) mayInline(c call, p *proto) bool {
+func (b *translator) mayInline(c call, p *proto) bool {
 	a := b.frame
 	return p.tier != nil && p.tier.refusal == "" && p.tier.sites[0].reached && !b.needFrames[p] && len(p.Code) <= maxInlineCode &&
 		len(a.inlined) < maxInlineDepth && !slices.Contains(a.inlined, p) && len(b.ir.Insts) < inlineBudget &&
@@ -177,7 +177,7 @@ func (b *builder) mayInline(c call, p *proto) bool {
 
 // inline builds a call in place, and reports whether it could. The function and its
 // arguments are values, or else those in the slots. If it is protected, pcall is in the slot.
-func (b *builder) inline(c call, p *proto, values []operand, protected bool) bool {
+func (b *translator) inline(c call, p *proto, values []operand, protected bool) bool {
 	if !b.mayInline(c, p) {
 		return false
 	}
@@ -200,7 +200,7 @@ func (b *builder) inline(c call, p *proto, values []operand, protected bool) boo
 			a.returned = nil
 		}
 	}
-	a.identity = mix(mix(caller.identity, uint64(callPC)+1), uint64(addressOf(erase(p))))
+	a.identity = mix(mix(caller.identity, uint64(callPC)+1), uint64(addressWord(erase(p))))
 	a.inlined = append(slices.Clip(caller.inlined), p)
 	b.object(&p.header)
 	b.forgetShared()
@@ -232,7 +232,7 @@ func (b *builder) inline(c call, p *proto, values []operand, protected bool) boo
 }
 
 // beginInlined lays the function and its arguments out as [State.enterLua] does.
-func (b *builder) beginInlined(a *activation, values []operand) {
+func (b *translator) beginInlined(a *activation, values []operand) {
 	p := a.proto
 	for len(values) <= p.Params {
 		values = append(values, b.constant(Nil))
@@ -256,7 +256,7 @@ func (b *builder) beginInlined(a *activation, values []operand) {
 }
 
 // prepareCall guards that the closure in a slot has machine code, and room at base. It returns that code.
-func (b *builder) prepareCall(c *call, p *proto, base int) (entry ir.Ref) {
+func (b *translator) prepareCall(c *call, p *proto, base int) (entry ir.Ref) {
 	callee := b.get(c.slot)
 	params, prototype, frameBytes := c.args, ir.Ref(0), ir.Ref(0)
 	if p != nil {
@@ -289,7 +289,7 @@ func (b *builder) prepareCall(c *call, p *proto, base int) (entry ir.Ref) {
 
 // A frame's pointers need no shading. The stack and the function's slot lead to all that they do.
 
-func (b *builder) pushFrame(c call, p *proto) {
+func (b *translator) pushFrame(c call, p *proto) {
 	if !b.needsFrame() {
 		return
 	}
@@ -308,17 +308,17 @@ func (b *builder) pushFrame(c call, p *proto) {
 	b.transfer(entry, base)
 }
 
-func (b *builder) storeFrame(base ir.Ref, offset int64, value ir.Ref) {
+func (b *translator) storeFrame(base ir.Ref, offset int64, value ir.Ref) {
 	b.storeClobbering(0, ir.Word, resultClass, base, offset, value)
 }
 
-func (b *builder) transfer(address, base ir.Ref) {
+func (b *translator) transfer(address, base ir.Ref) {
 	b.ir.Emit(ir.Inst{Op: ir.Transfer, Args: [4]ir.Ref{address, base}})
 	b.detach()
 }
 
 // replaceFrame does a tail call from the unit's own frame.
-func (b *builder) replaceFrame(c call, p *proto) {
+func (b *translator) replaceFrame(c call, p *proto) {
 	if b.frame == b.root {
 		b.comeBack(b.pc)
 	}
@@ -335,7 +335,7 @@ func (b *builder) replaceFrame(c call, p *proto) {
 }
 
 // moveToBottom writes values from the slot of the unit's own function on.
-func (b *builder) moveToBottom(values []operand) {
+func (b *translator) moveToBottom(values []operand) {
 	for i, v := range values {
 		if s := b.slot(i); s.dirty || s.operand != v {
 			b.set(i, v)
@@ -344,7 +344,7 @@ func (b *builder) moveToBottom(values []operand) {
 	b.write(0, len(values))
 }
 
-func (b *builder) returnValues(first, count int) {
+func (b *translator) returnValues(first, count int) {
 	a := b.frame
 	if a.returned != nil {
 		results := b.getAll(first, count)
@@ -381,7 +381,7 @@ func (b *builder) returnValues(first, count int) {
 }
 
 // popFrame returns count results to machine code. Any others are nil, for a caller that wants more.
-func (b *builder) popFrame(results []operand, count int) {
+func (b *translator) popFrame(results []operand, count int) {
 	frame, zero := b.ownFrame(), b.ir.Int(0)
 	flags := b.load(ir.Uint32, threadClass, frame, frameInfoAt)
 	needs := b.require(check{cond: ir.Overlaps, x: flags, y: b.ir.Int(callInfo{flags: flagCompiled}.bits())}, interpret)
@@ -404,7 +404,7 @@ func (b *builder) popFrame(results []operand, count int) {
 }
 
 // callHost calls the host function in the slot, which may be known.
-func (b *builder) callHost(c call, h *hostFunction) {
+func (b *translator) callHost(c call, h *hostFunction) {
 	made := &hostCall{results: int(c.want)}
 	switch consumer := b.pc + 1; {
 	case b.site.saw(sawFrame) || h != nil && h.standard != nil && h.standard.needsFrame || (c.slot+c.args)*slotSize > math.MaxUint16:

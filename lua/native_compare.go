@@ -5,10 +5,10 @@ package lua
 import "github.com/luagfx/luagfx/lua/internal/native/ir"
 
 // conclude ends a comparison.
-func (b *builder) conclude(holds bool) { b.goTo(branchTarget(b.code(), b.pc, holds)) }
+func (b *translator) conclude(holds bool) { b.goTo(branchTarget(b.code(), b.pc, holds)) }
 
 // decide ends a comparison that a check settles. Each side may first learn something of its operand.
-func (b *builder) decide(c check, learn func(holds bool, needs ir.Ref)) {
+func (b *translator) decide(c check, learn func(holds bool, needs ir.Ref)) {
 	side := func(holds bool, needs ir.Ref) {
 		if learn != nil {
 			learn(holds, needs)
@@ -42,7 +42,7 @@ func (b *builder) decide(c check, learn func(holds bool, needs ir.Ref)) {
 	b.branch(c, func() { side(falls, needs()) }, func() { side(!falls, needs()) })
 }
 
-func (b *builder) test(slot int) {
+func (b *translator) test(slot int) {
 	v := b.get(slot)
 	b.decide(b.isFalsy(v).not(), func(truthy bool, needs ir.Ref) {
 		if truthy {
@@ -54,7 +54,7 @@ func (b *builder) test(slot int) {
 }
 
 // exactFloat returns a number as a float, and guards that this does not round it.
-func (b *builder) exactFloat(v operand) ir.Ref {
+func (b *translator) exactFloat(v operand) ir.Ref {
 	if v.types != floatType {
 		n := b.pick(ir.Int, b.is(v, intType), v.n, b.ir.Int(0))
 		b.guard(check{cond: ir.NotAbove, x: b.plus(n, 1<<53), y: b.ir.Int(1 << 54)})
@@ -62,13 +62,13 @@ func (b *builder) exactFloat(v operand) ir.Ref {
 	return b.widened(v)
 }
 
-func (b *builder) compareNumbers(x, y operand, ofInts, ofFloats ir.Cond) {
+func (b *translator) compareNumbers(x, y operand, ofInts, ofFloats ir.Cond) {
 	b.chooseInts(x, y, func(x, y operand) { b.decide(check{cond: ofInts, x: x.n, y: y.n}, nil) },
 		func() { b.decide(check{cond: ofFloats, x: b.exactFloat(x), y: b.exactFloat(y)}, nil) })
 }
 
 // compareInGo has a helper compare two strings.
-func (b *builder) compareInGo(x, y operand, holds func(x, y string) bool) {
+func (b *translator) compareInGo(x, y operand, holds func(x, y string) bool) {
 	at := b.help(func(L *State) outcome {
 		L.g.result.setInt(0)
 		if holds(L.g.operands[0].text(), L.g.operands[1].text()) {
@@ -79,7 +79,7 @@ func (b *builder) compareInGo(x, y operand, holds func(x, y string) bool) {
 	b.decide(check{cond: ir.Ne, x: b.result(at, intType).n, y: b.ir.Int(0)}, nil)
 }
 
-func (b *builder) order(x, y operand, orEqual bool) {
+func (b *translator) order(x, y operand, orEqual bool) {
 	ofInts, ofFloats, name, ofStrings := ir.Lt, ir.FLt, eventLt, func(x, y string) bool { return x < y }
 	if orEqual {
 		ofInts, ofFloats, name, ofStrings = ir.Le, ir.FLe, eventLe, func(x, y string) bool { return x <= y }
@@ -99,7 +99,7 @@ func (b *builder) order(x, y operand, orEqual bool) {
 	})
 }
 
-func (b *builder) equalConstant(slot int, constant Value) {
+func (b *translator) equalConstant(slot int, constant Value) {
 	seen, types := b.site.operands[0], typeOf(constant)
 	switch {
 	case types.within(nilType | boolTypes):
@@ -119,7 +119,7 @@ func (b *builder) equalConstant(slot int, constant Value) {
 }
 
 // equalText compares the bytes only if the length and the hash agree, and the address does not.
-func (b *builder) equalText(v operand, text Value) {
+func (b *translator) equalText(v operand, text Value) {
 	differ := func() { b.conclude(false) }
 	if known, constant := b.known(v); constant || !v.types.meets(stringType) {
 		b.conclude(constant && RawEqual(known, text))
@@ -142,7 +142,7 @@ func (b *builder) equalText(v operand, text Value) {
 func sameText(x, y string) bool { return x == y }
 
 // sameBytes checks the bytes at p, of which there are as many as text has.
-func (b *builder) sameBytes(p ir.Ref, text string) check {
+func (b *translator) sameBytes(p ir.Ref, text string) check {
 	needs, differences := b.pin(), b.ir.Int(0)
 	for _, width := range [...]ir.Width{ir.Word, ir.Uint32, ir.Uint16, ir.Uint8} {
 		size := width.Size()
@@ -160,7 +160,7 @@ func (b *builder) sameBytes(p ir.Ref, text string) check {
 	return check{cond: ir.Eq, x: differences, y: b.ir.Int(0)}
 }
 
-func (b *builder) equal(x, y operand) {
+func (b *translator) equal(x, y operand) {
 	seen := b.site.operands
 	differ := func() { b.conclude(false) }
 	for _, pair := range [...][2]operand{{x, y}, {y, x}} {
@@ -190,7 +190,7 @@ func (b *builder) equal(x, y operand) {
 }
 
 // equalVirtual compares with a table that nothing else can be yet.
-func (b *builder) equalVirtual(x, y operand) {
+func (b *translator) equalVirtual(x, y operand) {
 	if x.table == y.table {
 		b.conclude(true)
 		return
@@ -200,7 +200,7 @@ func (b *builder) equalVirtual(x, y operand) {
 }
 
 // equalWords compares operands of which at most one is a float, and then the other no number.
-func (b *builder) equalWords(x, y operand) {
+func (b *translator) equalWords(x, y operand) {
 	differ, seen := func() { b.conclude(false) }, b.site.operands[0]
 	elsewhere := func() {
 		both := x.types & y.types
@@ -233,7 +233,7 @@ func (b *builder) equalWords(x, y operand) {
 }
 
 // equalTables compares two different tables, or userdata.
-func (b *builder) equalTables(x, y operand) {
+func (b *translator) equalTables(x, y operand) {
 	if y.types != x.types {
 		b.conclude(false)
 		return

@@ -11,14 +11,14 @@ import (
 const maxIndexDepth = 6
 
 // giveMember ends an instruction that has looked something up.
-func (b *builder) giveMember(v operand) {
+func (b *translator) giveMember(v operand) {
 	if in := b.code(); in.Op == bytecode.Self {
 		b.set(b.register(in.A)+1, b.get(b.register(in.B)))
 	}
 	b.give(v)
 }
 
-func (b *builder) getMethod(object, name operand) {
+func (b *translator) getMethod(object, name operand) {
 	if !object.types.meets(userdataType) {
 		b.getIndex(object, name)
 		return
@@ -29,7 +29,7 @@ func (b *builder) getMethod(object, name operand) {
 }
 
 // classMember finds a method of a class whose own function is still the metamethod of a name.
-func (b *builder) classMember(u, key operand, name Value, otherwise func()) {
+func (b *translator) classMember(u, key operand, name Value, otherwise func()) {
 	sample, isOnly := b.site.upvalues.only()
 	method, constant := b.known(key)
 	if !isOnly || !constant || !b.mayPeek() {
@@ -54,7 +54,7 @@ func (b *builder) classMember(u, key operand, name Value, otherwise func()) {
 	})
 }
 
-func (b *builder) getIndex(object, key operand) {
+func (b *translator) getIndex(object, key operand) {
 	seen := b.site.operands[0]
 	b.chooseType(object, tableType, seen, func(t operand) {
 		access, hint := &b.site.access, Nil
@@ -85,7 +85,7 @@ func (b *builder) getIndex(object, key operand) {
 	})
 }
 
-func (b *builder) getFrom(t, key operand, seen *access, hint Value, depth int) {
+func (b *translator) getFrom(t, key operand, seen *access, hint Value, depth int) {
 	if _, ok := b.virtualGet(t.table, key); !ok {
 		t = b.real(t)
 	}
@@ -113,7 +113,7 @@ func (b *builder) getFrom(t, key operand, seen *access, hint Value, depth int) {
 }
 
 // inherit follows the __index of an object that lacks a key.
-func (b *builder) inherit(object, key operand, seen *access, depth int, none func()) {
+func (b *translator) inherit(object, key operand, seen *access, depth int, none func()) {
 	b.withHandler(object, eventIndex, seen, func(handler operand) {
 		expected := nilType | closureType | hostType
 		if b.site.targets.count == 0 || b.site.result.meets(closureType|hostType) {
@@ -144,7 +144,7 @@ func (b *builder) inherit(object, key operand, seen *access, depth int, none fun
 	})
 }
 
-func (b *builder) setIndex(object, key, value operand) {
+func (b *translator) setIndex(object, key, value operand) {
 	seen := b.site.operands[0]
 	b.chooseType(object, tableType, seen, func(t operand) {
 		if t.table == nil || !b.virtualSet(t, key, value) {
@@ -163,7 +163,7 @@ func (b *builder) setIndex(object, key, value operand) {
 }
 
 // unlessHandled calls an object's __newindex if it has one.
-func (b *builder) unlessHandled(object, key, value operand, store func()) {
+func (b *translator) unlessHandled(object, key, value operand, store func()) {
 	b.withHandler(object, eventNewIndex, &b.site.access, func(handler operand) {
 		b.chooseType(handler, nilType, anyType, func(operand) { store() }, func(handler operand) {
 			b.callMetamethod(handler, 0, object, key, value)
@@ -171,7 +171,7 @@ func (b *builder) unlessHandled(object, key, value operand, store func()) {
 	})
 }
 
-func (b *builder) setIn(t, key, value operand) {
+func (b *translator) setIn(t, key, value operand) {
 	seen := &b.site.access
 	inGo := func() {
 		b.help(setOperand, everyField|itemClass.Set()|(itemClass+1).Set()|arrayClass.Set()|nodesClass.Set(), t, key, value)
@@ -220,7 +220,7 @@ func setOperand(L *State) outcome {
 }
 
 // addField gives a constant key an empty node, where the SetField instruction would.
-func (b *builder) addField(t, key, value operand, inGo func()) {
+func (b *translator) addField(t, key, value operand, inGo func()) {
 	name, constant := b.known(key)
 	if op := b.code().Op; !constant || op != bytecode.SetField || takesFirstNode(name.n) || value.types.meets(nilType) ||
 		!b.site.saw(sawHashPart) {

@@ -5,14 +5,14 @@ package lua
 import "github.com/luagfx/luagfx/lua/internal/native/ir"
 
 // isFunction checks that an operand is a certain function.
-func (b *builder) isFunction(v operand, fn Value) check {
+func (b *translator) isFunction(v operand, fn Value) check {
 	if !v.types.meets(typeOf(fn)) {
 		return b.always(false)
 	}
 	return check{cond: ir.Eq, x: v.p, y: b.constant(fn).p}
 }
 
-func (b *builder) beginGenericLoop(slot int) {
+func (b *translator) beginGenericLoop(slot int) {
 	seen := b.site.operands
 	closing := b.use(slot+3, seen[2])
 	if closing.types != nilType {
@@ -30,7 +30,7 @@ func (b *builder) beginGenericLoop(slot int) {
 	}, begin)
 }
 
-func (b *builder) stepGenericLoop(slot int) {
+func (b *translator) stepGenericLoop(slot int) {
 	first := b.get(slot + 4)
 	b.branch(b.is(first, nilType).not(), func() {
 		b.set(slot+2, b.assume(first, ^nilType, first.needs))
@@ -38,7 +38,7 @@ func (b *builder) stepGenericLoop(slot int) {
 	}, b.next)
 }
 
-func (b *builder) iterate(slot, variables int) {
+func (b *translator) iterate(slot, variables int) {
 	iterator := b.get(slot)
 	callIterator := func(ir.Ref) {
 		b.guard(b.isFunction(iterator, Next).not()) // which must be told to stop counting
@@ -69,7 +69,7 @@ func (b *builder) iterate(slot, variables int) {
 }
 
 // yieldEntry does the ForInLoop too, which keeps the two ways on from being merged first.
-func (b *builder) yieldEntry(slot int, key, value operand) {
+func (b *translator) yieldEntry(slot int, key, value operand) {
 	b.set(slot+2, key)
 	b.set(slot+4, key)
 	b.set(slot+5, value)
@@ -77,12 +77,12 @@ func (b *builder) yieldEntry(slot int, key, value operand) {
 	b.goTo(b.pc + int(b.code().Wide()))
 }
 
-func (b *builder) endIteration() {
+func (b *translator) endIteration() {
 	b.pc++
 	b.next()
 }
 
-func (b *builder) nextItem(slot int) {
+func (b *translator) nextItem(slot int) {
 	t, index := b.useReal(slot+1, tableType), b.use(slot+2, intType)
 	if t.types != tableType || index.types != intType {
 		b.fail()
@@ -121,7 +121,7 @@ func (b *builder) nextItem(slot int) {
 }
 
 // nextEntry is [Table.entryAt].
-func (b *builder) nextEntry(slot int) {
+func (b *translator) nextEntry(slot int) {
 	t, position := b.useReal(slot+1, tableType), b.use(slot+3, intType)
 	if t.types != tableType || position.types != intType {
 		b.fail()

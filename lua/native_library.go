@@ -13,7 +13,7 @@ import (
 )
 
 type standardFunction struct {
-	build func(b *builder, c call) bool
+	build func(b *translator, c call) bool
 	// note observes what build needs to know, beyond the types of the arguments.
 	note func(L *State, s *site, args Args)
 	// changesNothing says that it writes to no table, upvalue or view, unless through a call of Lua.
@@ -27,47 +27,47 @@ var standardFunctions map[string]*standardFunction
 var keyProtected, keyPairs = Intern("__metatable"), Intern("__pairs")
 
 func init() {
-	pure := func(build func(*builder, call) bool) *standardFunction {
+	pure := func(build func(*translator, call) bool) *standardFunction {
 		return &standardFunction{build: build, changesNothing: true}
 	}
-	noting := func(name Value, build func(*builder, call) bool) *standardFunction {
+	noting := func(name Value, build func(*translator, call) bool) *standardFunction {
 		return &standardFunction{build: build, note: func(L *State, s *site, args Args) { s.noteMeta(L.metatable(args.Get(1)), name) }}
 	}
 	framed := &standardFunction{needsFrame: true}
 	standardFunctions = map[string]*standardFunction{
-		"assert": pure((*builder).assert), "select": pure((*builder).selectArgs), "type": pure((*builder).typeName),
-		"ipairs": pure((*builder).ipairs), "tostring": pure(nil), "tonumber": pure(nil), "rawequal": pure(nil), "rawlen": pure(nil),
-		"pairs":        noting(keyPairs, (*builder).pairs),
-		"getmetatable": noting(keyProtected, (*builder).getMetatable),
-		"setmetatable": {build: (*builder).setMetatable, note: func(_ *State, s *site, args Args) {
+		"assert": pure((*translator).assert), "select": pure((*translator).selectArgs), "type": pure((*translator).typeName),
+		"ipairs": pure((*translator).ipairs), "tostring": pure(nil), "tonumber": pure(nil), "rawequal": pure(nil), "rawlen": pure(nil),
+		"pairs":        noting(keyPairs, (*translator).pairs),
+		"getmetatable": noting(keyProtected, (*translator).getMetatable),
+		"setmetatable": {build: (*translator).setMetatable, note: func(_ *State, s *site, args Args) {
 			meta, _ := args.Get(2).AsTable()
 			if t, ok := args.Get(1).AsTable(); !s.noteMeta(meta, eventGC).IsNil() || ok && t.meta != nil {
 				s.events |= sawSlowCase
 			}
 		}},
-		"rawget": {build: (*builder).rawGetCall, changesNothing: true, note: func(_ *State, s *site, args Args) {
+		"rawget": {build: (*translator).rawGetCall, changesNothing: true, note: func(_ *State, s *site, args Args) {
 			if t, ok := args.Get(1).AsTable(); ok {
 				s.note(t, args.Get(2), false)
 			}
 		}},
-		"error": {build: func(b *builder, _ call) bool { b.leave(interpret); return true }},
-		"pcall": {build: (*builder).protectedCall, needsFrame: true, note: func(L *State, s *site, args Args) {
+		"error": {build: func(b *translator, _ call) bool { b.leave(interpret); return true }},
+		"pcall": {build: (*translator).protectedCall, needsFrame: true, note: func(L *State, s *site, args Args) {
 			if fn := args.Get(1); fn.is(kindClosure) {
 				L.noteTarget(s, fn)
 			}
 		}},
 		"xpcall": framed, "coroutine.resume": framed, "coroutine.yield": framed,
 
-		"math.abs": pure((*builder).abs), "math.sqrt": pure(ofFloat((*builder).sqrt)),
+		"math.abs": pure((*translator).abs), "math.sqrt": pure(ofFloat((*translator).sqrt)),
 		"math.floor": pure(rounding(ir.FFloor)), "math.ceil": pure(rounding(ir.FCeil)),
 		"math.min": pure(extreme(ir.FMin)), "math.max": pure(extreme(ir.FMax)),
-		"math.sin": pure(ofFloat(sine(0))), "math.cos": pure(ofFloat(sine(number.Sectors / 4))), "math.exp": pure(ofFloat((*builder).exp)),
-		"string.len": pure((*builder).stringLength),
-		"string.byte": {build: (*builder).stringByte, changesNothing: true, note: noteCharacter},
-		"string.sub":  {build: (*builder).stringSub, changesNothing: true, note: noteCharacter},
-		"string.char": pure((*builder).stringChar),
-		"table.insert": noting(eventLen, (*builder).tableInsert), "table.remove": noting(eventLen, (*builder).tableRemove),
-		"table.unpack": pure((*builder).tableUnpack), "table.concat": pure(nil), "table.pack": pure(nil), "os.clock": pure(nil),
+		"math.sin": pure(ofFloat(sine(0))), "math.cos": pure(ofFloat(sine(number.Sectors / 4))), "math.exp": pure(ofFloat((*translator).exp)),
+		"string.len": pure((*translator).stringLength),
+		"string.byte": {build: (*translator).stringByte, changesNothing: true, note: noteCharacter},
+		"string.sub":  {build: (*translator).stringSub, changesNothing: true, note: noteCharacter},
+		"string.char": pure((*translator).stringChar),
+		"table.insert": noting(eventLen, (*translator).tableInsert), "table.remove": noting(eventLen, (*translator).tableRemove),
+		"table.unpack": pure((*translator).tableUnpack), "table.concat": pure(nil), "table.pack": pure(nil), "os.clock": pure(nil),
 	}
 }
 
@@ -87,16 +87,16 @@ func DeclareStandard(library string, functions *Table) {
 }
 
 // argument returns argument i, from 1, with the types that were seen.
-func (b *builder) argument(c call, i int) operand {
+func (b *translator) argument(c call, i int) operand {
 	return b.use(c.slot+i, b.site.operands[min(i, 2)])
 }
 
-func (b *builder) returnOne(c call, v operand) bool {
+func (b *translator) returnOne(c call, v operand) bool {
 	b.deliver(c, []operand{v})
 	return true
 }
 
-func (b *builder) assert(c call) bool {
+func (b *translator) assert(c call) bool {
 	if c.args == 0 {
 		return false
 	}
@@ -106,7 +106,7 @@ func (b *builder) assert(c call) bool {
 	return true
 }
 
-func (b *builder) selectArgs(c call) bool {
+func (b *translator) selectArgs(c call) bool {
 	if c.args == 0 {
 		return false
 	}
@@ -145,7 +145,7 @@ var typeNameOf = func() (names [len(kindTypes)]Value) {
 	return names
 }()
 
-func (b *builder) typeName(c call) bool {
+func (b *translator) typeName(c call) bool {
 	if c.args == 0 {
 		return false
 	}
@@ -164,11 +164,11 @@ func (b *builder) typeName(c call) bool {
 }
 
 // entryOf returns the place of a value in an array that never changes.
-func (b *builder) entryOf(first *Value, index, needs ir.Ref) place {
+func (b *translator) entryOf(first *Value, index, needs ir.Ref) place {
 	return placeIn(fixedClass, b.ir.Compute(ir.Add, b.shift(ir.Shl, index, log2(slotSize)), b.pointer(erase(first))), 0, needs)
 }
 
-func (b *builder) ipairs(c call) bool {
+func (b *translator) ipairs(c call) bool {
 	if c.args == 0 {
 		return false
 	}
@@ -176,7 +176,7 @@ func (b *builder) ipairs(c call) bool {
 	return true
 }
 
-func (b *builder) pairs(c call) bool {
+func (b *translator) pairs(c call) bool {
 	if c.args == 0 || b.argument(c, 1).types != tableType {
 		return false
 	}
@@ -190,7 +190,7 @@ func (b *builder) pairs(c call) bool {
 	return true
 }
 
-func (b *builder) getMetatable(c call) bool {
+func (b *translator) getMetatable(c call) bool {
 	if c.args == 0 || b.argument(c, 1).types != tableType || b.site.saw(sawHandler) {
 		return false
 	}
@@ -203,7 +203,7 @@ func (b *builder) getMetatable(c call) bool {
 	return b.returnOne(c, operand{types: tableType | nilType, p: meta, n: kind})
 }
 
-func (b *builder) setMetatable(c call) bool {
+func (b *translator) setMetatable(c call) bool {
 	if c.args < 2 || b.argument(c, 1).types != tableType || b.argument(c, 2).types != tableType || b.site.saw(sawSlowCase) {
 		return false
 	}
@@ -221,7 +221,7 @@ func (b *builder) setMetatable(c call) bool {
 	return b.returnOne(c, b.get(c.slot+1))
 }
 
-func (b *builder) rawGetCall(c call) bool {
+func (b *translator) rawGetCall(c call) bool {
 	if c.args != 2 || b.argument(c, 1).types != tableType {
 		return false
 	}
@@ -233,7 +233,7 @@ func (b *builder) rawGetCall(c call) bool {
 	return true
 }
 
-func (b *builder) protectedCall(c call) bool {
+func (b *translator) protectedCall(c call) bool {
 	if c.args == 0 {
 		return false
 	}
@@ -266,7 +266,7 @@ func noteCharacter(_ *State, s *site, args Args) {
 }
 
 // character passes on the byte that a call picks.
-func (b *builder) character(c call, inside func(code ir.Ref), outside func()) bool {
+func (b *translator) character(c call, inside func(code ir.Ref), outside func()) bool {
 	if c.args == 0 || c.args > 3 || b.site.saw(sawSlowCase) || b.argument(c, 1).types != stringType {
 		return false
 	}
@@ -290,7 +290,7 @@ func (b *builder) character(c call, inside func(code ir.Ref), outside func()) bo
 	return true
 }
 
-func (b *builder) stringByte(c call) bool {
+func (b *translator) stringByte(c call) bool {
 	return b.character(c, func(code ir.Ref) { b.returnOne(c, b.integer(code)) }, func() { b.deliver(c, nil) })
 }
 
@@ -305,16 +305,16 @@ var singleBytes = sync.OnceValue(func() *[256]Value {
 // ByteString returns the string of one byte, which costs no memory.
 func ByteString(code byte) Value { return singleBytes()[code] }
 
-func (b *builder) byteString(code, needs ir.Ref) operand {
+func (b *translator) byteString(code, needs ir.Ref) operand {
 	return b.result(b.entryOf(&singleBytes()[0], code, needs), stringType)
 }
 
-func (b *builder) stringSub(c call) bool {
+func (b *translator) stringSub(c call) bool {
 	return c.args == 3 && b.character(c, func(code ir.Ref) { b.returnOne(c, b.byteString(code, 0)) },
 		func() { b.returnOne(c, b.constant(String(""))) })
 }
 
-func (b *builder) stringChar(c call) bool {
+func (b *translator) stringChar(c call) bool {
 	if c.args != 1 || b.argument(c, 1).types != intType {
 		return false
 	}
@@ -322,12 +322,12 @@ func (b *builder) stringChar(c call) bool {
 	return b.returnOne(c, b.byteString(code, b.guard(check{cond: ir.Below, x: code, y: b.ir.Int(math.MaxUint8 + 1)})))
 }
 
-func (b *builder) stringLength(c call) bool {
+func (b *translator) stringLength(c call) bool {
 	return c.args > 0 && b.argument(c, 1).types == stringType && b.returnOne(c, b.integer(b.shift(ir.Shr, b.get(c.slot+1).n, 32)))
 }
 
 // withPlainList passes on the first argument, a table without a metatable, and its length.
-func (b *builder) withPlainList(c call, then func(t operand, length ir.Ref)) bool {
+func (b *translator) withPlainList(c call, then func(t operand, length ir.Ref)) bool {
 	if b.argument(c, 1).types != tableType || b.site.saw(sawMeta) {
 		return false
 	}
@@ -339,7 +339,7 @@ func (b *builder) withPlainList(c call, then func(t operand, length ir.Ref)) boo
 }
 
 // atItem forks on whether an index, from 0, lies in the array part. If not, it makes the call.
-func (b *builder) atItem(c call, t operand, index ir.Ref, then func(place)) {
+func (b *translator) atItem(c call, t operand, index ir.Ref, then func(place)) {
 	size := b.loadAfter(t.needs, ir.Uint32, arrayClass, t.p, tableArraySizeAt)
 	b.branch(check{cond: ir.Below, x: index, y: size}, func() { then(b.itemPlace(t, index, b.pin())) }, func() {
 		fn, _ := b.known(b.get(c.slot))
@@ -348,7 +348,7 @@ func (b *builder) atItem(c call, t operand, index ir.Ref, then func(place)) {
 	})
 }
 
-func (b *builder) tableInsert(c call) bool {
+func (b *translator) tableInsert(c call) bool {
 	if c.args != 2 {
 		return false
 	}
@@ -362,7 +362,7 @@ func (b *builder) tableInsert(c call) bool {
 	})
 }
 
-func (b *builder) tableRemove(c call) bool {
+func (b *translator) tableRemove(c call) bool {
 	return c.args == 1 && b.withPlainList(c, func(t operand, length ir.Ref) {
 		b.atItem(c, t, b.plus(length, -1), func(at place) {
 			removed := b.loadValue(at, anyType)
@@ -373,7 +373,7 @@ func (b *builder) tableRemove(c call) bool {
 	})
 }
 
-func (b *builder) tableUnpack(c call) bool {
+func (b *translator) tableUnpack(c call) bool {
 	if c.args != 1 {
 		return false
 	}

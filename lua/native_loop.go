@@ -35,7 +35,7 @@ type carried struct {
 	phis  words
 }
 
-func (b *builder) planFor(a *activation, loop *flow.Loop) *loopPlan {
+func (b *translator) planFor(a *activation, loop *flow.Loop) *loopPlan {
 	key := mix(a.identity, uint64(loop.First)+1)
 	if b.plans[key] == nil {
 		b.plans[key] = &loopPlan{types: map[cell]typeSet{}, made: map[int]bool{}}
@@ -47,7 +47,7 @@ func (b *builder) planFor(a *activation, loop *flow.Loop) *loopPlan {
 }
 
 // keepInMemory goes for the loops around one too, since its entry lies inside them.
-func (b *builder) keepInMemory(a *activation, inner *flow.Loop) {
+func (b *translator) keepInMemory(a *activation, inner *flow.Loop) {
 	for _, loop := range a.graph.Loops {
 		if loop.Contains(inner.First) && loop.First >= a.first && !b.planFor(a, loop).inMemory {
 			b.planFor(a, loop).inMemory, b.again = true, true
@@ -56,7 +56,7 @@ func (b *builder) keepInMemory(a *activation, inner *flow.Loop) {
 }
 
 // restartLoop leads the paths that arrive at a loop in memory to its entry.
-func (b *builder) restartLoop(a *activation, pc int) {
+func (b *translator) restartLoop(a *activation, pc int) {
 	if b.cannotInline = a != b.root; b.cannotInline {
 		return
 	}
@@ -67,21 +67,21 @@ func (b *builder) restartLoop(a *activation, pc int) {
 	a.arriving[pc], a.isEntry[pc] = nil, true
 }
 
-func (b *builder) restart() {
+func (b *translator) restart() {
 	b.flush(0, len(b.slots))
 	b.ir.Emit(ir.Inst{Op: ir.Restart, Imm: int64(b.pc)})
 	b.detach()
 }
 
 // carry returns a register at the start of a loop, with the types that were seen there.
-func (b *builder) carry(slot int) operand {
+func (b *translator) carry(slot int) operand {
 	if b.site.registers == nil || b.site.blind {
 		return b.get(slot)
 	}
 	return b.use(slot, (*b.site.registers)[slot-b.frame.base])
 }
 
-func (b *builder) beginLoop(loop *flow.Loop) {
+func (b *translator) beginLoop(loop *flow.Loop) {
 	a := b.frame
 	open := &openLoop{Loop: loop, plan: b.planFor(a, loop)}
 	isCarried := func(slot int) bool {
@@ -135,7 +135,7 @@ func (b *builder) beginLoop(loop *flow.Loop) {
 }
 
 // unifyCounter lets a numeric loop's variable share its index's phi, where both come from memory.
-func (b *builder) unifyCounter(loop *flow.Loop) {
+func (b *translator) unifyCounter(loop *flow.Loop) {
 	last := &b.frame.proto.Code[b.frame.graph.Order[loop.Last]]
 	if last.Op != bytecode.ForLoop || loop.BackEdges != 1 || b.site.blind {
 		return
@@ -148,7 +148,7 @@ func (b *builder) unifyCounter(loop *flow.Loop) {
 }
 
 // repeat ends a path that has jumped back to the start of a loop.
-func (b *builder) repeat() {
+func (b *translator) repeat() {
 	a := b.frame
 	for _, open := range a.loops {
 		if open.First == a.graph.Rank[b.pc] {
@@ -159,7 +159,7 @@ func (b *builder) repeat() {
 	b.restart()
 }
 
-func (b *builder) closeLoop(open *openLoop) {
+func (b *translator) closeLoop(open *openLoop) {
 	header := open.header
 	b.slot(len(header.slots) - 1)
 	for slot := range header.slots {
@@ -197,7 +197,7 @@ func (b *builder) closeLoop(open *openLoop) {
 	b.detach()
 }
 
-func (b *builder) beginNumericLoop(slot int) {
+func (b *translator) beginNumericLoop(slot int) {
 	seen := b.site.operands
 	start, limit, step := b.use(slot, seen[0]), b.use(slot+1, seen[1]), b.use(slot+2, seen[2])
 	if !(start.types | limit.types | step.types).within(numberTypes) {
@@ -233,7 +233,7 @@ func (b *builder) beginNumericLoop(slot int) {
 }
 
 // chooseSign forks on whether a step is below zero, and guards that it is otherwise above.
-func (b *builder) chooseSign(step operand, then func(down bool, needs ir.Ref)) {
+func (b *translator) chooseSign(step operand, then func(down bool, needs ir.Ref)) {
 	below, above := check{cond: ir.Lt, x: step.n, y: b.ir.Int(0)}, check{cond: ir.Gt, x: step.n, y: b.ir.Int(0)}
 	if step.types == floatType {
 		below, above = check{cond: ir.FLt, x: step.f, y: b.ir.Float(0)}, check{cond: ir.FLt, x: b.ir.Float(0), y: step.f}
@@ -244,7 +244,7 @@ func (b *builder) chooseSign(step operand, then func(down bool, needs ir.Ref)) {
 }
 
 // integerLimit rounds a limit towards the start. One beyond the integers on the far side is the last of them.
-func (b *builder) integerLimit(limit operand, down bool) ir.Ref {
+func (b *translator) integerLimit(limit operand, down bool) ir.Ref {
 	if limit.types == intType {
 		return limit.n
 	}
@@ -263,7 +263,7 @@ func (b *builder) integerLimit(limit operand, down bool) ir.Ref {
 }
 
 // lastIndex returns the last value of a loop that runs over from to to, in either direction.
-func (b *builder) lastIndex(from, to, step ir.Ref, down bool, needs ir.Ref) operand {
+func (b *translator) lastIndex(from, to, step ir.Ref, down bool, needs ir.Ref) operand {
 	last, towardsStart := to, ir.Sub
 	if down {
 		last, towardsStart, step = from, ir.Add, b.ir.Compute(ir.Sub, b.ir.Int(0), step)
@@ -277,7 +277,7 @@ func (b *builder) lastIndex(from, to, step ir.Ref, down bool, needs ir.Ref) oper
 	return b.integer(b.ir.Compute(towardsStart, last, b.floorMod(distance, step, needs)))
 }
 
-func (b *builder) stepNumericLoop(slot int) {
+func (b *translator) stepNumericLoop(slot int) {
 	again := func(goesOn check, index operand) {
 		b.branch(goesOn, func() {
 			b.set(slot, index)

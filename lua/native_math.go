@@ -11,7 +11,7 @@ import (
 )
 
 // number returns the first argument, if it is a number.
-func (b *builder) number(c call) (operand, bool) {
+func (b *translator) number(c call) (operand, bool) {
 	if c.args == 0 {
 		return operand{}, false
 	}
@@ -19,15 +19,15 @@ func (b *builder) number(c call) (operand, bool) {
 	return v, v.types.within(numberTypes)
 }
 
-func ofFloat(build func(b *builder, x ir.Ref) ir.Ref) func(*builder, call) bool {
-	return func(b *builder, c call) bool {
+func ofFloat(build func(b *translator, x ir.Ref) ir.Ref) func(*translator, call) bool {
+	return func(b *translator, c call) bool {
 		x, ok := b.number(c)
 		return ok && b.returnOne(c, b.float(build(b, b.widened(x))))
 	}
 }
 
 // bySubtype ends a call with what one function makes of an integer, or the other of a float.
-func (b *builder) bySubtype(c call, ofInt, ofFloat func(ir.Ref) operand) bool {
+func (b *translator) bySubtype(c call, ofInt, ofFloat func(ir.Ref) operand) bool {
 	x, ok := b.number(c)
 	if ok {
 		b.chooseInts(x, x, func(x, _ operand) { b.returnOne(c, ofInt(x.n)) }, func() { b.returnOne(c, ofFloat(b.widened(x))) })
@@ -35,17 +35,17 @@ func (b *builder) bySubtype(c call, ofInt, ofFloat func(ir.Ref) operand) bool {
 	return ok
 }
 
-func (b *builder) sqrt(x ir.Ref) ir.Ref { return b.ir.Compute(ir.FSqrt, x, 0) }
+func (b *translator) sqrt(x ir.Ref) ir.Ref { return b.ir.Compute(ir.FSqrt, x, 0) }
 
-func (b *builder) abs(c call) bool {
+func (b *translator) abs(c call) bool {
 	return b.bySubtype(c, func(n ir.Ref) operand {
 		zero := b.ir.Int(0)
 		return b.integer(b.pick(ir.Int, check{cond: ir.Lt, x: n, y: zero}, b.ir.Compute(ir.Sub, zero, n), n))
 	}, func(f ir.Ref) operand { return b.float(b.ir.Compute(ir.FAbs, f, 0)) })
 }
 
-func rounding(op ir.Op) func(*builder, call) bool {
-	return func(b *builder, c call) bool {
+func rounding(op ir.Op) func(*translator, call) bool {
+	return func(b *translator, c call) bool {
 		return b.bySubtype(c, b.integer, func(f ir.Ref) operand {
 			n := b.ir.Compute(ir.FloatToInt, b.ir.Compute(op, f, 0), 0)
 			b.guard(check{cond: ir.Ne, x: n, y: b.ir.Int(math.MinInt64)})
@@ -55,8 +55,8 @@ func rounding(op ir.Op) func(*builder, call) bool {
 }
 
 // extreme is math.min or math.max, which keep the earlier of two that are not in strict order.
-func extreme(op ir.Op) func(*builder, call) bool {
-	return func(b *builder, c call) bool {
+func extreme(op ir.Op) func(*translator, call) bool {
+	return func(b *translator, c call) bool {
 		for i := 1; i <= c.args; i++ {
 			if !b.argument(c, i).types.within(numberTypes) {
 				return false
@@ -77,7 +77,7 @@ func extreme(op ir.Op) func(*builder, call) bool {
 	}
 }
 
-func (b *builder) better(op ir.Op, best, v operand, yield func(operand)) {
+func (b *translator) better(op ir.Op, best, v operand, yield func(operand)) {
 	beats := func(cond ir.Cond, best, v ir.Ref) check {
 		if op == ir.FMax {
 			return check{cond: cond, x: best, y: v}
@@ -96,7 +96,7 @@ func (b *builder) better(op ir.Op, best, v operand, yield func(operand)) {
 }
 
 // formula writes sums and products of floats briefly.
-type formula struct{ *builder }
+type formula struct{ *translator }
 
 func (f formula) add(x, y ir.Ref) ir.Ref           { return f.ir.Compute(ir.FAdd, x, y) }
 func (f formula) sub(x, y ir.Ref) ir.Ref           { return f.ir.Compute(ir.FSub, x, y) }
@@ -120,8 +120,8 @@ func (f formula) field(entry ir.Ref, i int64) ir.Ref {
 	return f.loadAs(ir.Float, 0, ir.Float64, fixedClass, entry, 8*i)
 }
 
-func sine(sectors int64) func(*builder, ir.Ref) ir.Ref {
-	return func(b *builder, x ir.Ref) ir.Ref {
+func sine(sectors int64) func(*translator, ir.Ref) ir.Ref {
+	return func(b *translator, x ir.Ref) ir.Ref {
 		f := formula{b}
 		bits, count := f.reduce(x, number.LargeAngle, number.SectorsPerRadian)
 		a := f.entry(erase(&number.SectorTable), b.plus(bits, sectors), number.Sectors, int64(sizeOf[number.Sector]()))
@@ -135,7 +135,7 @@ func sine(sectors int64) func(*builder, ir.Ref) ir.Ref {
 	}
 }
 
-func (b *builder) exp(x ir.Ref) ir.Ref {
+func (b *translator) exp(x ir.Ref) ir.Ref {
 	f := formula{b}
 	bits, count := f.reduce(x, number.LargeExponent, number.StepsPerUnit)
 	step := f.entry(erase(&number.StepTable), bits, number.Steps, int64(sizeOf[number.Step]()))

@@ -14,7 +14,7 @@ type words [3]ir.Ref
 
 var wordTypes = [...]ir.Type{ir.Pointer, ir.Int, ir.Float}
 
-func (b *builder) wordsOf(v operand, types typeSet) (w words) {
+func (b *translator) wordsOf(v operand, types typeSet) (w words) {
 	if _, fixed := types.fixedPointer(); !fixed {
 		w[0] = v.p
 	}
@@ -28,7 +28,7 @@ func (b *builder) wordsOf(v operand, types typeSet) (w words) {
 }
 
 // phi makes an operand of what each predecessor of the current block gives.
-func (b *builder) phi(types typeSet, needs ir.Ref, inputs ...words) (operand, words) {
+func (b *translator) phi(types typeSet, needs ir.Ref, inputs ...words) (operand, words) {
 	var w words
 	for i, first := range inputs[0] {
 		if first != 0 {
@@ -59,14 +59,14 @@ func (p *path) holdsAlike(other *path, slot int) bool {
 }
 
 // on builds something at the end of a path that is not the current one.
-func (b *builder) on(p *path, build func()) {
+func (b *translator) on(p *path, build func()) {
 	b.resume(p)
 	build()
 	b.detach()
 }
 
 // reconcile makes the tables, and writes the values, that cannot be merged as they are.
-func (b *builder) reconcile(paths []*path, size int) {
+func (b *translator) reconcile(paths []*path, size int) {
 	for changed := true; changed; {
 		changed = false
 		for slot := range size {
@@ -97,7 +97,7 @@ func (b *builder) reconcile(paths []*path, size int) {
 }
 
 // merge makes one path, the current, of several at the same instruction.
-func (b *builder) merge(paths []*path) {
+func (b *translator) merge(paths []*path) {
 	if len(paths) == 1 {
 		b.resume(paths[0])
 		return

@@ -1,6 +1,6 @@
 package lua
 
-// Lua's values as the builder has them, and how they are read from memory and written to it.
+// Lua's values as the translator has them, and how they are read from memory and written to it.
 
 import (
 	"math/bits"
@@ -67,73 +67,73 @@ func placeIn(class ir.Class, base ir.Ref, offset int64, needs ir.Ref) place {
 	return place{base, needs, offset, class, bits, class.Set(), bits.Set()}
 }
 
-func (b *builder) loadAfter(needs ir.Ref, width ir.Width, class ir.Class, base ir.Ref, offset int64) ir.Ref {
+func (b *translator) loadAfter(needs ir.Ref, width ir.Width, class ir.Class, base ir.Ref, offset int64) ir.Ref {
 	return b.loadAs(ir.Int, needs, width, class, base, offset)
 }
 
-func (b *builder) load(width ir.Width, class ir.Class, base ir.Ref, offset int64) ir.Ref {
+func (b *translator) load(width ir.Width, class ir.Class, base ir.Ref, offset int64) ir.Ref {
 	return b.loadAfter(0, width, class, base, offset)
 }
 
-func (b *builder) loadPointer(needs ir.Ref, class ir.Class, base ir.Ref, offset int64) ir.Ref {
+func (b *translator) loadPointer(needs ir.Ref, class ir.Class, base ir.Ref, offset int64) ir.Ref {
 	return b.loadAs(ir.Pointer, needs, ir.Word, class, base, offset)
 }
 
-func (b *builder) loadAs(typ ir.Type, needs ir.Ref, width ir.Width, class ir.Class, base ir.Ref, offset int64) ir.Ref {
+func (b *translator) loadAs(typ ir.Type, needs ir.Ref, width ir.Width, class ir.Class, base ir.Ref, offset int64) ir.Ref {
 	return b.ir.Emit(ir.Inst{Op: ir.Load, Type: typ, Width: width, Class: class, Args: [4]ir.Ref{base}, Imm: offset, Needs: needs})
 }
 
-func (b *builder) store(width ir.Width, class ir.Class, base ir.Ref, offset int64, value ir.Ref) {
+func (b *translator) store(width ir.Width, class ir.Class, base ir.Ref, offset int64, value ir.Ref) {
 	b.storeClobbering(class.Set(), width, class, base, offset, value)
 }
 
-func (b *builder) storeClobbering(clobbers ir.Classes, width ir.Width, class ir.Class, base ir.Ref, offset int64, value ir.Ref) {
+func (b *translator) storeClobbering(clobbers ir.Classes, width ir.Width, class ir.Class, base ir.Ref, offset int64, value ir.Ref) {
 	b.ir.Emit(ir.Inst{Op: ir.Store, Width: width, Class: class, Args: [4]ir.Ref{base, 0, value}, Imm: offset, Clobbers: clobbers})
 }
 
 // shade must come before the pointers of the slots in a mask are overwritten.
-func (b *builder) shade(base ir.Ref, offset int64, slots uint64) {
+func (b *translator) shade(base ir.Ref, offset int64, slots uint64) {
 	b.ir.Emit(ir.Inst{Op: ir.Shade, Width: ir.Word, Args: [4]ir.Ref{base, 0, b.ir.Int(int64(slots))}, Imm: offset})
 }
 
-func (b *builder) plus(x ir.Ref, k int64) ir.Ref { return b.ir.Compute(ir.Add, x, b.ir.Int(k)) }
+func (b *translator) plus(x ir.Ref, k int64) ir.Ref { return b.ir.Compute(ir.Add, x, b.ir.Int(k)) }
 
-func (b *builder) shift(op ir.Op, x ir.Ref, k int64) ir.Ref { return b.ir.Compute(op, x, b.ir.Int(k)) }
+func (b *translator) shift(op ir.Op, x ir.Ref, k int64) ir.Ref { return b.ir.Compute(op, x, b.ir.Int(k)) }
 
 // pick gives yes if a check holds, and otherwise no.
-func (b *builder) pick(typ ir.Type, c check, yes, no ir.Ref) ir.Ref {
+func (b *translator) pick(typ ir.Type, c check, yes, no ir.Ref) ir.Ref {
 	return b.ir.Emit(ir.Inst{Op: ir.Select, Type: typ, Cond: c.cond, Args: [4]ir.Ref{c.x, c.y, yes, no}})
 }
 
 // thread returns the running thread.
-func (b *builder) thread() ir.Ref { return b.load(ir.Word, fixedClass, ir.ContextRef, currentAt) }
+func (b *translator) thread() ir.Ref { return b.load(ir.Word, fixedClass, ir.ContextRef, currentAt) }
 
 // ownFrame returns the unit's own frame.
-func (b *builder) ownFrame() ir.Ref { return b.load(ir.Word, threadClass, b.thread(), threadFrameAt) }
+func (b *translator) ownFrame() ir.Ref { return b.load(ir.Word, threadClass, b.thread(), threadFrameAt) }
 
 // pointer returns an address as a constant, and keeps what is there alive.
-func (b *builder) pointer(p *byte) ir.Ref {
+func (b *translator) pointer(p *byte) ir.Ref {
 	if p != nil {
-		b.unit.pointers[addressOf(p)] = p
+		b.unit.pointers[addressWord(p)] = p
 	}
-	return b.ir.Const(ir.Pointer, addressOf(p))
+	return b.ir.Const(ir.Pointer, addressWord(p))
 }
 
 // object is pointer for something that the tracer may find dead.
-func (b *builder) object(h *header) ir.Ref {
-	if b.unit.pointers[addressOf(erase(h))] == nil {
+func (b *translator) object(h *header) ir.Ref {
+	if b.unit.pointers[addressWord(erase(h))] == nil {
 		b.unit.objects = append(b.unit.objects, h)
 	}
 	return b.pointer(erase(h))
 }
 
 // knownPointer returns what a constant points at.
-func (b *builder) knownPointer(ref ir.Ref) (*byte, bool) {
+func (b *translator) knownPointer(ref ir.Ref) (*byte, bool) {
 	address, constant := b.ir.Constant(ref)
 	return b.unit.pointers[address], constant
 }
 
-func (b *builder) constant(v Value) operand {
+func (b *translator) constant(v Value) operand {
 	if v.isObject() {
 		b.object(v.header())
 	}
@@ -144,7 +144,7 @@ func (b *builder) constant(v Value) operand {
 }
 
 // known returns the value of an operand that is constant.
-func (b *builder) known(v operand) (Value, bool) {
+func (b *translator) known(v operand) (Value, bool) {
 	p, constant := b.knownPointer(v.p)
 	n, alsoConstant := b.ir.Constant(v.n)
 	if v.types == floatType {
@@ -153,11 +153,11 @@ func (b *builder) known(v operand) (Value, bool) {
 	return Value{p: p, n: uint64(n)}, constant && alsoConstant
 }
 
-func (b *builder) integer(n ir.Ref) operand { return b.typed(operand{types: intType, n: n}) }
-func (b *builder) float(f ir.Ref) operand   { return b.typed(operand{types: floatType, f: f}) }
+func (b *translator) integer(n ir.Ref) operand { return b.typed(operand{types: intType, n: n}) }
+func (b *translator) float(f ir.Ref) operand   { return b.typed(operand{types: floatType, f: f}) }
 
 // boolean gives whether a check of words holds.
-func (b *builder) boolean(c check) operand {
+func (b *translator) boolean(c check) operand {
 	if holds, known := b.ir.Decide(c.cond, c.x, c.y); known {
 		return b.constant(Bool(holds))
 	}
@@ -188,7 +188,7 @@ func (s typeSet) fixedBits() (int64, bool) {
 }
 
 // typed puts constants in place of the words that an operand's types settle.
-func (b *builder) typed(v operand) operand {
+func (b *translator) typed(v operand) operand {
 	if p, fixed := v.types.fixedPointer(); fixed {
 		v.p = b.pointer(p)
 	}
@@ -209,7 +209,7 @@ func (b *builder) typed(v operand) operand {
 }
 
 // bits returns an operand's n.
-func (b *builder) bits(v operand) ir.Ref {
+func (b *translator) bits(v operand) ir.Ref {
 	if v.types == floatType {
 		return b.ir.Compute(ir.Bits, v.f, 0)
 	}
@@ -217,7 +217,7 @@ func (b *builder) bits(v operand) ir.Ref {
 }
 
 // widened returns a number of either subtype as a float.
-func (b *builder) widened(v operand) ir.Ref {
+func (b *translator) widened(v operand) ir.Ref {
 	switch {
 	case v.f != 0:
 		return v.f
@@ -228,25 +228,25 @@ func (b *builder) widened(v operand) ir.Ref {
 	return b.ir.Compute(ir.FromBits, b.pick(ir.Int, b.is(v, intType), converted, v.n), 0)
 }
 
-func (b *builder) always(holds bool) check {
+func (b *translator) always(holds bool) check {
 	if holds {
 		return check{cond: ir.Eq, x: b.ir.Int(0), y: b.ir.Int(0)}
 	}
 	return b.always(true).not()
 }
 
-func (b *builder) isFalsy(v operand) check {
+func (b *translator) isFalsy(v operand) check {
 	if !v.types.meets(falsyTypes) {
 		return b.always(false)
 	}
 	return check{cond: ir.Eq, x: v.p, y: b.pointer(nil)}
 }
 
-// canTest reports whether [builder.is] takes a set.
+// canTest reports whether [translator.is] takes a set.
 func (s typeSet) canTest() bool { return s.isSingle() || s == numberTypes || s == boolTypes }
 
 // is checks for one type, for numbers or for booleans.
-func (b *builder) is(v operand, types typeSet) check {
+func (b *translator) is(v operand, types typeSet) check {
 	switch others := v.types &^ types; {
 	case others == 0 || !v.types.meets(types):
 		return b.always(others == 0)
@@ -272,8 +272,8 @@ func (b *builder) is(v operand, types typeSet) check {
 	return c
 }
 
-// hasKind is [builder.is] for an operand that is not a number.
-func (b *builder) hasKind(v operand, types typeSet) check {
+// hasKind is [translator.is] for an operand that is not a number.
+func (b *translator) hasKind(v operand, types typeSet) check {
 	if n, fixed := types.fixedBits(); fixed {
 		return check{cond: ir.Eq, x: v.n, y: b.ir.Int(n)}
 	}
@@ -285,7 +285,7 @@ func (b *builder) hasKind(v operand, types typeSet) check {
 }
 
 // assume returns an operand that a guard or a branch has shown to be of some types. Every slot that holds it learns that.
-func (b *builder) assume(v operand, types typeSet, needs ir.Ref) operand {
+func (b *translator) assume(v operand, types typeSet, needs ir.Ref) operand {
 	if v.types.within(types) || !v.types.meets(types) {
 		return v
 	}
@@ -297,7 +297,7 @@ func (b *builder) assume(v operand, types typeSet, needs ir.Ref) operand {
 }
 
 // narrow guards that an operand has one of the types that were seen, where a simple check tells.
-func (b *builder) narrow(v operand, seen typeSet) operand {
+func (b *translator) narrow(v operand, seen typeSet) operand {
 	seen &= v.types
 	if seen.within(boolTypes) && seen != 0 {
 		seen = boolTypes // which of the two it is will change
@@ -316,7 +316,7 @@ func (b *builder) narrow(v operand, seen typeSet) operand {
 }
 
 // identify guards that an operand is a certain object.
-func (b *builder) identify(v operand, object Value) operand {
+func (b *translator) identify(v operand, object Value) operand {
 	known := b.constant(object)
 	b.guard(check{cond: ir.Eq, x: v.p, y: known.p})
 	b.replace(v, known)
@@ -324,7 +324,7 @@ func (b *builder) identify(v operand, object Value) operand {
 }
 
 // loadValue reads a value, and guards that it has one of the types that were seen.
-func (b *builder) loadValue(at place, seen typeSet) operand {
+func (b *translator) loadValue(at place, seen typeSet) operand {
 	v := operand{types: anyType, p: b.loadPointer(at.needs, at.tag, at.base, at.offset)}
 	if seen == floatType {
 		b.guard(b.is(v, floatType))
@@ -334,11 +334,11 @@ func (b *builder) loadValue(at place, seen typeSet) operand {
 	return b.narrow(v, seen)
 }
 
-func (b *builder) storePointer(at place, v operand) {
+func (b *translator) storePointer(at place, v operand) {
 	b.storeClobbering(at.tagClobber, ir.Word, at.tag, at.base, at.offset, v.p)
 }
 
-func (b *builder) storeBits(at place, v operand) {
+func (b *translator) storeBits(at place, v operand) {
 	if v.types == floatType {
 		b.storeClobbering(at.bitsClobber, ir.Float64, at.bits, at.base, at.offset+bitsAt, v.f)
 	} else {
@@ -347,13 +347,13 @@ func (b *builder) storeBits(at place, v operand) {
 }
 
 // storeOver writes a value where no collector needs the old one.
-func (b *builder) storeOver(at place, v operand) {
+func (b *translator) storeOver(at place, v operand) {
 	b.storePointer(at, v)
 	b.storeBits(at, v)
 }
 
 // storeInto writes a value into a table or an upvalue, whose header is at holder.
-func (b *builder) storeInto(holder, needs ir.Ref, at place, v operand) {
+func (b *translator) storeInto(holder, needs ir.Ref, at place, v operand) {
 	b.guardWritable(holder, needs)
 	if b.overwritesNumber(v) {
 		b.guard(check{cond: ir.Eq, x: b.loadPointer(at.needs, at.tag, at.base, at.offset), y: v.p})
@@ -366,11 +366,11 @@ func (b *builder) storeInto(holder, needs ir.Ref, at place, v operand) {
 }
 
 // overwritesNumber reports whether a store will check that it finds a number of the same subtype.
-func (b *builder) overwritesNumber(v operand) bool {
+func (b *translator) overwritesNumber(v operand) bool {
 	return v.types.within(numberTypes) && !b.site.saw(sawRetyping)
 }
 
-func (b *builder) guardWritable(holder, needs ir.Ref) {
+func (b *translator) guardWritable(holder, needs ir.Ref) {
 	if b.L.g.hasCopies {
 		b.guard(check{ir.Below, b.loadAfter(needs, ir.Uint32, fixedClass, holder, 0), b.ir.Int(readOnlyBit), 0})
 	}
@@ -378,7 +378,7 @@ func (b *builder) guardWritable(holder, needs ir.Ref) {
 
 // barrier is the tracer's. An object that it marks is scanned only once the thread is settled,
 // so until then a store into that one needs none, and its header may as well be fixed.
-func (b *builder) barrier(holder, needs ir.Ref, v operand) {
+func (b *translator) barrier(holder, needs ir.Ref, v operand) {
 	if v.types.meets(heapTypes) {
 		state, guarded := b.loadAfter(needs, ir.Uint32, fixedClass, holder, 0), b.load(ir.Uint32, fixedClass, ir.ContextRef, guardedAt)
 		b.seldom(check{cond: ir.NotBelow, x: state, y: guarded}, func(ir.Ref) { b.help(markOperand, 0, v) })

@@ -46,9 +46,9 @@ func (p *path) fork(block *ir.Block) *path {
 	return &other
 }
 
-func (b *builder) resume(p *path) { b.path, b.ir.Current = p, p.block }
+func (b *translator) resume(p *path) { b.path, b.ir.Current = p, p.block }
 
-func (b *builder) detach() *path {
+func (b *translator) detach() *path {
 	p := b.path
 	p.block, b.path = b.ir.Current, nil
 	return p
@@ -62,7 +62,7 @@ func (p *path) slot(slot int) *slotState {
 }
 
 // isShared reports whether a slot is a variable that closures may assign to. Such a one lives in memory.
-func (b *builder) isShared(slot int) bool {
+func (b *translator) isShared(slot int) bool {
 	a := b.frame
 	for a.parent != nil {
 		a = a.parent
@@ -70,7 +70,7 @@ func (b *builder) isShared(slot int) bool {
 	return a == b.root && a.graph.Open != nil && (b.L.g.joined || a.proto.captures.Shared.Has(slot-1))
 }
 
-func (b *builder) stackPlace(slot int) place {
+func (b *translator) stackPlace(slot int) place {
 	at := placeIn(stackClass, ir.BaseRef, int64(slot-1)*slotSize, 0)
 	if b.isShared(slot) {
 		at = placeIn(upvalueClass, at.base, at.offset, 0)
@@ -79,7 +79,7 @@ func (b *builder) stackPlace(slot int) place {
 }
 
 // use returns a slot's value, and guards that it has one of the types that were seen.
-func (b *builder) use(slot int, seen typeSet) operand {
+func (b *translator) use(slot int, seen typeSet) operand {
 	switch s := b.slot(slot); {
 	case s.types != 0:
 		return b.narrow(s.operand, seen)
@@ -91,12 +91,12 @@ func (b *builder) use(slot int, seen typeSet) operand {
 	return v
 }
 
-func (b *builder) get(slot int) operand { return b.use(slot, anyType) }
+func (b *translator) get(slot int) operand { return b.use(slot, anyType) }
 
 // useReal is use for a value that goes where a table must have been made.
-func (b *builder) useReal(slot int, seen typeSet) operand { return b.real(b.use(slot, seen)) }
+func (b *translator) useReal(slot int, seen typeSet) operand { return b.real(b.use(slot, seen)) }
 
-func (b *builder) getAll(first, count int) []operand {
+func (b *translator) getAll(first, count int) []operand {
 	values := make([]operand, count)
 	for i := range values {
 		values[i] = b.get(first + i)
@@ -137,7 +137,7 @@ func (p *path) replace(old, v operand) {
 }
 
 // forgetDead drops what cannot matter at the path's instruction, and writes out what closures can see.
-func (b *builder) forgetDead() {
+func (b *translator) forgetDead() {
 	a := b.frame
 	kept, left := &a.graph.Kept[b.pc], len(b.slots)
 	if b.top != 0 {
@@ -157,7 +157,7 @@ func (b *builder) forgetDead() {
 }
 
 // forgetShared drops what is known of the variables that a closure may assign to.
-func (b *builder) forgetShared() {
+func (b *translator) forgetShared() {
 	if a := b.frame; a == b.root {
 		for r := range a.graph.OpenAt(b.pc).All() {
 			if b.isShared(a.base + r) {
@@ -168,7 +168,7 @@ func (b *builder) forgetShared() {
 }
 
 // flush writes a range of slots to the stack.
-func (b *builder) flush(from, to int) {
+func (b *translator) flush(from, to int) {
 	last := -1
 	for slot := from; slot < min(to, len(b.slots)); slot++ {
 		if b.slots[slot].dirty {
@@ -181,7 +181,7 @@ func (b *builder) flush(from, to int) {
 }
 
 // needRoom guards that the stack has the slots below end. Settling makes room for them.
-func (b *builder) needRoom(end int) {
+func (b *translator) needRoom(end int) {
 	if end > b.root.end {
 		limit := b.load(ir.Word, threadClass, b.thread(), threadLimitAt)
 		b.require(check{cond: ir.NotAbove, x: b.plus(ir.BaseRef, int64(end-1)*slotSize), y: limit}, interpret)
@@ -189,7 +189,7 @@ func (b *builder) needRoom(end int) {
 }
 
 // write is flush where there is room, and every table has been made.
-func (b *builder) write(from, to int) {
+func (b *translator) write(from, to int) {
 	for first := from; first < to; first += 64 {
 		var pointers uint64
 		for i, s := range b.slots[first:min(to, first+64)] {
@@ -218,7 +218,7 @@ func (b *builder) write(from, to int) {
 }
 
 // exit returns a way out from the path as it stands.
-func (b *builder) exit(e exit) ir.ExitID {
+func (b *translator) exit(e exit) ir.ExitID {
 	if b.exitID == 0 {
 		e.snapshot, b.exitID = b.snapshot()
 		b.unit.exits = append(b.unit.exits, e)
@@ -231,7 +231,7 @@ func (b *builder) exit(e exit) ir.ExitID {
 	return b.exitID
 }
 
-func (b *builder) snapshot() (*snapshot, ir.ExitID) {
+func (b *translator) snapshot() (*snapshot, ir.ExitID) {
 	s := &snapshot{frame: b.frame, pc: int32(b.pc), top: int16(b.top), used: int16(max(b.top, b.frame.base))}
 	for r := range b.frame.graph.Kept[b.pc].All() {
 		s.used = max(s.used, int16(b.frame.base+r+1))
@@ -267,7 +267,7 @@ func (b *builder) snapshot() (*snapshot, ir.ExitID) {
 }
 
 // leave ends the path at an exit.
-func (b *builder) leave(how outcome) {
+func (b *translator) leave(how outcome) {
 	if b.ir.Current.Index < 0 && how == guardFails {
 		b.ir.Current.Cold = true
 	}
@@ -276,7 +276,7 @@ func (b *builder) leave(how outcome) {
 }
 
 // require leaves unless a check holds. It returns what the code that relies on that needs.
-func (b *builder) require(c check, otherwise outcome) ir.Ref {
+func (b *translator) require(c check, otherwise outcome) ir.Ref {
 	if holds, known := b.ir.Decide(c.cond, c.x, c.y); known && holds {
 		return c.needs
 	}
@@ -287,7 +287,7 @@ func (b *builder) require(c check, otherwise outcome) ir.Ref {
 }
 
 // guard checks something that was seen to hold.
-func (b *builder) guard(c check) ir.Ref {
+func (b *translator) guard(c check) ir.Ref {
 	if holds, known := b.ir.Decide(c.cond, c.x, c.y); !b.site.generic || known && holds {
 		return b.require(c, guardFails)
 	}
@@ -297,7 +297,7 @@ func (b *builder) guard(c check) ir.Ref {
 }
 
 // fail ends a path that was not seen, or has no fast case.
-func (b *builder) fail() {
+func (b *translator) fail() {
 	if b.site.generic {
 		b.fallback = append(b.fallback, b.detach())
 	} else {
@@ -305,10 +305,10 @@ func (b *builder) fail() {
 	}
 }
 
-func (b *builder) pin() ir.Ref { return b.ir.Emit(ir.Inst{Op: ir.Pin}) }
+func (b *translator) pin() ir.Ref { return b.ir.Emit(ir.Inst{Op: ir.Pin}) }
 
 // branch forks the path.
-func (b *builder) branch(c check, yes, no func()) {
+func (b *translator) branch(c check, yes, no func()) {
 	if holds, known := b.ir.Decide(c.cond, c.x, c.y); known && holds {
 		yes()
 	} else if known {
@@ -325,7 +325,7 @@ func (b *builder) branch(c check, yes, no func()) {
 
 // choose is a branch where both outcomes were seen, and otherwise a guard. Each side is
 // given what it needs to rely on the check.
-func (b *builder) choose(c check, sawYes, sawNo bool, yes, no func(needs ir.Ref)) {
+func (b *translator) choose(c check, sawYes, sawNo bool, yes, no func(needs ir.Ref)) {
 	if holds, known := b.ir.Decide(c.cond, c.x, c.y); known {
 		sawYes, sawNo = holds, !holds
 	}
@@ -340,7 +340,7 @@ func (b *builder) choose(c check, sawYes, sawNo bool, yes, no func(needs ir.Ref)
 }
 
 // chooseType is choose for whether an operand has a type.
-func (b *builder) chooseType(v operand, types, seen typeSet, yes, no func(operand)) {
+func (b *translator) chooseType(v operand, types, seen typeSet, yes, no func(operand)) {
 	if !seen.meets(v.types) {
 		seen = v.types
 	}
@@ -358,7 +358,7 @@ func (b *builder) chooseType(v operand, types, seen typeSet, yes, no func(operan
 }
 
 // when does something if a check holds. That must leave the path as it was.
-func (b *builder) when(c check, cold bool, do func(needs ir.Ref)) {
+func (b *translator) when(c check, cold bool, do func(needs ir.Ref)) {
 	yes, no := b.ir.Branch(c.cond, c.x, c.y)
 	joined := b.ir.NewBlock()
 	b.ir.Current = no
@@ -369,13 +369,13 @@ func (b *builder) when(c check, cold bool, do func(needs ir.Ref)) {
 	b.ir.Current = joined
 }
 
-func (b *builder) seldom(c check, do func(needs ir.Ref)) { b.when(c, true, do) }
+func (b *translator) seldom(c check, do func(needs ir.Ref)) { b.when(c, true, do) }
 
 // maxOperands is the most values that a helper can be given.
 const maxOperands = 16
 
 // help has Go do something, and returns the place of its result.
-func (b *builder) help(helper func(L *State) outcome, clobbers ir.Classes, operands ...operand) place {
+func (b *translator) help(helper func(L *State) outcome, clobbers ir.Classes, operands ...operand) place {
 	for i, v := range operands {
 		b.storeOver(place{base: ir.ContextRef, offset: operandsAt + int64(i)*slotSize, tag: resultClass, bits: resultClass}, v)
 	}
@@ -384,7 +384,7 @@ func (b *builder) help(helper func(L *State) outcome, clobbers ir.Classes, opera
 }
 
 // result reads a value whose types are certain.
-func (b *builder) result(at place, types typeSet) operand {
+func (b *translator) result(at place, types typeSet) operand {
 	v := b.loadValue(at, anyType)
 	if v.types = types; types == floatType {
 		v.f = b.loadAs(ir.Float, 0, ir.Float64, at.bits, at.base, at.offset+bitsAt)
@@ -392,10 +392,10 @@ func (b *builder) result(at place, types typeSet) operand {
 	return b.typed(v)
 }
 
-func (b *builder) poll() { b.ir.Emit(ir.Inst{Op: ir.Poll, Exit: b.exit(exit{helper: poll})}) }
+func (b *translator) poll() { b.ir.Emit(ir.Inst{Op: ir.Poll, Exit: b.exit(exit{helper: poll})}) }
 
 // gather merges the paths on which build yields a value, and passes that on if there are any.
-func (b *builder) gather(build func(yield func(operand)), then func(operand)) {
+func (b *translator) gather(build func(yield func(operand)), then func(operand)) {
 	var paths []*path
 	var values []operand
 	build(func(v operand) { paths, values = append(paths, b.detach()), append(values, v) })

@@ -16,7 +16,7 @@ var anyAccess = access{
 
 // peek returns what to expect of a key, and failing that of __index, in a table that is not the
 // instruction's own operand. For a constant it also returns the value that is there now.
-func (b *builder) peek(t, key operand) (*access, Value) {
+func (b *translator) peek(t, key operand) (*access, Value) {
 	table, constant := b.known(t)
 	name, constantKey := b.known(key)
 	if !constant || !constantKey || !b.mayPeek() {
@@ -31,7 +31,7 @@ func (b *builder) peek(t, key operand) (*access, Value) {
 }
 
 // itemPlace returns the place of an item that counts from 0.
-func (b *builder) itemPlace(t operand, index, needs ir.Ref) place {
+func (b *translator) itemPlace(t operand, index, needs ir.Ref) place {
 	array, offset := b.loadPointer(t.needs, arrayClass, t.p, tableArrayAt), int64(0)
 	if in := b.ir.Insts[index]; in.Op == ir.Const && uint64(in.Imm) < maxArraySize/slotSize {
 		return placeIn(itemClass, array, in.Imm*slotSize, needs)
@@ -42,7 +42,7 @@ func (b *builder) itemPlace(t operand, index, needs ir.Ref) place {
 }
 
 // fieldPlace returns the place of the value in a node.
-func (b *builder) fieldPlace(node ir.Ref, offset int64, key operand, needs ir.Ref) place {
+func (b *translator) fieldPlace(node ir.Ref, offset int64, key operand, needs ir.Ref) place {
 	at := placeIn(anyFieldClass, node, offset+nodeValueAt, needs)
 	if name, constant := b.known(key); constant && name.isShortString() {
 		own := placeIn(firstFieldClass+2*ir.Class(name.n%uint64(fieldClasses)), at.base, at.offset, needs)
@@ -56,7 +56,7 @@ func (b *builder) fieldPlace(node ir.Ref, offset int64, key operand, needs ir.Re
 }
 
 // locate finds where a table keeps a key. It goes on with unsure for one that only Go can find.
-func (b *builder) locate(t, key operand, seen *access, found func(place), absent, unsure func()) {
+func (b *translator) locate(t, key operand, seen *access, found func(place), absent, unsure func()) {
 	keys := b.site.operands[1]
 	if key.types.within(numberTypes) && key.types != intType && seen.saw(sawItem) && !seen.saw(sawNode|sawNoNode) {
 		key = b.integer(b.exactInt(key))
@@ -86,16 +86,16 @@ func (b *builder) locate(t, key operand, seen *access, found func(place), absent
 	})
 }
 
-func (b *builder) nodesOf(t operand) (nodes, mask ir.Ref) {
+func (b *translator) nodesOf(t operand) (nodes, mask ir.Ref) {
 	return b.loadPointer(t.needs, nodesClass, t.p, tableNodesAt), b.loadAfter(t.needs, ir.Uint32, nodesClass, t.p, tableMaskAt)
 }
 
 // filterLacks checks that a table's filter rules out a short string.
-func (b *builder) filterLacks(t operand, name Value) check {
+func (b *translator) filterLacks(t operand, name Value) check {
 	return check{cond: ir.Disjoint, x: b.loadAfter(t.needs, ir.Uint32, nodesClass, t.p, tableFilterAt), y: b.ir.Int(int64(filterBit(name.n)))}
 }
 
-func (b *builder) locateField(t operand, name Value, seen *access, found func(place), absent, unsure func()) {
+func (b *translator) locateField(t operand, name Value, seen *access, found func(place), absent, unsure func()) {
 	key := b.constant(name)
 	search := func(ir.Ref) {
 		if !seen.saw(sawNode) || seen.saw(sawMoved|sawProbe) || !b.mayPeek() {
@@ -125,7 +125,7 @@ func (b *builder) locateField(t operand, name Value, seen *access, found func(pl
 }
 
 // hashOf is [hashOf] for an integer, a short string or an object.
-func (b *builder) hashOf(key operand) ir.Ref {
+func (b *translator) hashOf(key operand) ir.Ref {
 	mixed := func(x ir.Ref) ir.Ref {
 		ratio := uint64(goldenRatio)
 		return b.ir.Compute(ir.Xor, b.ir.Compute(ir.MulHigh, x, b.ir.Int(int64(ratio))), b.ir.Compute(ir.Mul, x, b.ir.Int(int64(ratio))))
@@ -141,13 +141,13 @@ func (b *builder) hashOf(key operand) ir.Ref {
 }
 
 // probe returns the node whose key has a word, or else the empty one where the search ended, or any.
-func (b *builder) probe(t, key operand, offset int64, wanted ir.Ref) ir.Ref {
+func (b *translator) probe(t, key operand, offset int64, wanted ir.Ref) ir.Ref {
 	nodes, mask := b.nodesOf(t)
 	first := b.ir.Compute(ir.And, b.hashOf(key), b.ir.Int(maxNodes-1))
 	return b.ir.Emit(ir.Inst{Op: ir.Probe, Type: ir.Int, Class: nodesClass, Args: [4]ir.Ref{nodes, mask, first, wanted}, Imm: offset})
 }
 
-func (b *builder) locateNode(t, key operand, seen *access, found func(place), absent, unsure func()) {
+func (b *translator) locateNode(t, key operand, seen *access, found func(place), absent, unsure func()) {
 	if !seen.saw(sawNode | sawHashPart) {
 		_, mask := b.nodesOf(t)
 		b.guard(check{cond: ir.Eq, x: mask, y: b.ir.Int(0)})
@@ -172,7 +172,7 @@ func (b *builder) locateNode(t, key operand, seen *access, found func(place), ab
 }
 
 // rawGet passes on t[key], without metamethods. A hint that is an object is expected to be the value.
-func (b *builder) rawGet(t, key operand, seen *access, hint Value, then func(operand)) {
+func (b *translator) rawGet(t, key operand, seen *access, hint Value, then func(operand)) {
 	if t.table != nil {
 		if v, ok := b.virtualGet(t.table, key); ok {
 			then(v)
@@ -194,7 +194,7 @@ func (b *builder) rawGet(t, key operand, seen *access, hint Value, then func(ope
 }
 
 // gatherPlain merges the paths on which build calls its argument.
-func (b *builder) gatherPlain(build func(arrive func()), then func()) {
+func (b *translator) gatherPlain(build func(arrive func()), then func()) {
 	b.gather(func(yield func(operand)) { build(func() { yield(b.constant(Nil)) }) }, func(operand) { then() })
 }
 
@@ -204,10 +204,15 @@ func getOperand(L *State) outcome {
 }
 
 // metatableOf returns the address of the metatable of an operand of one type, or of a number.
-func (b *builder) metatableOf(v operand) ir.Ref {
+func (b *translator) metatableOf(v operand) ir.Ref {
 	switch {
 	case v.table != nil:
-		return v.table.meta.p
+		meta := v.table.meta
+		if _, constant := b.ir.Constant(meta.p); constant {
+			return meta.p
+		}
+		// What is read through this copy stays behind the guard of its type.
+		return b.ir.Emit(ir.Inst{Op: ir.Or, Type: ir.Pointer, Args: [4]ir.Ref{meta.p, meta.p}, Needs: meta.needs})
 	case v.types == tableType:
 		return b.loadPointer(v.needs, metaClass, v.p, tableMetaAt)
 	case v.types == userdataType:
@@ -222,7 +227,7 @@ func (b *builder) metatableOf(v operand) ir.Ref {
 	return b.loadPointer(0, metaClass, ir.ContextRef, typeMetasAt+int64(typ)*int64(pointerSize))
 }
 
-func (b *builder) tableAt(p, needs ir.Ref) operand {
+func (b *translator) tableAt(p, needs ir.Ref) operand {
 	return b.typed(operand{types: tableType, p: p, needs: needs})
 }
 
@@ -230,7 +235,7 @@ func (b *builder) tableAt(p, needs ir.Ref) operand {
 var noFields = Table{nodes: &noNodes}
 
 // guardNoHandler guards that an operand lacks a metamethod.
-func (b *builder) guardNoHandler(v operand, name Value, seen *access) {
+func (b *translator) guardNoHandler(v operand, name Value, seen *access) {
 	meta := b.metatableOf(v)
 	bare := check{cond: ir.Eq, x: meta, y: b.pointer(nil)}
 	known, constant := b.knownPointer(meta)
@@ -246,7 +251,7 @@ func (b *builder) guardNoHandler(v operand, name Value, seen *access) {
 }
 
 // guardAbsent guards that a table has no node for a short string.
-func (b *builder) guardAbsent(t operand, name Value, probe bool) {
+func (b *translator) guardAbsent(t operand, name Value, probe bool) {
 	if key := b.constant(name); probe || b.site.blind {
 		b.guard(check{cond: ir.Ne, x: b.load(ir.Word, nodesClass, b.probe(t, key, bitsAt, key.n), bitsAt), y: key.n})
 	} else {
@@ -255,7 +260,7 @@ func (b *builder) guardAbsent(t operand, name Value, probe bool) {
 }
 
 // withHandler passes on an operand's metamethod, which may be nil.
-func (b *builder) withHandler(v operand, name Value, seen *access, then func(handler operand)) {
+func (b *translator) withHandler(v operand, name Value, seen *access, then func(handler operand)) {
 	none := func(ir.Ref) { then(b.constant(Nil)) }
 	if v.types == lightType {
 		b.callOut()
@@ -293,7 +298,7 @@ func (b *builder) withHandler(v operand, name Value, seen *access, then func(han
 }
 
 // border passes on what the Len instruction gives for a table, by the same guesses.
-func (b *builder) border(t operand, then func(ir.Ref)) {
+func (b *translator) border(t operand, then func(ir.Ref)) {
 	if n, ok := t.table.length(); ok {
 		then(b.ir.Int(int64(n)))
 		return

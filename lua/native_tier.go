@@ -52,7 +52,7 @@ var ErrCompileMode = fmt.Errorf("LUAGFX_COMPILE must be on, off or always")
 // machine code. Where none can run, every mode is that.
 func (L *State) SetCompileMode(mode CompileMode) {
 	g := L.g
-	if g.compileMode = mode; mode != CompileOff && native.Unavailable() == nil {
+	if g.compileMode = mode; mode != CompileOff && !g.irregular && native.Unavailable() == nil {
 		return
 	}
 	g.current.enter()
@@ -69,6 +69,8 @@ type compiler struct {
 	hasCopies bool
 	// joined is set once debug.upvaluejoin has made the analysis of variables worthless.
 	joined bool
+	// irregular is set once crafted bytecode has been loaded that machine code could not run safely beside.
+	irregular bool
 	tiered []*proto
 	// folded has the upvalues whose values are in code, and as false those that have been
 	// changed from outside, and so never will be again.
@@ -260,25 +262,37 @@ func (o *origin) distrust() {
 	}
 }
 
+// discardEverywhere is discard for all functions.
+func (g *global) discardEverywhere(picks func(*unit) bool) {
+	g.current.enter()
+	for _, p := range g.tiered {
+		g.discard(p, picks)
+	}
+}
+
+// discardUsers drops the code in which an object is a constant.
+func (g *global) discardUsers(object *header) {
+	g.discardEverywhere(func(u *unit) bool { return slices.Contains(u.objects, object) })
+}
+
 // variableChanged must come before Go changes the value of an upvalue behind its functions' backs.
 func (g *global) variableChanged(up *upvalue) {
 	if g.folded[up] {
-		g.current.enter()
 		g.folded[up] = false
-		for _, p := range g.tiered {
-			g.discard(p, func(u *unit) bool { return slices.Contains(u.objects, &up.header) })
-		}
+		g.discardUsers(&up.header)
 	}
 }
 
 // variablesJoined must come before a closure gets another's upvalue.
-func (g *global) variablesJoined() {
-	if !g.joined {
-		g.current.enter()
-		g.joined = true
-		for _, p := range g.tiered {
-			g.discard(p, func(*unit) bool { return true })
-		}
+func (g *global) variablesJoined() { g.expect(&g.joined) }
+
+// expectCopies must come before a state gets its first read-only object.
+func (g *global) expectCopies() { g.expect(&g.hasCopies) }
+
+func (g *global) expect(condition *bool) {
+	if !*condition {
+		*condition = true
+		g.discardEverywhere(func(*unit) bool { return true })
 	}
 }
 

@@ -74,7 +74,7 @@ const (
 	poolFreeAt  = int64(unsafe.Offsetof(tablePool{}.free))
 )
 
-func addressOf(p *byte) int64 { return int64(uintptr(unsafe.Pointer(p))) }
+func addressWord(p *byte) int64 { return int64(uintptr(unsafe.Pointer(p))) }
 
 // bits returns the word that a store of the whole of info writes.
 func (info callInfo) bits() int64 { return *(*int64)(unsafe.Pointer(&info)) }

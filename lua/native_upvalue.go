@@ -8,7 +8,7 @@ import (
 )
 
 // ownClosure returns the closure of the path's frame.
-func (b *builder) ownClosure() operand {
+func (b *translator) ownClosure() operand {
 	if b.frame != b.root {
 		return b.get(b.frame.base - 1)
 	}
@@ -16,7 +16,7 @@ func (b *builder) ownClosure() operand {
 }
 
 // upvalue returns the address of an upvalue, and the upvalue if that is constant.
-func (b *builder) upvalue(index uint16) (address, needs ir.Ref, up *upvalue) {
+func (b *translator) upvalue(index uint16) (address, needs ir.Ref, up *upvalue) {
 	c := b.ownClosure()
 	if only, ok := b.frame.proto.tier.closure.only(); ok && b.ir.Insts[c.p].Op != ir.Const && b.mayPeek() {
 		c = b.identify(c, only)
@@ -38,14 +38,14 @@ func (b *builder) upvalue(index uint16) (address, needs ir.Ref, up *upvalue) {
 	return address, 0, up
 }
 
-func (b *builder) upvaluePlace(address ir.Ref, up *upvalue) place {
+func (b *translator) upvaluePlace(address ir.Ref, up *upvalue) place {
 	if up != nil && up.value == &up.closed {
 		return placeIn(upvalueClass, address, upvalueClosedAt, 0)
 	}
 	return placeIn(upvalueClass, b.loadPointer(0, openClass, address, upvalueValueAt), 0, 0)
 }
 
-func (b *builder) getUpvalue(index uint16) operand {
+func (b *translator) getUpvalue(index uint16) operand {
 	g := b.L.g
 	address, _, up := b.upvalue(index)
 	at := b.upvaluePlace(address, up)
@@ -59,14 +59,14 @@ func (b *builder) getUpvalue(index uint16) operand {
 	return b.loadValue(at, b.site.operands[0])
 }
 
-func (b *builder) setUpvalue(index uint16, slot int) {
+func (b *translator) setUpvalue(index uint16, slot int) {
 	value := b.useReal(slot, b.site.operands[2])
 	address, needs, up := b.upvalue(index)
 	b.storeInto(address, needs, b.upvaluePlace(address, up), value)
 	b.next()
 }
 
-func (b *builder) closure(p *proto) {
+func (b *translator) closure(p *proto) {
 	if !b.needsFrame() {
 		return
 	}
@@ -85,7 +85,7 @@ func (b *builder) closure(p *proto) {
 }
 
 // closeFrom closes the upvalues from a slot up, and guards that there is no variable to close.
-func (b *builder) closeFrom(slot int) {
+func (b *translator) closeFrom(slot int) {
 	a := b.frame
 	if a != b.root {
 		return // an inlined function has neither
@@ -111,7 +111,7 @@ func (b *builder) closeFrom(slot int) {
 }
 
 // extraArgs returns the frame's extra arguments, if their number is certain or was always the same at a site.
-func (b *builder) extraArgs(seen *site) ([]operand, bool) {
+func (b *translator) extraArgs(seen *site) ([]operand, bool) {
 	a := b.frame
 	if a != b.root {
 		first := a.home + 1 + a.proto.Params
@@ -129,7 +129,7 @@ func (b *builder) extraArgs(seen *site) ([]operand, bool) {
 	return extra, true
 }
 
-func (b *builder) varargs(slot int, want int16) {
+func (b *translator) varargs(slot int, want int16) {
 	if extra, ok := b.extraArgs(b.site); ok {
 		b.deliver(call{slot: slot, want: want, keepsRest: true}, extra)
 	} else {

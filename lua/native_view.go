@@ -20,7 +20,7 @@ type window struct {
 }
 
 // openWindow guards that a userdata has a view, open for what the field at an offset allows.
-func (b *builder) openWindow(u operand, allowedAt int64) (w window, ok bool) {
+func (b *translator) openWindow(u operand, allowedAt int64) (w window, ok bool) {
 	if known, constant := b.known(u); constant && known.userdata().class == &viewClass.class && b.mayPeek() {
 		// Its shape never changes, and once it is destroyed it stays shut.
 		v := known.userdata().view
@@ -45,7 +45,7 @@ func (b *builder) openWindow(u operand, allowedAt int64) (w window, ok bool) {
 }
 
 // element returns the access to element key, which it guards to be there.
-func (b *builder) element(w window, key ir.Ref) ir.Inst {
+func (b *translator) element(w window, key ir.Ref) ir.Inst {
 	index := b.plus(key, -1)
 	access := ir.Inst{Width: elementWidths[w.element], Class: elementClass, Args: [4]ir.Ref{w.first, index}}
 	access.Needs = b.guard(check{ir.Below, index, w.count, w.needs})
@@ -65,7 +65,7 @@ func (b *builder) element(w window, key ir.Ref) ir.Inst {
 	return access
 }
 
-func (b *builder) getElement(u, key operand) {
+func (b *translator) getElement(u, key operand) {
 	w, ok := b.openWindow(u, viewReadableAt)
 	if key = b.narrow(key, numberTypes); !ok || key.types != intType && b.site.upvalues.count > 0 {
 		b.callOut()
@@ -81,18 +81,18 @@ func (b *builder) getElement(u, key operand) {
 }
 
 // viewIndex takes a float only for the class of views itself. Another's Index may refuse one.
-func (b *builder) viewIndex(u, key operand) ir.Ref {
+func (b *translator) viewIndex(u, key operand) ir.Ref {
 	if key.types != intType {
 		b.guardIsView(u)
 	}
 	return b.exactInt(key)
 }
 
-func (b *builder) guardIsView(u operand) {
+func (b *translator) guardIsView(u operand) {
 	b.guard(check{cond: ir.Eq, x: b.loadPointer(u.needs, metaClass, u.p, userdataClassAt), y: b.pointer(erase(&viewClass.class))})
 }
 
-func (b *builder) setElement(u, key, value operand) {
+func (b *translator) setElement(u, key, value operand) {
 	w, ok := b.openWindow(u, viewWritableAt)
 	if key, value = b.narrow(key, numberTypes), b.narrow(value, numberTypes); !ok || !value.types.within(numberTypes) {
 		b.callOut()
@@ -111,7 +111,7 @@ func (b *builder) setElement(u, key, value operand) {
 	b.next()
 }
 
-func (b *builder) viewLength(u operand) {
+func (b *translator) viewLength(u operand) {
 	if b.site.metas.count != 1 || b.site.metas.list[0].table() != viewClass.metatable(b.L) {
 		b.callOperator(eventLen, u, u, thenStore, b.fail)
 		return

@@ -32,7 +32,7 @@ type transition struct {
 // maxVirtualFields bounds the items and the nodes of a virtual table.
 const maxVirtualFields = 32
 
-func (b *builder) virtual(t *virtualTable) operand {
+func (b *translator) virtual(t *virtualTable) operand {
 	return operand{types: tableType, n: b.ir.Int(kindTable), table: t}
 }
 
@@ -95,7 +95,7 @@ func (t *Table) blankCopy() *Table {
 }
 
 // template returns where a transition leads, which change works out on a copy. It counts no memory.
-func (b *builder) template(way transition, change func(t *Table) *Table) *Table {
+func (b *translator) template(way transition, change func(t *Table) *Table) *Table {
 	if b.templates[way] == nil {
 		var t *Table
 		if way.from != nil {
@@ -124,7 +124,7 @@ func (t *virtualTable) reshaped(template *Table) *virtualTable {
 	return moved
 }
 
-func (b *builder) newTable(in *bytecode.Instruction) {
+func (b *translator) newTable(in *bytecode.Instruction) {
 	items, fields := int(in.B), int(in.C)
 	if p := b.frame.proto; p.IsVararg && p.packsVarargs(b.pc) {
 		extra, ok := b.extraArgs(&p.tier.sites[b.pc+1])
@@ -153,7 +153,7 @@ func (b *builder) newTable(in *bytecode.Instruction) {
 	b.give(b.virtual(&virtualTable{template, make([]operand, template.fieldCount()), b.constant(Nil)}))
 }
 
-func (b *builder) setList(in *bytecode.Instruction) {
+func (b *translator) setList(in *bytecode.Instruction) {
 	slot := b.register(in.A)
 	count, offset := int(in.D), int(in.Wide())
 	if count == 0 {
@@ -187,7 +187,7 @@ func (t *virtualTable) hasIntegerKeys() bool {
 	return false
 }
 
-func (b *builder) setListInGo(slot, count int, in *bytecode.Instruction) {
+func (b *translator) setListInGo(slot, count int, in *bytecode.Instruction) {
 	b.flush(slot, slot+1+count)
 	b.help(func(L *State) outcome {
 		values := L.frame.base.plus(slot - 1).run(uint16(1 + count))
@@ -209,13 +209,13 @@ func (t *virtualTable) length() (int, bool) {
 }
 
 // virtualKey returns a key that a template can have.
-func (b *builder) virtualKey(key operand) (Value, bool) {
+func (b *translator) virtualKey(key operand) (Value, bool) {
 	name, constant := b.known(key)
 	return name, constant && (name.IsInt() || name.isShortString())
 }
 
 // virtualGet is a raw get, for a constant key in a table that may be nil.
-func (b *builder) virtualGet(t *virtualTable, key operand) (operand, bool) {
+func (b *translator) virtualGet(t *virtualTable, key operand) (operand, bool) {
 	name, ok := b.virtualKey(key)
 	if t == nil || !ok {
 		return operand{}, false
@@ -227,7 +227,7 @@ func (b *builder) virtualGet(t *virtualTable, key operand) (operand, bool) {
 }
 
 // virtualSet does the instruction, if the table can stay virtual.
-func (b *builder) virtualSet(t, key, value operand) bool {
+func (b *translator) virtualSet(t, key, value operand) bool {
 	name, ok := b.virtualKey(key)
 	if !ok || b.site.saw(sawHandler) {
 		return false
@@ -288,7 +288,7 @@ func (p *tablePool) refill(L *State) outcome {
 }
 
 // real makes an operand's table, if it is virtual.
-func (b *builder) real(v operand) operand {
+func (b *translator) real(v operand) operand {
 	t := v.table
 	if t == nil {
 		return v

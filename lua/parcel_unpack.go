@@ -40,6 +40,7 @@ func (L *State) Unpack(p *Parcel, a *Arrival) {
 		g.charge(p.text)
 	} else {
 		g.borrowed = p.text
+		g.expectCopies()
 		k.startParcel(p)
 	}
 	for i := range p.objects {
@@ -180,7 +181,11 @@ func (a *Arrival) fill(k *unpacker) {
 			a.fillTable(a.objects[i].table(), o)
 		case formClosure:
 			for n := range o.proto.Upvalues {
-				*a.objects[i].closure().upvalue(uint16(n)) = upvalues[p.links[o.first+n]]
+				held, up := a.objects[i].closure().upvalue(uint16(n)), upvalues[p.links[o.first+n]]
+				if *held != nil && *held != up {
+					a.L.g.discardUsers(a.objects[i].header())
+				}
+				*held = up
 			}
 		default:
 			continue
@@ -190,6 +195,7 @@ func (a *Arrival) fill(k *unpacker) {
 }
 
 func (g *global) refillUpvalue(up *upvalue, value Value) {
+	g.variableChanged(up)
 	up.closed = value
 	g.barrier(&up.header, value)
 }

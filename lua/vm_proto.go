@@ -86,6 +86,7 @@ func (L *State) linkTree(source *bytecode.Proto) *proto {
 	}
 	p.captures = flow.FindCaptures(source, func(i int) *flow.Captures { return &p.children[i].captures })
 	if p.captures.Irregular {
+		L.g.irregular = true
 		L.SetCompileMode(CompileOff)
 	}
 	if L.g.compileMode == CompileAlways {

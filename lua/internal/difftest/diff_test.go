@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -72,26 +73,44 @@ func TestLibrary(t *testing.T) {
 	}
 }
 
-// compare runs generated cases in one of the driver's modes, on both implementations.
+var tiers = map[string]lua.CompileMode{"off": lua.CompileOff, "on": lua.CompileOn, "always": lua.CompileAlways}
+
 func compare(t *testing.T, mode string, generate func(*rand.Rand) string) {
-	const batchSize, maxFailures = 1000, 5
+	compareSome(t, mode, *caseCount, generate)
+}
+
+// compareSome runs generated cases in one of the driver's modes, on C Lua and in each of our tiers.
+// It returns the transcripts.
+func compareSome(t *testing.T, mode string, count int, generate func(*rand.Rand) string) (all []string) {
+	const batchSize, maxFailures = 250, 5
 	failures := 0
-	for first := 0; first < *caseCount; first += batchSize {
-		sources := make([]string, min(batchSize, *caseCount-first))
+	for first := 0; first < count; first += batchSize {
+		sources := make([]string, min(batchSize, count-first))
 		for i := range sources {
 			sources[i] = generate(rand.New(rand.NewPCG(*seed, uint64(first+i))))
 		}
 		script := batchScript(mode, sources)
-		want, got := transcripts(runReference(t, script)), transcripts(runOurs(t, script))
+		want := transcripts(runReference(t, script))
 		require.Len(t, want, len(sources))
-		require.Len(t, got, len(sources))
-		for i, source := range sources {
-			if !assert.Equal(t, want[i], got[i], "case %d:\n%s", first+i, source) {
-				failures++
-				require.Less(t, failures, maxFailures)
+		all = append(all, want...)
+		for name, tier := range tiers {
+			got := transcripts(runOurs(t, script, tier))
+			require.Len(t, got, len(sources))
+			for i, source := range sources {
+				if !assert.Equal(t, want[i], got[i], "case %d, compiler %s:\n%s", first+i, name, source) {
+					keep(t, fmt.Sprintf("%s-%d-%d.lua", mode, *seed, first+i), batchScript(mode, []string{source}))
+					failures++
+					require.Less(t, failures, maxFailures)
+				}
 			}
 		}
 	}
+	return all
+}
+
+// keep saves a script among the test's artifacts, which go test -artifacts keeps.
+func keep(t *testing.T, name, script string) {
+	require.NoError(t, os.WriteFile(filepath.Join(t.ArtifactDir(), name), []byte(script), 0o600))
 }
 
 const caseEnd = "\n-- end of case --\n"
@@ -119,12 +138,13 @@ func runReference(t *testing.T, script string) string {
 	return string(output)
 }
 
-func runOurs(t *testing.T, script string) string {
+func runOurs(t *testing.T, script string, tier lua.CompileMode) string {
 	var output strings.Builder
 	L := lua.New()
 	defer L.Close()
 	stdlib.Open(L, stdlib.Options{Stdout: &output})
 	L.SetTracerStress(*stress)
+	L.SetCompileMode(tier)
 	_, err := L.Run(script, "=stdin")
 	require.NoError(t, err)
 	return output.String()
