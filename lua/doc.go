@@ -45,11 +45,14 @@
 //	op      Lua's operators with their metamethods. Each rule stands here once.
 //	vm      the instruction loop, frames, calls and coroutines. The loop repeats the
 //	        common cases of op for speed, and leaves all others to it.
+//	native  the compiler to machine code: what it observes, its translation of bytecode, and
+//	        the ways in and out. Like the loop, its code has common cases only.
+//	view    typed windows on a host's bytes.
 //	error   raising, wording and catching errors.
 //	debug   hooks, tracebacks and the inspection of frames.
 //	host    the bridge to Go: functions, classes, conversions and references.
 //	state   a state's life, and loading code into it.
 //
-// Only vm and error push or pop frames; the others ask for that with a step. Pointer
+// Only vm, native and error push or pop frames; the others ask for that with a step. Pointer
 // arithmetic and casts stay in the files that end in _unsafe.
 package lua

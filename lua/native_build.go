@@ -11,7 +11,6 @@ package lua
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -108,7 +107,7 @@ func (L *State) compileUnit(p *proto, start int) (u *unit, err error) {
 		u.patience = 1 + p.tier.discarded*p.tier.discarded
 	}
 	for _, o := range u.origins {
-		o.site.slow = o.site.slow || o.generic
+		o.built = o.built || o.reached
 	}
 	g.report(u, b.ir)
 	return u, nil
@@ -445,33 +444,4 @@ func (b *translator) comeBack(pc int) {
 			}
 		}
 	}
-}
-
-// Compiled describes machine code that has just been made.
-type Compiled struct {
-	// Name tells the function and, for a loop, the line.
-	Name string
-	// IR is the intermediate form, with the lines of source that it came from.
-	IR string
-	// Code is valid until the handler returns.
-	Code []byte
-}
-
-// OnCompile makes the state tell handler of all machine code that it makes. It must not use the state.
-func (L *State) OnCompile(handler func(Compiled)) { L.g.onCompile = handler }
-
-func (g *global) report(u *unit, built *ir.Func) {
-	if g.onCompile == nil {
-		return
-	}
-	where := func(p *proto, pc int) string { return fmt.Sprintf("%s:%d", bytecode.ChunkID(p.Source), p.line(pc)) }
-	name := "function at " + where(u.proto, -1)
-	if u.start != 0 {
-		name = "loop at " + where(u.proto, u.start)
-	}
-	listing := built.Listing(func(i int32) string {
-		o := &u.origins[i]
-		return where(o.proto, o.pc) + " " + o.proto.Code[o.pc].Op.Format().Name
-	})
-	g.onCompile(Compiled{Name: name, IR: listing, Code: u.code.Instructions()})
 }

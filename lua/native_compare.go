@@ -176,7 +176,7 @@ func (b *translator) equal(x, y operand) {
 		differ()
 	case x.table != nil || y.table != nil:
 		b.equalVirtual(x, y)
-	case x.types.meets(numberTypes) && y.types.meets(numberTypes) && (seen[0]|seen[1]).meets(floatType):
+	case x.types.meets(numberTypes) && y.types.meets(numberTypes) && (seen[0] | seen[1]).meets(floatType):
 		b.chooseType(x, numberTypes, anyType, func(x operand) {
 			b.chooseType(y, numberTypes, anyType, func(y operand) { b.compareNumbers(x, y, ir.Eq, ir.FEq) }, func(operand) { differ() })
 		}, func(x operand) { b.equalWords(x, y) })

@@ -98,7 +98,9 @@ func (b *translator) shade(base ir.Ref, offset int64, slots uint64) {
 
 func (b *translator) plus(x ir.Ref, k int64) ir.Ref { return b.ir.Compute(ir.Add, x, b.ir.Int(k)) }
 
-func (b *translator) shift(op ir.Op, x ir.Ref, k int64) ir.Ref { return b.ir.Compute(op, x, b.ir.Int(k)) }
+func (b *translator) shift(op ir.Op, x ir.Ref, k int64) ir.Ref {
+	return b.ir.Compute(op, x, b.ir.Int(k))
+}
 
 // pick gives yes if a check holds, and otherwise no.
 func (b *translator) pick(typ ir.Type, c check, yes, no ir.Ref) ir.Ref {
@@ -109,7 +111,9 @@ func (b *translator) pick(typ ir.Type, c check, yes, no ir.Ref) ir.Ref {
 func (b *translator) thread() ir.Ref { return b.load(ir.Word, fixedClass, ir.ContextRef, currentAt) }
 
 // ownFrame returns the unit's own frame.
-func (b *translator) ownFrame() ir.Ref { return b.load(ir.Word, threadClass, b.thread(), threadFrameAt) }
+func (b *translator) ownFrame() ir.Ref {
+	return b.load(ir.Word, threadClass, b.thread(), threadFrameAt)
+}
 
 // pointer returns an address as a constant, and keeps what is there alive.
 func (b *translator) pointer(p *byte) ir.Ref {

@@ -178,8 +178,8 @@ type site struct {
 	// After failures: pinned guards are not hoisted, a blind site relies on no particular object,
 	// and a generic one has the interpreter do the instruction where a guard would fail.
 	pinned, blind, generic bool
-	// slow is set once code has been built that leaves the instruction to the interpreter.
-	slow bool
+	// built is set once code has been built for it, and slow once that leaves it to the interpreter.
+	built, slow bool
 }
 
 func (t *tier) forgetDead(isDead func(*header) bool) {

@@ -105,6 +105,9 @@ func (L *State) runMachine(address uintptr) bytecode.Op {
 
 // callHost does what the instruction loop does for a host function.
 func (L *State) callHost(c *hostCall, u *unit, left native.Exit) outcome {
+	if L.g.interrupted.Load() { // which a profiler would otherwise blame on the function
+		return interrupted
+	}
 	callee, h := L.frame.base.at(c.A), c.function
 	if h == nil {
 		h = callee.host()

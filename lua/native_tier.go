@@ -10,6 +10,7 @@ package lua
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -46,7 +47,7 @@ func DefaultCompileMode() (CompileMode, error) {
 }
 
 // ErrCompileMode is the error for a value of LUAGFX_COMPILE that names no mode.
-var ErrCompileMode = fmt.Errorf("LUAGFX_COMPILE must be on, off or always")
+var ErrCompileMode = errors.New("LUAGFX_COMPILE must be on, off or always")
 
 // SetCompileMode chooses the mode for code that is loaded afterwards. [CompileOff] also drops all
 // machine code. Where none can run, every mode is that.
@@ -71,7 +72,7 @@ type compiler struct {
 	joined bool
 	// irregular is set once crafted bytecode has been loaded that machine code could not run safely beside.
 	irregular bool
-	tiered []*proto
+	tiered    []*proto
 	// folded has the upvalues whose values are in code, and as false those that have been
 	// changed from outside, and so never will be again.
 	folded    map[*upvalue]bool

@@ -136,4 +136,3 @@ func (b *translator) varargs(slot int, want int16) {
 		b.callOut()
 	}
 }
-

@@ -44,7 +44,7 @@ func TestTheLoopCallsOnlyItsSlowPaths(t *testing.T) {
 		called[match[1]] = true
 	}
 	assert.Equal(t, map[string]bool{
-		"general": true, "construct": true, "iterate": true, "tailCall": true, "finishHostCall": true, "trap": true, "interrupt": true,
+		"general": true, "construct": true, "iterate": true, "tailCall": true, "finishHostCall": true, "trap": true, "attend": true,
 		"Get": true, "Set": true, "drive": true, "resolveCallee": true, "getElement": true, "setElement": true,
 	}, called)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/luagfx/luagfx"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/internal/picture"
+	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/stdlib"
 )
 
@@ -31,6 +32,7 @@ type sceneFlags struct {
 
 	Profile      profilePath `placeholder:"FILE" help:"Print the hottest lines, and write a profile for \"go tool pprof\"."`
 	TraceBuffers tracePath   `help:"Sum up each buffer's life, and write a trace for Perfetto: to buffers.trace.json, unless a FILE.json follows."`
+	PrintCode    bool        `help:"Print the intermediate form and the machine code of all that is compiled."`
 
 	// stdlib is what the command adds to the flags.
 	stdlib stdlib.Options
@@ -38,6 +40,9 @@ type sceneFlags struct {
 
 // Validate is called by kong.
 func (f *sceneFlags) Validate() error {
+	if _, err := lua.DefaultCompileMode(); errors.Is(err, lua.ErrCompileMode) {
+		return err
+	}
 	switch {
 	case luagfx.Renderer(f.Renderer) != luagfx.Noop:
 	case f.Screenshot != "":

@@ -8,6 +8,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/luagfx/luagfx/internal/buffertrace"
+	"github.com/luagfx/luagfx/internal/machinecode"
 	"github.com/luagfx/luagfx/internal/wholefile"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/jobs"
@@ -17,6 +18,7 @@ import (
 // inspection is what --profile and --trace-buffers collect in one run.
 type inspection struct {
 	profilePath, tracePath string
+	printCode              bool
 
 	running   *lua.State // nil once the script has ended
 	profiler  *profiler.Profiler
@@ -27,6 +29,9 @@ type inspection struct {
 
 func (in *inspection) start(L *lua.State) {
 	in.running = L
+	if in.printCode {
+		L.OnCompile(func(unit lua.Compiled) { machinecode.Print(os.Stderr, unit) })
+	}
 	if in.tracePath != "" {
 		in.trace = buffertrace.Start(L)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/luagfx/luagfx/gfx/opengl"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/internal/notices"
+	"github.com/luagfx/luagfx/lua"
 )
 
 type commandLine struct {
@@ -71,7 +72,7 @@ func execute(args []string) exitStatus {
 	parser := kong.Must(new(commandLine),
 		kong.Name("luagfx"), kong.Description("Draw 3D scenes from Lua 5.4."), kong.Help(printHelp),
 		kong.WithHyphenPrefixedParameters(true), kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
-		kong.Vars{"version": "luagfx " + version()})
+		kong.Vars{"version": "luagfx " + version() + tierNote()})
 	command, err := parser.Parse(args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "luagfx: %v\nSee \"luagfx --help\".\n", err)
@@ -94,6 +95,18 @@ func printHelp(options kong.HelpOptions, command *kong.Context) error {
 	}
 	_, err := fmt.Print(strings.ReplaceAll(help.String(), "[<script> ...] [flags]", "[flags] <script> [<args> ...]"))
 	return err
+}
+
+// tierNote says why the interpreter runs everything, if it does.
+func tierNote() string {
+	mode, err := lua.DefaultCompileMode()
+	switch {
+	case err != nil:
+		return fmt.Sprintf(" (interpreter only: %v)", err)
+	case mode == lua.CompileOff:
+		return " (interpreter only: LUAGFX_COMPILE is off)"
+	}
+	return ""
 }
 
 func version() string {

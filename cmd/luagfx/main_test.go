@@ -195,7 +195,7 @@ func TestRefusals(t *testing.T) {
 
 func TestListingAndHelp(t *testing.T) {
 	for line, want := range map[string]string{
-		"sample": `(?m)^cubes +A field`, "": `Usage: luagfx`, "run --help": `(?s)run \[flags\] <script>.*--screenshot=FILE.png`, "--version": `^luagfx \S+\n$`,
+		"sample": `(?m)^cubes +A field`, "": `Usage: luagfx`, "run --help": `(?s)run \[flags\] <script>.*--screenshot=FILE.png`, "--version": `^luagfx \S+( \(interpreter only: .+\))?\n$`,
 	} {
 		got := finish(t, command(t, nil, strings.Fields(line)...))
 		assert.Zero(t, got.status, line)

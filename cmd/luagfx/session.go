@@ -31,7 +31,7 @@ func (f *sceneFlags) prepareProcess() context.Context {
 // runOnce gives run an engine, and sees to every way in which it can end. It has reported the
 // failure that it returns.
 func (f *sceneFlags) runOnce(ctx context.Context, config luagfx.Config, run func(*luagfx.Engine) error) (status exitStatus, failure error) {
-	inspection := inspection{profilePath: string(f.Profile), tracePath: string(f.TraceBuffers)}
+	inspection := inspection{profilePath: string(f.Profile), tracePath: string(f.TraceBuffers), printCode: f.PrintCode}
 	config.BeforeShutdown = inspection.beforeShutdown
 	if f.Record != "" {
 		if f.Headless && f.Frames == 0 && f.Screenshot == "" {

@@ -20,6 +20,9 @@ const (
 	maxStacks = 1 << 16
 )
 
+// InterpretedLabel is on each sample whose line the interpreter ran, and says why it did.
+const InterpretedLabel = "interpreted"
+
 // samples builds a profile with one sample for each distinct stack.
 type samples struct {
 	profile   *profile.Profile
@@ -52,23 +55,27 @@ func newSamples() *samples {
 // add blames the calls in progress, but for the innermost skip, for some time.
 func (s *samples) add(L *lua.State, skip int, elapsed time.Duration) {
 	var stack []*profile.Location
+	var interpreted string
 	for call := range L.Calls() {
 		if skip--; skip >= 0 {
 			continue
+		}
+		if len(stack) == 0 {
+			interpreted = call.WhyInterpreted()
 		}
 		if stack = append(stack, s.location(call)); len(stack) == maxDepth {
 			break
 		}
 	}
 	if len(stack) > 0 {
-		sample := s.sample(stack)
+		sample := s.sample(stack, interpreted)
 		sample.Value[0]++
 		sample.Value[1] += int64(elapsed)
 	}
 }
 
-func (s *samples) sample(stack []*profile.Location) *profile.Sample {
-	var key []byte
+func (s *samples) sample(stack []*profile.Location, interpreted string) *profile.Sample {
+	key := append([]byte(interpreted), 0)
 	for _, location := range stack {
 		key = binary.AppendUvarint(key, location.ID)
 	}
@@ -76,9 +83,12 @@ func (s *samples) sample(stack []*profile.Location) *profile.Sample {
 		return sample
 	}
 	if len(s.stacks) >= maxStacks && len(stack) > 1 {
-		return s.sample([]*profile.Location{stack[0]})
+		return s.sample([]*profile.Location{stack[0]}, interpreted)
 	}
 	sample := &profile.Sample{Location: stack, Value: make([]int64, 2)}
+	if interpreted != "" {
+		sample.Label = map[string][]string{InterpretedLabel: {interpreted}}
+	}
 	s.stacks[string(key)], s.profile.Sample = sample, append(s.profile.Sample, sample)
 	return sample
 }
