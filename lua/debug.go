@@ -44,8 +44,15 @@ func (f Frame) Line() int {
 }
 
 func (f Frame) where() string {
-	if line := f.Line(); line > 0 {
-		return bytecode.ChunkID(f.closure.proto.Source) + ":" + strconv.Itoa(line) + ": "
+	if f.closure == nil {
+		return ""
+	}
+	return f.closure.proto.where(f.closure.proto.index(f.pc))
+}
+
+func (p *proto) where(pc int) string {
+	if line := p.line(pc); line > 0 {
+		return bytecode.ChunkID(p.Source) + ":" + strconv.Itoa(line) + ": "
 	}
 	return ""
 }

@@ -152,7 +152,13 @@ func (L *State) Where(level int) string {
 
 // ScriptPosition returns "file:line" of the innermost Lua code that is running, or "".
 func (L *State) ScriptPosition() string {
-	L = L.g.current
+	if L = L.g.current; L.unsettled {
+		e := L.g.lastExit()
+		if p := e.frame.proto; len(p.Lines) > 0 {
+			return strings.TrimSuffix(p.where(int(e.pc)), ": ")
+		}
+		L.enter()
+	}
 	for f := L.frame; f != nil; f = f.prev {
 		if where := (Frame{L, f}).where(); where != "" {
 			return strings.TrimSuffix(where, ": ")

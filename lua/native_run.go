@@ -194,12 +194,17 @@ func poll(L *State) outcome {
 //go:noinline
 func (g *global) isInterrupted() bool { return g.interrupted.Load() }
 
+// lastExit returns where an unsettled thread is.
+func (g *global) lastExit() *exit {
+	left := g.machine.LastExit()
+	return &restore[unit](left.Code.Owner).exits[left.Site.Exit]
+}
+
 // settle raises no error: it may be done for one. So the memory that it takes is counted, but not refused.
 // For a host function's call, it returns the slot of the function and what its caller wants.
 func (L *State) settle() (slot int, want int16) {
 	g := L.g
-	left := g.machine.LastExit()
-	e := &restore[unit](left.Code.Owner).exits[left.Site.Exit]
+	left, e := g.machine.LastExit(), g.lastExit()
 	L.unsettled, L.frameless = false, max(L.frameless, 0)
 	root := L.slotOf(L.frame.base) - 1
 	if end := root + max(int(e.used), e.frame.end); end > len(L.stack)-stackSlack {
