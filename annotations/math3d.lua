@@ -714,10 +714,21 @@ function math3d.info(counter) end
 ---@return table
 function math3d.marked_list() end
 
---- A vector, quaternion or matrix, an array of one of those, or null. It never changes, and is collected like any value.
+--- A vector, quaternion or matrix, an array of one of those, or null. It never changes, and is collected like any value. The first three have the operators + - * / == and #, and tostring shows their numbers.
 ---@class MathValue
+---@field x number # A component of a vector or a quaternion, as y, z and w are.
+---@field y number
+---@field z number
+---@field w number
+---@field [string] any # A swizzle such as xz, zyx or xyz1: a vector of those components, and then zeros.
+---@operator add(MathValue|MathRef|table|number): MathValue
+---@operator sub(MathValue|MathRef|table|number): MathValue
+---@operator mul(MathValue|MathRef|table|number): MathValue
+---@operator div(MathValue|MathRef|table|number): MathValue
+---@operator unm: MathValue
+---@operator len: number
 
---- A cell that holds one math3d value, and stands for it wherever a value is accepted. Only the first letter of a field's name counts.
+--- A cell that holds one math3d value, and stands for it wherever a value is accepted. It has their operators and fields, and those fields can be assigned. Of its own fields' names, only the first letter counts.
 ---@class MathRef
 ---@field v any # Reads as a new table of the numbers, or nil for null. Assigning makes the ref hold a vector.
 ---@field m any # Assigning makes the ref hold a matrix.
@@ -728,6 +739,17 @@ function math3d.marked_list() end
 ---@field t any # The translation of a matrix, as a value.
 ---@field p lightuserdata # A pointer to the floats as they are now.
 ---@field [integer] any # Component 1 to 4, or that column of a matrix.
+---@field x number # A component of a vector or a quaternion, as y, z and w are.
+---@field y number
+---@field z number
+---@field w number
+---@field [string] any # A swizzle such as xz, zyx or xyz1: a vector of those components, and then zeros.
+---@operator add(MathValue|MathRef|table|number): MathValue
+---@operator sub(MathValue|MathRef|table|number): MathValue
+---@operator mul(MathValue|MathRef|table|number): MathValue
+---@operator div(MathValue|MathRef|table|number): MathValue
+---@operator unm: MathValue
+---@operator len: number
 ---@overload fun(...: number): MathRef
 local MathRef = {}
 

@@ -58,7 +58,7 @@ func (L *State) compute(op Operator, a, b Value) (Value, bool) {
 	case a.IsFloat() && b.IsFloat() && !op.isBitwise():
 		return Float(computeFloat(op, a.float(), b.float())), true
 	case !a.IsNumber() || !b.IsNumber():
-		return Nil, false
+		return L.lightArith(op, a, b)
 	case op.isBitwise():
 		x, okX := a.AsExactInt()
 		y, okY := b.AsExactInt()

@@ -60,7 +60,7 @@ func (L *State) equal(a, b Value) step {
 	if handler := L.equalityHandler(a, b); !handler.IsNil() {
 		return L.callMetamethod(thenBranch, handler, a, b)
 	}
-	L.frame.branch(RawEqual(a, b))
+	L.frame.branch(L.lightEqual(a, b))
 	return step{}
 }
 
@@ -69,5 +69,5 @@ func (L *State) Equal(a, b Value) bool {
 	if handler := L.equalityHandler(a, b); !handler.IsNil() {
 		return L.Invoke(handler, a, b).Truthy()
 	}
-	return RawEqual(a, b)
+	return L.lightEqual(a, b)
 }

@@ -66,6 +66,9 @@ func (L *State) ToString(v Value) string {
 		}
 		return text
 	}
+	if spec := L.lightSpec(v); spec != nil {
+		return spec.ToString(L, v)
+	}
 	if v.is(kindTable) || v.is(kindUserdata) {
 		return fmt.Sprintf("%s: %#x", v.TypeName(), v.Address())
 	}

@@ -24,6 +24,9 @@ func (L *State) lookUp(operand *Value, key Value) (valueOrObject, handler Value)
 					return value, Nil
 				}
 			}
+			if spec := L.lightSpec(object); spec != nil {
+				return L.served(spec.Index(L, object, key)), Nil
+			}
 			if handler = L.metamethod(object, eventIndex); handler.IsNil() {
 				L.indexError(operand, object)
 			}
@@ -51,6 +54,9 @@ func (L *State) store(operand *Value, key, value Value) (object, handler Value) 
 		} else {
 			if object.is(kindUserdata) && key.IsInt() && object.userdata().setElement(int64(key.n), value) {
 				return Nil, Nil
+			}
+			if L.lightSpec(object) != nil {
+				L.runtimeError("attempt to change a %s value, which never changes", object.TypeName())
 			}
 			if handler = L.metamethod(object, eventNewIndex); handler.IsNil() {
 				L.indexError(operand, object)
@@ -127,6 +133,10 @@ func (L *State) learn(t *Table, key Value) *node {
 func (L *State) getField(operand *Value, key Value) step {
 	t, _ := operand.AsTable()
 	if t == nil {
+		if spec := L.lightSpec(*operand); spec != nil {
+			*L.frame.base.at(L.frame.pc.A) = L.served(spec.Index(L, *operand, key))
+			return step{}
+		}
 		handler := L.metamethod(*operand, eventIndex)
 		if t, _ = handler.AsTable(); operand.is(kindUserdata) && handler.p == operand.userdata().class.indexer {
 			if value, ok := operand.userdata().loadField(L, key); ok {
@@ -213,6 +223,8 @@ func (L *State) measure(operand *Value) (length, handler Value) {
 		}
 	case v.IsString():
 		return Int(int64(v.length())), Nil
+	case L.lightSpec(v) != nil:
+		return L.served(L.lightSpec(v).Len(v)), Nil
 	default:
 		if handler = L.metamethod(v, eventLen); handler.IsNil() {
 			L.typeError(operand, "get length of")

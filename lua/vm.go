@@ -438,8 +438,10 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				break
 			}
 			if x.p == y.p || x.n != y.n {
-				holds = x.n == y.n
-				goto branch
+				if holds = x.n == y.n; holds || x.n&kindMask != kindLight && y.n&kindMask != kindLight {
+					goto branch
+				}
+				break // a light class may have its own equality
 			}
 			if x.is(kindTable) && y.is(kindTable) && x.table().meta == nil && y.table().meta == nil {
 				holds = false

@@ -33,8 +33,13 @@ func annotateClass(t *text, class *lua.ClassDoc) {
 	}
 	t.line("---@class %s", class.Name)
 	annotateFields(t, class.Fields)
-	if _, ok := metamethod(class, "__len"); ok {
-		t.line("---@operator len: integer")
+	for _, name := range []string{"add", "sub", "mul", "div", "unm", "len"} {
+		if operator, ok := metamethod(class, "__"+name); ok && len(operator.Results) > 0 {
+			if len(operator.Params) == 2 {
+				name += "(" + operator.Params[1].Type + ")"
+			}
+			t.line("---@operator %s: %s", name, operator.Results[0].Type)
+		}
 	}
 	if call, ok := metamethod(class, "__call"); ok {
 		for _, form := range forms(call) {

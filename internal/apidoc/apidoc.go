@@ -58,7 +58,7 @@ func modules() ([]module, error) {
 		{Module: jobs.Module, guide: "jobs.md"},
 		{Module: draw.Module, guide: "drawing.md"},
 		{Module: gui.Module, guide: "gui.md"},
-		{Module: math3d.Module, guide: "lua-bgfx.md#math3d", values: []lua.Param{placeholder("CINTERFACE"), placeholder("_COBJECT")}},
+		{Module: math3d.Module, guide: "vectors.md", values: []lua.Param{placeholder("CINTERFACE"), placeholder("_COBJECT")}},
 		{Module: math3d.Adapter, guide: "lua-bgfx.md#math3d", factory: true},
 		{Module: mesh.Module, guide: "meshes.md"},
 		{Module: testModule, guide: "testing.md"},

@@ -3,8 +3,6 @@ package math3d
 import (
 	"math"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/internal/declare"
 	"github.com/luagfx/luagfx/lua/modules/math3d/internal/linear"
@@ -46,18 +44,22 @@ func mul(_ *lua.State, args lua.Args) lua.Value {
 			args.Errorf(2, "matrix expected, got vector; math3d.transform multiplies a vector by a matrix")
 		}
 		var scratch linear.Mat
-		b := matrixArg(args, 2, &scratch)
-		if needsDigits(a.mat, args[0]) || needsDigits(b, args[1]) {
-			return NewWideMatrix(mgl64.Mat4(WideMatrixArg(args, 1)).Mul4(WideMatrixArg(args, 2)))
-		}
-		product := new(linear.Mat)
-		product.Mul(a.mat, b)
-		return matrixClass.New(product, temporary)
+		return matrixProduct(a.mat, args[0], matrixArg(args, 2, &scratch), args[1])
 	case kindQuaternion:
 		return quaternionValue(a.quaternion().Mul(quaternionArg(args, 2)))
 	default:
 		return vectorValue(a.vec.Mul(lanesArg(args, 2)))
 	}
+}
+
+// matrixProduct multiplies two matrices, each with the value that it was read from.
+func matrixProduct(a *linear.Mat, aSource lua.Value, b *linear.Mat, bSource lua.Value) lua.Value {
+	if needsDigits(a, aSource) || needsDigits(b, bSource) {
+		return NewWideMatrix(widen(a, aSource).Mul4(widen(b, bSource)))
+	}
+	product := new(linear.Mat)
+	product.Mul(a, b)
+	return matrixClass.New(product, temporary)
 }
 
 func add(_ *lua.State, args lua.Args) lua.Value {

@@ -2,7 +2,6 @@ package math3d
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -142,7 +141,7 @@ func setColumns(_ *lua.State, args lua.Args) lua.Value {
 func isEqual(_ *lua.State, args lua.Args) lua.Value {
 	k, left := contents(args, 1)
 	otherKind, right := contents(args, 2)
-	epsilon := args.OptNumber(3, 1e-5)
+	epsilon := args.OptNumber(3, defaultEpsilon)
 	if k != otherKind || len(left) != len(right) {
 		return lua.False
 	}
@@ -152,7 +151,7 @@ func isEqual(_ *lua.State, args lua.Args) lua.Value {
 			a[3], b[3] = 0, 0
 		}
 		for j := range a {
-			if a[j] != b[j] && !(math.Abs(float64(a[j])-float64(b[j])) <= epsilon) { // NaN equals nothing
+			if !isNear(a[j], b[j], epsilon) {
 				return lua.False
 			}
 		}

@@ -26,7 +26,10 @@ func newState(t *testing.T) *lua.State {
 
 func TestScripts(t *testing.T) {
 	alwaysRefuse := []string{"math3d.adapter.getter", "math3d.adapter.output_matrix", "math3d.adapter.output_vector", "math3d.adapter.output_quat"}
-	scripttest.RunAll(t, newState, func(name string) bool { return slices.Contains(alwaysRefuse, name) }, math3d.Module, math3d.Adapter)
+	excused := func(name string) bool {
+		return slices.Contains(alwaysRefuse, name) || strings.HasPrefix(name, "MathValue.") // its operators make no call that a hook could see
+	}
+	scripttest.RunAll(t, newState, excused, math3d.Module, math3d.Adapter)
 }
 
 func TestBadArguments(t *testing.T) {
@@ -40,6 +43,7 @@ func TestCallsAllocateOnlyTheirResult(t *testing.T) {
 		"math3d.matrix(srt)": 1, "math3d.vector(1, 2, 3, 4)": 1, "math3d.vector(list)": 1, "math3d.mul(m, m)": 1, "math3d.mul(m, srt)": 1,
 		"math3d.add(v, list)": 1, "math3d.transform(m, v, 1)": 1, "math3d.lookat(list, v)": 1, "math3d.inverse(m)": 1,
 		"math3d.dot(v, list)": 0, "math3d.length(ref)": 0, "ref.v = v": 0, "local _ = ref[2]": 0, "math3d.index(v, 2)": 0,
+		"local _ = (v + v) * 2 - v / 3": 1, "local _ = v.x + #v + ref.y": 0, "local _ = v == ref or m == m * m": 0, "local _ = m * m": 1,
 	} {
 		L := newState(t)
 		fn := scripttest.Run(t, L, `

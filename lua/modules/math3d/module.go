@@ -33,7 +33,11 @@ var Module = &lua.Module{
 		"in place of s. A matrix that moves things by more than 16,384, or that comes from a model, keeps double precision " +
 		"through mul, inverse and transform.",
 	Classes: []*lua.ClassDoc{
-		{Name: "MathValue", Doc: "A vector, quaternion or matrix, an array of one of those, or null. It never changes, and is collected like any value."},
+		{
+			Name: "MathValue", Fields: swizzleFields, Methods: refOperators,
+			Doc: "A vector, quaternion or matrix, an array of one of those, or null. It never changes, and is collected like any value. " +
+				"The first three have the operators + - * / == and #, and tostring shows their numbers.",
+		},
 		refClass.Docs(),
 	},
 	Init: addPlaceholders,

@@ -22,8 +22,9 @@ var refClass = lua.NewClass[ref]("MathRef")
 func init() {
 	refClass.Define(lua.Spec[ref]{
 		Doc: "A cell that holds one math3d value, and stands for it wherever a value is accepted. " +
-			"Only the first letter of a field's name counts.",
-		Fields: []lua.Param{
+			"It has their operators and fields, and those fields can be assigned. Of its own fields' names, only the first letter counts.",
+		Operators: refOperators,
+		Fields: append([]lua.Param{
 			{Name: "v", Type: "any", Doc: "Reads as a new table of the numbers, or nil for null. Assigning makes the ref hold a vector."},
 			{Name: "m", Type: "any", Doc: "Assigning makes the ref hold a matrix."},
 			{Name: "q", Type: "any", Doc: "Assigning makes the ref hold a quaternion."},
@@ -34,7 +35,7 @@ func init() {
 			{Name: "t", Type: "any", Doc: "The translation of a matrix, as a value."},
 			{Name: "p", Type: "lightuserdata", Doc: "A pointer to the floats as they are now."},
 			{Name: "[integer]", Type: "any", Doc: "Component 1 to 4, or that column of a matrix."},
-		},
+		}, swizzleFields...),
 		Methods: []lua.Method[ref]{
 			declare.Method("pack(...: number) -> MathRef", refPack, "Overwrites the leading components."),
 			declare.Method("__call(...: number) -> MathRef", refPack, "Does what pack does."),
@@ -83,6 +84,8 @@ func refIndex(L *lua.State, r *ref, key lua.Value) lua.Value {
 	switch letter {
 	case 0:
 		return r.single(L).part(position)
+	case 'x', 'y', 'z', 'w':
+		return checked(L)(valueField(L, r.single(L).value(), key))
 	case 'i':
 		return r.held
 	case 'v':
@@ -102,7 +105,7 @@ func refIndex(L *lua.State, r *ref, key lua.Value) lua.Value {
 		}
 		return s.part(3)
 	}
-	return L.Errorf("a ref has no field '%.40s' to read; expected v, i, s, r, t, p, or 1 to 4", key)
+	return L.Errorf("a ref has no field '%.40s' to read; expected x, y, z, w, v, i, s, r, t, p, or 1 to 4", key)
 }
 
 func refNewIndex(L *lua.State, r *ref, key, value lua.Value) {
@@ -113,8 +116,10 @@ func refNewIndex(L *lua.State, r *ref, key, value lua.Value) {
 	switch k := kind(slices.Index([]byte{0, 'v', 'q', 'm'}, letter)); {
 	case letter == 0:
 		s, err = r.single(L).withPart(position, value)
+	case isSwizzle(key.String(), componentLetters):
+		s, err = r.single(L).withSwizzle(key.String(), value)
 	case k > kindMatrix:
-		L.Errorf("a ref has no field '%.40s' to assign; expected v, m, q, or 1 to 4", key)
+		L.Errorf("a ref has no field '%.40s' to assign; expected x, y, z, w, v, m, q, or 1 to 4", key)
 	case value.IsNil():
 		s = open(kinds[k].identity)
 	default:

@@ -44,13 +44,18 @@ func transform(_ *lua.State, args lua.Args) lua.Value {
 	if !args[2].IsNil() {
 		v.W = floatArg(args, 3)
 	}
+	return transformed(by, args[0], v, args[1])
+}
+
+// transformed applies a matrix or a quaternion to a vector, each with the value that it was read from.
+func transformed(by single, bySource lua.Value, v linear.Vec, vSource lua.Value) lua.Value {
 	switch {
 	case by.kind == kindQuaternion:
 		return vectorValue(by.quaternion().Rotate(v))
-	case needsDigits(by.mat, args[0]):
-		point := WideVectorArg(args, 2)
-		point[3] = float64(v.W)
-		moved := mgl64.Mat4(WideMatrixArg(args, 1)).Mul4x1(point)
+	case needsDigits(by.mat, bySource):
+		point := mgl64.Vec4{float64(v.X), float64(v.Y), float64(v.Z), float64(v.W)}
+		restoreDigits(point[:3], vSource)
+		moved := widen(by.mat, bySource).Mul4x1(point)
 		return NewVector(float32(moved[0]), float32(moved[1]), float32(moved[2]), float32(moved[3]))
 	}
 	return vectorValue(by.mat.Transform(v))

@@ -32,9 +32,6 @@ func WideMatrixArg(args lua.Args, n int) [16]float64 {
 
 // ToWideMatrix is [WideMatrixArg] for any value.
 func ToWideMatrix(v lua.Value) ([16]float64, error) {
-	if wide := wideOf(v); wide != nil {
-		return wide.exact, nil
-	}
 	var scratch linear.Mat
 	m, err := toMatrix(v, &scratch)
 	if err != nil {
@@ -71,8 +68,11 @@ func wideOf(v lua.Value) *wideMatrix {
 	return nil
 }
 
-// widen returns m, with the digits that it lost if it was read from a table.
+// widen returns m, with the digits that it lost if it was read from a table or a wide matrix.
 func widen(m *linear.Mat, source lua.Value) mgl64.Mat4 {
+	if wide := wideOf(source); wide != nil {
+		return wide.exact
+	}
 	exact := m.Wide()
 	if t, ok := source.AsTable(); ok && t.Len() == 0 {
 		restoreDigits(exact[12:15], field(t, keyT))

@@ -45,7 +45,8 @@ local calls = require("sweep").run {
 	end,
 	refuses = { getter = true, output_matrix = true, output_vector = true, output_quat = true },
 	-- A ref's metamethods have operands, not numbered arguments.
-	unnamed = { "^a ref has no ", "^bad value for '.*' of a ref", "^the ref holds nothing", "^the memory behind the pointer was freed" },
+	unnamed = { "^a ref has no ", "^bad value for '.*' of a ref", "^the ref holds nothing", "^attempt to ", "has no field",
+		 "^the memory behind the pointer was freed" },
 }
 assert(calls > 15000, calls)
 require("sweep").metamethods(function() return math3d.ref(m) end)

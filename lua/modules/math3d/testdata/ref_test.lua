@@ -51,7 +51,7 @@ has(math3d.vector(), "v4", { 0, 0, 0, 1 })
 
 refused("has only 4 components", r, 1, 2, 3, 4, 5)
 refused("no field 'm' to read", function() return r.m end)
-refused("no field 'x' to assign", function() r.x = 1 end)
+refused("no field 'k' to assign", function() r.k = 1 end)
 refused("no key '5'", function() return r[5] end)
 refused("needs a matrix, but the ref holds a vector", function() return r.s end)
 refused("vector expected, got matrix", function() r.v = math3d.matrix() end)
