@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"maps"
 	"math"
 	"slices"
@@ -25,6 +26,9 @@ type glbVertexKey struct {
 
 func (w *glbWriter) describeMesh(mesh *Mesh) glbMesh {
 	out, targets := glbMesh{glbLabel: glbLabel{mesh.Name, mesh.Extras}}, 0
+	if mesh.Extras == nil && mesh.TargetNames != nil { // a file's own extras have them already
+		out.Extras, _ = json.Marshal(map[string][]string{"targetNames": mesh.TargetNames})
+	}
 	for _, s := range mesh.Surfaces {
 		targets = max(targets, len(s.Targets))
 	}
