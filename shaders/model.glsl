@@ -2,7 +2,7 @@
 // Space is centred on the eye, so that floats keep their precision near the camera.
 
 // Its elements are written by sceneUniforms in gfx/scene.
-uniform vec4 u_meshScene[14];
+uniform vec4 u_meshScene[15];
 #define EYE u_meshScene[0].xyz
 #define IS_ORTHOGRAPHIC (u_meshScene[0].w > 0.0)
 #define BACKWARDS u_meshScene[1].xyz
@@ -19,6 +19,8 @@ uniform vec4 u_meshScene[14];
 #define TONE_MAPPING int(u_meshScene[5].w)
 #define TO_CLIP mat4(u_meshScene[6], u_meshScene[7], u_meshScene[8], u_meshScene[9])
 #define TO_SHADOW mat4(u_meshScene[10], u_meshScene[11], u_meshScene[12], u_meshScene[13])
+// The offset and the scale from the shadow map's whole square to its sharp one, or zeros if it has none.
+#define TO_SHARP u_meshScene[14].xyz
 
 // Its elements are written by Painter.bind.
 uniform vec4 u_meshDraw[7];

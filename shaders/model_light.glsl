@@ -19,18 +19,29 @@ vec3 reflected(Surface s, vec3 to_light) {
 	return nl * mix(non_metal, mix(s.color.rgb, vec3(1.0), grazing) * gloss, s.metallic);
 }
 
+// Filters one of the shadow map's two squares, at a point from -1 to 1.
+float shadow_square(vec3 at, float square) {
+	vec2 texel = 1.0 / vec2(textureSize(s_meshShadow, 0));
+	vec2 uv = clamp(0.5 + 0.5 * at.xy, 2.0 * texel.y, 1.0 - 2.0 * texel.y);
+	uv.x = 0.5 * (uv.x + square);
+	float light = 0.0, depth = min(0.5 + 0.5 * at.z, 1.0);
+	for (int i = 0; i < 9; i++) light += textureLod(s_meshShadow, vec3(uv + texel * vec2(i % 3 - 1, i / 3 - 1), depth), 0.0);
+	return light / 9.0;
+}
+
 // The share of the sun that arrives. The point is lifted off its surface, which would else shade itself.
 float sunlit(vec3 normal) {
 	if (SHADOW_TEXEL == 0.0) return 1.0;
-	vec3 lifted = v_position + SHADOW_TEXEL * (2.0 * normal + TO_SUN);
-	vec3 at = 0.5 + 0.5 * (TO_SHADOW * vec4(lifted, 1.0)).xyz;
-	if (any(lessThan(at.xy, vec2(0.0))) || any(greaterThan(at.xy, vec2(1.0)))) return 1.0;
-	vec2 texel = 1.0 / vec2(textureSize(s_meshShadow, 0));
-	float light = 0.0;
-	for (int i = 0; i < 9; i++) {
-		light += textureLod(s_meshShadow, vec3(at.xy + texel * vec2(i % 3 - 1, i / 3 - 1), min(at.z, 1.0)), 0.0);
+	vec3 at = (TO_SHADOW * vec4(v_position, 1.0)).xyz, lift = mat3(TO_SHADOW) * (SHADOW_TEXEL * (2.0 * normal + TO_SUN));
+	if (max(abs(at.x), abs(at.y)) > 1.0) return 1.0;
+	float light = 0.0, sharpness = 0.0;
+	if (TO_SHARP.z > 0.0) {
+		vec3 sharp = vec3(TO_SHARP.xy + TO_SHARP.z * at.xy + lift.xy, at.z + lift.z / TO_SHARP.z);
+		sharpness = 1.0 - smoothstep(0.9, 0.99, max(abs(sharp.x), abs(sharp.y)));
+		if (sharpness > 0.0) light = sharpness * shadow_square(sharp, 1.0);
 	}
-	return mix(light / 9.0, 1.0, smoothstep(0.85, 1.0, length(v_position) / SHADOW_DISTANCE));
+	if (sharpness < 1.0) light += (1.0 - sharpness) * shadow_square(at + lift, 0.0);
+	return mix(light, 1.0, smoothstep(0.85, 1.0, length(v_position) / SHADOW_DISTANCE));
 }
 
 // A light is three texels: place and 1/range, colour and cone offset, axis times cone scale and whether it is a sun.

@@ -7,14 +7,19 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx"
-	"github.com/luagfx/luagfx/gfx/mesh"
 	"github.com/luagfx/luagfx/gfx/pipeline"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/membuf"
 )
 
 // sceneUniforms is u_meshScene, whose elements are named in shaders/model.glsl.
-type sceneUniforms [14 * 4]float32
+type sceneUniforms [15 * 4]float32
+
+const (
+	shadowTexelIndex = 2*4 + 3
+	toShadowElement  = 10
+	toSharpElement   = 14
+)
 
 func (u *sceneUniforms) set(element int, v mgl32.Vec3, w float32) {
 	*(*[4]float32)(u[4*element:]) = v.Vec4(w)
@@ -29,6 +34,8 @@ type target struct {
 	view     int
 	purpose  purpose
 	isLinear bool
+	// square is that of the shadow map.
+	square int
 }
 
 // keepBindings lets the textures that the caller has bound reach every draw.
@@ -65,7 +72,6 @@ func (p *Painter) drawScene(view int, info *gfx.ViewInfo, s *Scene) {
 	if p.check(g.collect(s)); p.err != nil {
 		return
 	}
-	toShadow, shadowTexel := g.shadow.projection(g.eye)
 	u := &p.sceneValues
 	u.set(0, narrow(g.eye), flag(s.Camera.Height > 0))
 	u.set(1, narrow(mgl64.Vec3(turn[8:11])), s.Exposure)
@@ -73,12 +79,11 @@ func (p *Painter) drawScene(view int, info *gfx.ViewInfo, s *Scene) {
 	if s.Sun.shines() {
 		toSun, sunlight = narrow(s.Sun.Direction.Normalize()).Mul(-1), s.Sun.Color.Mul(s.Sun.Intensity)
 	}
-	u.set(2, toSun, float32(shadowTexel))
+	u.set(2, toSun, 0)
 	u.set(3, sunlight, float32(g.shadow.distance))
 	u.set(4, s.Fog.Color, s.Fog.Density)
 	u.set(5, mgl32.Vec3{float32(g.sheet.count()), float32(g.lights.count() / 3), s.Ambient}, float32(s.ToneMapping))
 	u.setMatrix(6, toClip)
-	u.setMatrix(10, toShadow)
 	g.sheet.texels = append(g.sheet.texels, g.lights...)
 	runs := g.blendedRuns()
 	// All is created before anything is drawn, so that a caller can make room and try again.
@@ -90,7 +95,6 @@ func (p *Painter) drawScene(view int, info *gfx.ViewInfo, s *Scene) {
 	}
 	p.setTexture(sheetStage, g.sheet.texture)
 
-	p.drawShadows(view, shadowTexel > 0)
 	environment, store := s.Environment, &p.own
 	if environment == nil {
 		environment = softSky()
@@ -99,6 +103,7 @@ func (p *Painter) drawScene(view int, info *gfx.ViewInfo, s *Scene) {
 	}
 	blurred, err := environment.blurred(store, p.r)
 	p.check(err)
+	p.drawShadows(view)
 	p.setTexture(environmentStage, blurred)
 
 	to := target{view: view, isLinear: info.SRGB || info.Format.IsFloat()}
@@ -143,35 +148,6 @@ func (g *gatherer) blendedRuns() []run {
 	return g.runs
 }
 
-// drawShadows draws the shadow map if there is one, and binds one in any case.
-func (p *Painter) drawShadows(before int, needed bool) {
-	if !needed {
-		blank, err := stored(&p.own, storeKey{use: asShadow}, func() (gfx.Texture, error) { return p.r.CreateTexture(depthDesc(1), nil) })
-		p.check(err)
-		p.setTexture(shadowStage, blank)
-		return
-	}
-	view, depths, err := p.shadows.begin(p.r, before)
-	p.check(err)
-	drawn := false
-	for i := range p.gather.batches {
-		b := &p.gather.batches[i]
-		outline := pass{lowest: noLower, above: noUpper}
-		switch b.look.AlphaMode {
-		case mesh.Mask:
-			outline.lowest = b.look.AlphaCutoff
-		case mesh.Blend:
-			outline.lowest = 0.5
-		}
-		p.drawBatch(target{view: view, purpose: forShadow}, b, outline, b.casting, 0)
-		drawn = drawn || b.casting.count > 0
-	}
-	if !drawn { // nothing has cleared the map
-		p.sceneValues[2*4+3] = 0
-	}
-	p.setTexture(shadowStage, depths)
-}
-
 func (b *batch) prepare(r *gfx.Renderer) error {
 	if s, era := b.surface, b.store.open(r); s.device == nil || s.device.era != era {
 		device, err := b.store.surface(s.Surface)
@@ -194,6 +170,9 @@ func (p *Painter) drawBatch(to target, b *batch, alphas pass, records list, dept
 	p.check(err)
 	p.bind(&d, &v, to.isLinear, records.first)
 	p.check(p.e.SetUniform(p.sceneUniform, p.sceneValues[:]))
+	if to.purpose == forShadow {
+		p.check(p.e.SetScissor(to.square*shadowSize, 0, shadowSize, shadowSize))
+	}
 	p.check(p.e.SetInstanceCount(records.count))
 	p.submit(to.view, program, depth, keepBindings)
 }

@@ -117,3 +117,9 @@ func (l *look) passes(faded bool) (opaque, blended pass, needsOpaque, needsBlend
 	opaque.lowest, blended.above = solid, solid
 	return opaque, blended, true, true
 }
+
+// outline returns the alphas that cast a shadow.
+func (l *look) outline() pass {
+	lowest := [...]float32{mesh.Opaque: noLower, mesh.Mask: l.AlphaCutoff, mesh.Blend: 0.5}
+	return pass{lowest: lowest[l.AlphaMode], above: noUpper}
+}

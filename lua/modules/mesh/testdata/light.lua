@@ -92,6 +92,19 @@ do -- shadows follow the pose, and come from what is out of view
 	bgfx.set_view_order()
 end
 
+do -- shadows near the eye stay sharp in a large scene, and far ones stay
+	local world = plain { 0, 0.6, 0.06 }
+	world:set { sun = { shadow_distance = 40 } }
+	world:add(mesh.plane(200, MATT))
+	world:add(mesh.box(1, 1, 100)):place(0.5, 5, 0)
+	local pixel = shot(world)
+	expect(pixel { 0.022, 0, 0 }, BLACK)
+	expect(pixel { -0.022, 0, 0 }, grey(0.5))
+	pixel = shot(world:set { camera = { eye = { 0, 3, 25 }, fov = 10 } })
+	expect(pixel { 0.5, 0, 0 }, BLACK)
+	assert(pixel({ -0.5, 0, 0 })[1] > 150)
+end
+
 do -- the GPU poses as the processor does, far from the origin too
 	for _, far in ipairs { 0, 4500000.3 } do
 		local world = mesh.scene { tone_mapping = "none", camera = { eye = { far + 1, 1, 9 }, target = { far + 1, 1, 0 } } }
