@@ -26,6 +26,7 @@ var sections = []struct {
 	{"runtime", runtimeIdioms},
 	{"sprites", sprites},
 	{"pictures", pictures},
+	{"models", models}, {"vectors", vectors},
 }
 
 func main() {
