@@ -177,8 +177,8 @@ end
 
 --- The viewer's own sun stays over the camera's left shoulder, so that every side can be seen in its light.
 local function follow_with_sun()
-	local yaw = math.atan(eye.eye[1] - eye.target[1], eye.eye[3] - eye.target[3]) - 0.75
-	world:set { sun = { direction = { -math.sin(yaw), -0.95, -math.cos(yaw) }, intensity = 2 } }
+	local yaw = math.atan(eye.eye[1] - eye.target[1], eye.eye[3] - eye.target[3]) - 0.95
+	world:set { ambient = 0.7, sun = { direction = { -math.sin(yaw), -0.8, -math.cos(yaw) }, intensity = 2.6 } }
 end
 
 local function print_text()
