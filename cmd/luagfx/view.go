@@ -13,7 +13,7 @@ import (
 	"github.com/luagfx/luagfx/lua"
 )
 
-//go:embed view.lua
+//go:embed view.lua view_panels.lua
 var viewer embed.FS
 
 type viewCommand struct {

@@ -2,15 +2,17 @@
 local app = require "app"
 local bgfx = require "bgfx"
 local camera = require "camera"
+local gui = require "gui"
 local math3d = require "math3d"
 local mesh = require "mesh"
+local panels = require "view_panels"
 
 --- The command's flags.
 ---@class view.Options
 ---@field file string
 ---@field root? string
 ---@field plain boolean
----@field bare boolean nothing is drawn over the model
+---@field bare boolean the panels start out hidden
 ---@field transparent boolean
 ---@field clear? integer
 ---@field fov? number
@@ -34,47 +36,15 @@ local function given(prefix, f, ...)
 	return result
 end
 
-local BRIGHT, DIM = 0x0f, 0x07
-local HELP = "drag: orbit  right drag: pan  wheel: zoom  W: wireframe  U: up axis  R: reset"
-local CLIP_HELP = "space: play  left, right: scrub  up, down: clip"
 local SCRUB_STEPS = 60
+--- In a narrower window the panels would hide the model, so they start out hidden.
+local ROOM_FOR_PANELS = 720
 
 local model = given("", mesh.load, options.file or "", { progress = true, root = options.root })
-local world = mesh.scene { exposure = options.exposure }
+local world = mesh.scene()
 local instance = given("", world.add, world, model)
 local eye ---@type camera.Camera
-local wireframe, z_is_up = false, false
-
----@param count integer
----@param one string
----@param many string
-local function counted(count, one, many)
-	local digits = tostring(count):reverse():gsub("%d%d%d", "%0,"):reverse():gsub("^,", "")
-	return digits .. " " .. (count == 1 and one or many)
-end
-
---- The debug font is not UTF-8, and reads escape bytes as colours.
----@param text string
-local function printable(text) return (text:gsub("[^ -~][\x80-\xbf]*", "?")) end
-
----@return string[]
-local function describe()
-	local counts = {}
-	for _, kind in ipairs { "triangle", "line", "point" } do
-		local count = model[kind .. "s"]
-		if count > 0 then counts[#counts + 1] = counted(count, kind, kind .. "s") end
-	end
-	counts[#counts + 1] = counted(model.vertices, "vertex", "vertices")
-	counts[#counts + 1] = counted(#model.parts, "part", "parts")
-	local low, high = model.bounds.min, model.bounds.max
-	return {
-		printable(options.file:match "[^/\\]*$"),
-		table.concat(counts, ", "),
-		("size %.4g x %.4g x %.4g"):format(high[1] - low[1], high[2] - low[2], high[3] - low[3]),
-	}
-end
-
-local description = describe()
+local wireframe, z_is_up, shows_panels = false, false, false
 
 --- The number of the clip that the flags choose, or 0.
 ---@return integer
@@ -89,7 +59,8 @@ local function first_clip()
 	error(("--clip: %s has no clip %s; it has %s"):format(options.file, options.clip, #names > 0 and table.concat(names, ", ") or "none"), 0)
 end
 
-local player = { clip = first_clip(), time = options.time or 0, playing = not options.time }
+---@class view.Player
+local player = { clip = first_clip(), time = options.time or 0, playing = not options.time, speed = 1 }
 
 local function pose()
 	if player.clip == 0 then instance:rest() else instance:animate(player.clip, player.time) end
@@ -139,7 +110,10 @@ local function toggle_up_axis()
 	reset_camera()
 end
 
-local function set_debug() bgfx.set_debug((options.bare and "" or "T") .. (wireframe and "W" or "")) end
+local function toggle_wireframe()
+	wireframe = not wireframe
+	bgfx.set_debug(wireframe and "W" or "")
+end
 
 ---@param steps integer
 local function scrub(steps)
@@ -151,8 +125,8 @@ end
 local function change_clip(step) player.clip, player.time = (player.clip + step) % (#model.clips + 1), 0 end
 
 local KEYS = {
-	w = function() wireframe = not wireframe; set_debug() end,
-	u = toggle_up_axis, r = reset_camera, escape = app.quit,
+	h = function() shows_panels = not shows_panels end,
+	w = toggle_wireframe, u = toggle_up_axis, r = reset_camera, escape = app.quit,
 	space = function() player.playing = not player.playing end,
 	down = function() change_clip(1) end, up = function() change_clip(-1) end,
 }
@@ -161,48 +135,45 @@ local REPEATING_KEYS = { right = function() scrub(1) end, left = function() scru
 local has_lights = false
 for _, node in ipairs(model.nodes) do has_lights = has_lights or node.light ~= nil end
 
-if options.environment then
-	local environment = given("--environment: ", mesh.environment, options.environment)
-	world:set { environment = environment, sky = not (options.clear or options.transparent) }
-elseif options.plain then
-	world:set { ambient = 0 }
-end
-if options.plain then world:set { tone_mapping = "none", sun = { shadows = false } } end
-local has_own_sun = not (options.sun or options.plain or options.environment or has_lights)
-if options.sun then
-	world:set { sun = { direction = options.sun, color = 0xffffffff, intensity = 3 }, model_lights = false }
-elseif not has_own_sun then
-	world:set { sun = false }
-end
+if options.environment then world:set { environment = given("--environment: ", mesh.environment, options.environment) } end
+local has_own_sun = not (options.plain or options.environment or has_lights)
 
---- The viewer's own sun stays over the camera's left shoulder, so that every side can be seen in its light.
-local function follow_with_sun()
+---@class view.Light
+local light = {
+	sun = options.sun and 3 or has_own_sun and 2.6 or 0,
+	ambient = options.environment and 1 or options.plain and 0 or 0.7,
+	stops = 0,
+	tone_mapping = options.plain and "none" or "neutral",
+	shadows = not options.plain,
+	sky = options.environment ~= nil and not (options.clear or options.transparent),
+	file_has_lights = has_lights,
+	model_lights = not options.sun,
+}
+
+local function set_light()
+	-- The viewer's own sun stays over the camera's left shoulder, so that every side can be seen in its light.
 	local yaw = math.atan(eye.eye[1] - eye.target[1], eye.eye[3] - eye.target[3]) - 0.95
-	world:set { ambient = 0.7, sun = { direction = { -math.sin(yaw), -0.8, -math.cos(yaw) }, intensity = 2.6 } }
+	world:set {
+		sun = {
+			direction = options.sun or { -math.sin(yaw), -0.8, -math.cos(yaw) }, color = options.sun and 0xffffffff,
+			intensity = light.sun, shadows = light.shadows,
+		},
+		ambient = light.ambient, exposure = (options.exposure or 1) * 2 ^ light.stops, tone_mapping = light.tone_mapping,
+		sky = light.sky, model_lights = light.model_lights,
+	}
 end
 
-local function print_text()
-	local _, height = app.size()
-	bgfx.dbg_text_clear()
-	for row, text in ipairs(description) do
-		bgfx.dbg_text_print(1, row - 1, row == 1 and BRIGHT or DIM, text)
-	end
-	local last, clip = math.max(#description + 2, height // 16 - 1), model.clips[player.clip]
-	if clip then
-		bgfx.dbg_text_print(1, #description, DIM,
-			("clip %d of %d %s  %.2f / %.2f s"):format(player.clip, #model.clips, printable(clip.name), player.time, clip.duration))
-	end
-	if #model.clips > 0 then bgfx.dbg_text_print(1, last - 1, DIM, CLIP_HELP) end
-	bgfx.dbg_text_print(1, last, DIM, HELP)
-end
+local title = options.file:match "[^/\\]*$"
+local show_panels = panels.new(title, model, instance, player, light)
+model.parts, model.materials, model.tree = {}, {}, nil -- the instance has its own copy of their bytes
 
 app.run {
-	title = description[1],
+	title = title,
 	clear = options.clear or options.transparent and 0 or 0x24282fff,
 	reset = options.plain and "v" or nil,
 
 	init = function()
-		set_debug()
+		shows_panels = not options.bare and app.size() >= ROOM_FOR_PANELS * app.window():scale()
 		reset_camera()
 	end,
 
@@ -211,17 +182,17 @@ app.run {
 	---@param repeated boolean
 	key = function(name, down, repeated)
 		local action = down and (REPEATING_KEYS[name] or not repeated and KEYS[name])
-		if action then action() end
+		if action and not gui.wants_keyboard() then action() end
 	end,
 
 	---@param dt number
 	frame = function(_, dt)
-		if player.playing then advance(dt) end
+		if shows_panels and not wireframe then show_panels() end -- a wireframe would show only their triangles
+		if player.playing then advance(dt * player.speed) end
 		pose()
-		eye:update(dt)
+		if not gui.wants_mouse() then eye:update(dt) end
 		eye:apply(world)
-		if has_own_sun then follow_with_sun() end
+		set_light()
 		given("", world.draw, world)
-		if not options.bare then print_text() end
 	end,
 }

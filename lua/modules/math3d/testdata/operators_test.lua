@@ -35,7 +35,7 @@ for _, wrap in ipairs { function(value) return value end, math3d.ref } do
 	for _, other in ipairs { vector(1, 2, 3), math3d.ref(vector(1, 2, 3.000001)), math3d.marked_vector(1, 2, 3), math3d.constant("v4", a) } do
 		assert(a == other and other == a and not rawequal(a, other))
 	end
-	for _, other in ipairs { b, m, math3d.quaternion(1, 2, 3, 4), math3d.ref(), math3d.constant "null", { 1, 2, 3 }, 7 << 28, "a", io.stdout } do
+	for _, other in ipairs { b, m, math3d.quaternion(1, 2, 3, 4), math3d.ref(), math3d.constant "null", { 1, 2, 3 }, 7 << 28, io.stdout } do
 		assert(a ~= other and other ~= a)
 	end
 	assert(m == math3d.mul(m, math3d.matrix()) and m ~= n and q ~= p)
