@@ -42,7 +42,7 @@ func (c *runCommand) Run(line *kong.Context) error {
 		scriptIndex = len(commandLine) - len(words)
 		words = commandLine[scriptIndex:]
 		if info, err := os.Stat(words[0]); err == nil && info.IsDir() && words[0] != "-" {
-			c.stdlib.Files = projectFolder{os.DirFS(words[0])}
+			c.stdlib.Files = projectFolder{os.DirFS(words[0]), words[0]}
 			words[0] = filepath.Join(words[0], "main.lua")
 		}
 	case len(c.Execute) > 0 || c.Interactive:
@@ -135,7 +135,10 @@ func runScript(engine *luagfx.Engine, path string, args []string) error {
 
 // projectFolder lets io and dofile find a project's files by the names that they have once it is
 // built. The working directory comes first, as it does for models.
-type projectFolder struct{ fs.FS }
+type projectFolder struct {
+	fs.FS
+	path string
+}
 
 func (p projectFolder) Stat(name string) (fs.FileInfo, error) {
 	if _, err := os.Stat(name); err == nil {

@@ -110,6 +110,9 @@ func (r *reloader) runScript(ctx context.Context, files *watch.Watcher, swaps *h
 		if files.Note(path, writes); !writes {
 			swaps.Read(path)
 		}
+		if project, ok := config.Stdlib.Files.(projectFolder); ok && filepath.IsLocal(path) {
+			files.Note(filepath.Join(project.path, path), writes)
+		}
 	}
 	closed := make(chan struct{})
 	defer close(closed)

@@ -54,6 +54,15 @@ func TestWatchFollowsAllThatAScriptReads(t *testing.T) {
 	interrupt(t, cmd)
 }
 
+func TestWatchFollowsWhatIOReadsFromAProject(t *testing.T) {
+	cmd := command(t, map[string]string{"game/main.lua": `print(io.lines "level.txt" ())`, "game/level.txt": "old"}, "run", "--watch", "game")
+	await := follow(t, cmd)
+	await("old")
+	save(t, cmd, "game/level.txt", "new")
+	await("new")
+	interrupt(t, cmd)
+}
+
 func TestWatchFollowsAReplacedWorkingDirectory(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("a working directory cannot be moved")
