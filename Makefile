@@ -8,7 +8,7 @@
 # make dist           writes archives and their checksums to build/dist; TARGETS chooses among the platforms
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config xorg-dev libgl1-mesa-dev libegl1-mesa-dev libegl-mesa0 libgl1-mesa-dri
-TEST_PACKAGES := xvfb xauth xdotool x11-utils lua5.4
+TEST_PACKAGES := xvfb xauth xdotool x11-utils lua5.4 libharfbuzz-bin fonts-dejavu-core fonts-cantarell fonts-noto-core fonts-noto-color-emoji
 DEADCODE := golang.org/x/tools/cmd/deadcode@v0.54.0
 
 TARGETS ?= linux-amd64 linux-arm64 windows-amd64
@@ -60,5 +60,5 @@ dist:
 	@scripts/dist $(TARGETS)
 
 bench: build
-	@scripts/packages time lua5.4 luajit assimp-utils imagemagick lua-dkjson lua-inspect lua-check
+	@scripts/packages time lua5.4 luajit assimp-utils imagemagick love lua-dkjson lua-inspect lua-check
 	go run ./tests/bench build/luagfx $(SECTIONS)

@@ -1,27 +1,26 @@
 package mesh
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
+	"strings"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
 // progressDelay keeps a quick load from flashing a bar.
 const progressDelay = 300 * time.Millisecond
 
-const progressSteps = 1000
-
-// A progressBar shows a load on a terminal. The zero one shows nothing.
+// A progressBar shows a load on a terminal. The zero one shows nothing. It is drawn here because the
+// library for it links net/http, and with that TLS, into every program.
 type progressBar struct {
 	terminal *os.File
 	label    string
 	start    time.Time
-	bar      *progressbar.ProgressBar
+	shown    string
 }
 
 func newProgressBar(output io.Writer, path string) progressBar {
@@ -29,25 +28,24 @@ func newProgressBar(output io.Writer, path string) progressBar {
 	if !ok || !term.IsTerminal(int(file.Fd())) {
 		return progressBar{}
 	}
-	return progressBar{terminal: file, label: "loading " + strconv.Quote(filepath.Base(path)), start: time.Now()}
+	return progressBar{terminal: file, label: fmt.Sprintf("loading %.30q", filepath.Base(path)), start: time.Now()}
 }
 
-// A bar that cannot be drawn is no reason to stop a load, so errors are dropped.
 func (p *progressBar) show(fraction float64) {
 	if p.terminal == nil || time.Since(p.start) < progressDelay {
 		return
 	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions(progressSteps, progressbar.OptionSetWriter(p.terminal),
-			progressbar.OptionSetDescription(p.label), progressbar.OptionSetWidth(30), progressbar.OptionSetPredictTime(false),
-			progressbar.OptionSetElapsedTime(false), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
+	const width = 30
+	percent := min(max(int(100*fraction), 0), 100)
+	if line := fmt.Sprintf("%s %3d%% |%-*s|", p.label, percent, width, strings.Repeat("#", percent*width/100)); line != p.shown {
+		p.shown = line
+		fmt.Fprint(p.terminal, "\r", line)
 	}
-	_ = p.bar.Set(int(fraction * progressSteps))
 }
 
 func (p *progressBar) erase() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
-		p.bar = nil
+	if p.shown != "" {
+		fmt.Fprintf(p.terminal, "\r%*s\r", len(p.shown), "")
+		p.shown = ""
 	}
 }
