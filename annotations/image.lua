@@ -29,43 +29,43 @@ function image.decode(contents) end
 function image.capture(source, options) end
 
 --- Writes a .png or .jpg file, whole or not at all. The quality of a JPEG is from 1 to 100, and 90 by default.
----@param image Image
+---@param picture Image
 ---@param path string
 ---@param options? { quality?: integer }
-function image.save(image, path, options) end
+function image.save(picture, path, options) end
 
 --- Returns the contents of such a file, a PNG by default.
----@param image Image
+---@param picture Image
 ---@param type? "png"|"jpeg"
 ---@param options? { quality?: integer }
 ---@return string contents
-function image.encode(image, type, options) end
+function image.encode(picture, type, options) end
 
 --- Returns a pixel, counted from 0 at the top left. Channels reach 255 in RGBA8, 65535 in RGBA16, and are floats in RGBA32F.
----@param image Image
+---@param picture Image
 ---@param x integer
 ---@param y integer
 ---@return number r
 ---@return number g
 ---@return number b
 ---@return number a
-function image.get(image, x, y) end
+function image.get(picture, x, y) end
 
 --- Changes a pixel, which is opaque by default. Integer channels are rounded and clamped.
----@param image Image
+---@param picture Image
 ---@param x integer
 ---@param y integer
 ---@param r number
 ---@param g number
 ---@param b number
 ---@param a? number
-function image.set(image, x, y, r, g, b, a) end
+function image.set(picture, x, y, r, g, b, a) end
 
 --- Makes a texture of it, with the flags of bgfx.create_texture2d.
----@param image Image
+---@param picture Image
 ---@param flags? string
 ---@return Texture
-function image.texture(image, flags) end
+function image.texture(picture, flags) end
 
 --- A picture, as a plain table.
 ---@class Image

@@ -397,3 +397,11 @@ func BenchmarkIsA(b *testing.B) {
 		})
 	}
 }
+
+func TestAStructDocumentsItsFields(t *testing.T) {
+	var names []string
+	for _, field := range hitClass.Docs().Fields {
+		names = append(names, field.Name)
+	}
+	assert.Equal(t, []string{"Part", "At", "distance", "Extra"}, names)
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -110,7 +111,7 @@ func (x *includer) paste(name, source string, lines []line, depth int) error {
 }
 
 func (x *includer) include(from, operand string, depth int) error {
-	if len(operand) < 3 || !strings.Contains(`"" <>`, operand[:1]+operand[len(operand)-1:]) {
+	if len(operand) < 3 || !slices.Contains([]string{`""`, "<>"}, operand[:1]+operand[len(operand)-1:]) {
 		return fmt.Errorf(`expected #include "file", got %.40q`, operand)
 	}
 	name := slashes(operand[1 : len(operand)-1])

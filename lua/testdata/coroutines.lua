@@ -74,13 +74,13 @@ for count = 0, 40 do
 	local sent = {}
 	for i = 1, count do sent[i] = i end
 	local echo = coroutine.create(function(first)
-		local a, b = coroutine.yield(first)
-		coroutine.yield(a, b)
+		local x, y = coroutine.yield(first)
+		coroutine.yield(x, y)
 		return coroutine.yield(coroutine.yield(table.unpack(sent)))
 	end)
 	equal(joined(coroutine.resume(echo, table.unpack(sent))), joined(true, sent[1]))
-	local ok, a, b, c = coroutine.resume(echo, table.unpack(sent))
-	equal(joined(ok, a, b, c), joined(true, sent[1], sent[2], nil))
+	local ok, first, second, third = coroutine.resume(echo, table.unpack(sent))
+	equal(joined(ok, first, second, third), joined(true, sent[1], sent[2], nil))
 	for _ = 1, 3 do equal(joined(coroutine.resume(echo, table.unpack(sent))), joined(true, table.unpack(sent))) end
 
 	-- It has returned, and another has its stack.

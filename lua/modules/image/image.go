@@ -49,15 +49,15 @@ const (
 
 // methods are functions of the module too, where they take any table with an image's fields.
 var methods = []lua.Func{
-	declare.Func("save(image: Image, path: string, options?: "+optionsType+")", save,
+	declare.Func("save(picture: Image, path: string, options?: "+optionsType+")", save,
 		"Writes a .png or .jpg file, whole or not at all. The quality of a JPEG is from 1 to 100, and 90 by default."),
-	declare.Func(`encode(image: Image, type?: "png"|"jpeg", options?: `+optionsType+") -> contents: string", encode,
+	declare.Func(`encode(picture: Image, type?: "png"|"jpeg", options?: `+optionsType+") -> contents: string", encode,
 		"Returns the contents of such a file, a PNG by default."),
-	declare.Func("get(image: Image, x: integer, y: integer) -> r: number, g: number, b: number, a: number", get,
+	declare.Func("get(picture: Image, x: integer, y: integer) -> r: number, g: number, b: number, a: number", get,
 		"Returns a pixel, counted from 0 at the top left. Channels reach 255 in RGBA8, 65535 in RGBA16, and are floats in RGBA32F."),
-	declare.Func("set(image: Image, x: integer, y: integer, r: number, g: number, b: number, a?: number)", set,
+	declare.Func("set(picture: Image, x: integer, y: integer, r: number, g: number, b: number, a?: number)", set,
 		"Changes a pixel, which is opaque by default. Integer channels are rounded and clamped."),
-	declare.Func("texture(image: Image, flags?: string) -> Texture", upload, "Makes a texture of it, with the flags of bgfx.create_texture2d."),
+	declare.Func("texture(picture: Image, flags?: string) -> Texture", upload, "Makes a texture of it, with the flags of bgfx.create_texture2d."),
 }
 
 // Module describes the module.
