@@ -34,7 +34,7 @@ func (r *Renderer) Resize(width, height int) error {
 	var covers [MaxViews]bool
 	for i := range r.views {
 		whole := r.wholeTarget(&r.views[i])
-		covers[i] = r.views[i].rect.Intersect(whole) == whole
+		covers[i] = r.views[i].rect != anyTarget && r.views[i].rect.Intersect(whole) == whole
 	}
 	if err := r.setBackBuffer("resize", width, height, r.resetFlags, texture.Unknown); err != nil {
 		return err

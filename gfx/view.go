@@ -27,9 +27,12 @@ type view struct {
 	view, projection Matrix
 }
 
+// anyTarget is the rectangle of a view that was given none. It is larger than any that can be set.
+var anyTarget = rectOf(0, 0, maxCoordinate+1, maxCoordinate+1)
+
 func (r *Renderer) initViews() {
 	for i := range r.views {
-		r.views[i] = view{rect: rectOf(0, 0, 1, 1), view: mgl32.Ident4(), projection: mgl32.Ident4()}
+		r.views[i] = view{rect: anyTarget, view: mgl32.Ident4(), projection: mgl32.Ident4()}
 		r.viewOrder[i] = uint8(i)
 	}
 	for i := range r.palette {
@@ -89,8 +92,8 @@ func checkRect(op string, x, y, width, height int) error {
 		within(op, "the width", width, 0, maxCoordinate), within(op, "the height", height, 0, maxCoordinate))
 }
 
-// SetViewRect sets the pixels that a view draws on, from the top left. A negative
-// x or y becomes 0, and a width or height of 0 becomes 1.
+// SetViewRect sets the pixels that a view draws on, from the top left; at first it has
+// all of its target. A negative x or y becomes 0, and a width or height of 0 becomes 1.
 func (r *Renderer) SetViewRect(id, x, y, width, height int) error {
 	const op = "set view rect"
 	v, err := r.view(op, id)

@@ -67,6 +67,9 @@ func (d *backend) clear(pass *driver.Pass) {
 	for i := 0; i < len(fb.colors) && pass.ClearColor; i++ {
 		d.clearColor(i, fb.colors[i].texture.Format, pass.Colors[i])
 	}
+	if pass.ClearDepth && fb.depth.texture != nil {
+		fb.depth.texture.written = true
+	}
 	d.floats[0], d.integers[0] = pass.Depth, int32(pass.Stencil)
 	switch {
 	case pass.ClearDepth && pass.ClearStencil:

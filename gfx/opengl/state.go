@@ -61,6 +61,9 @@ func (d *backend) setFixedState(draw *driver.Draw, p *program) {
 	now, state := &d.state, draw.State
 	d.setWriteMask(d.writable(p, state), state&pipeline.WriteDepth != 0)
 	d.setVertexOutputs(p.pointSize, p.clipDistances)
+	if t := d.target.depth.texture; t != nil && !t.written {
+		d.checkNewDepth(t, state)
+	}
 	if state != now.state || draw.Factor != now.factor {
 		const rasterBits = pipeline.CullCW | pipeline.CullCCW | pipeline.FrontCCW | pipeline.MSAA | pipeline.LineAA | pipeline.AlphaToCoverage
 		changed := state ^ now.state
@@ -88,6 +91,17 @@ func (d *backend) setFixedState(draw *driver.Draw, p *program) {
 		d.setScissor(driver.Rect{})
 	} else {
 		d.setScissor(d.flipped(draw.Scissor))
+	}
+}
+
+// checkNewDepth is for a draw into a depth buffer that is still all zero.
+func (d *backend) checkNewDepth(t *textureObject, state pipeline.State) {
+	switch test := state.DepthTest(); {
+	case !t.Format.HasDepth():
+	case test == pipeline.Less || test == pipeline.LessEqual:
+		d.warn("the depth test", "passes nothing, since no view has cleared the target's depth")
+	case state&pipeline.WriteDepth != 0:
+		t.written = true
 	}
 }
 

@@ -22,6 +22,8 @@ type textureObject struct {
 	// asFloat is the copy through which a depth texture is read as an image.
 	asFloat      *textureObject
 	readsStencil bool
+	// written says that a clear, an update, a blit or a draw may have left a depth other than 0.
+	written bool
 }
 
 func (t *textureObject) extent(mip int) driver.Region { return driver.LevelRegion(&t.Shape, mip) }
@@ -144,6 +146,7 @@ func (d *backend) destroyTexture(t *textureObject) {
 }
 
 func (d *backend) UpdateTexture(id driver.ID, region driver.Region, data []byte, pitch int) {
+	d.objects[id].texture.written = true
 	d.update(d.objects[id].texture, region, data, pitch)
 }
 
@@ -194,6 +197,7 @@ func (d *backend) read(t *textureObject, mip int, data []byte) {
 
 func (d *backend) Blit(blit *driver.Copy) {
 	to, from := d.objects[blit.Destination].texture, d.objects[blit.Source].texture
+	to.written = true
 	if d.target != nil && d.target.drawsInto(from) {
 		d.resolve(d.target)
 	}

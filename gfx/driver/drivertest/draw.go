@@ -10,6 +10,7 @@ import (
 
 	"github.com/luagfx/luagfx/gfx"
 	"github.com/luagfx/luagfx/gfx/pipeline"
+	"github.com/luagfx/luagfx/gfx/texture"
 	"github.com/luagfx/luagfx/layout"
 )
 
@@ -246,4 +247,15 @@ func testOcclusionQueries(s *scene) {
 	s.ok(s.SetCondition(query, false))
 	s.fill(0, blue, pipeline.WriteRGB)
 	s.shows("00ff00")
+}
+
+func testAViewWithNoRectangleCoversItsTarget(s *scene) {
+	s.ok(s.Resize(side/2, side/2), s.Resize(side, side))
+	target := s.texture(texture.RGBA8, 2*side, "rt")
+	s.ok(s.SetViewFrameBuffer(1, s.frameBuffer(target)))
+	s.fill(1, green, pipeline.WriteRGB)
+	s.fill(2, red, pipeline.WriteRGB)
+	s.showsCorners("ff0000 ff0000 ff0000 ff0000")
+	s.show(target)
+	s.showsCorners("00ff00 00ff00 00ff00 00ff00")
 }

@@ -47,6 +47,7 @@ var pictures = []test{
 	{"GLSLESKeepsItsExtensionsAndNames", testGLSLESKeepsItsExtensionsAndNames},
 	{"MultisampledSRGBAveragesLight", testMultisampledSRGBAveragesLight},
 	{"ViewsAndScissorsCountFromTheTopLeft", testViewsAndScissorsCountFromTheTopLeft},
+	{"AViewWithNoRectangleCoversItsTarget", testAViewWithNoRectangleCoversItsTarget},
 	{"Culling", testCulling},
 	{"Depth", testDepth},
 	{"BlendingAndWriteMask", testBlendingAndWriteMask},

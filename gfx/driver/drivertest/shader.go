@@ -83,16 +83,18 @@ func testMistakesInADrawWarnOnce(s *scene) {
 	late := s.shade("uniform vec4 u_late, u_preset = vec4(1), u_unread, u_tnit;", "u_late + u_preset + u_tnit")
 	integers := s.program("in ivec3 a_position; void main() { gl_Position = vec4(a_position, 1); }", tintFS)
 	flat := s.checker()
+	s.ok(s.SetViewFrameBuffer(2, s.frameBuffer(s.texture(texture.RGBA8, 1, "rt"), s.texture(texture.D24S8, 1, "rt"))))
 	for range 3 {
 		s.cover(0, late, pipeline.WriteRGB)
 		must(s.CreateUniform("u_late", gfx.UniformVec4, 1))
 		s.cover(0, integers, pipeline.WriteRGB)
 		s.ok(s.SetVertexBuffer(0, normals, 0, gfx.All, nil), s.Submit(0, s.tinted, 0, gfx.DiscardAll))
 		s.sample(flat, nil, "samplerCube", "texture(s_tex, uv.xyy)")
+		s.cover(2, s.tinted, pipeline.DefaultState)
 		s.frame()
 	}
-	require.Len(s.t, s.warnings, 4)
-	for i, says := range []string{"u_tnit, which was never created", "a_position is read as integers", "no layout that is bound has POSITION", "s_tex is a sampler for another kind"} {
+	require.Len(s.t, s.warnings, 5)
+	for i, says := range []string{"u_tnit, which was never created", "a_position is read as integers", "no layout that is bound has POSITION", "no view has cleared", "s_tex is a sampler for another kind"} {
 		assert.Contains(s.t, s.warnings[i], says)
 	}
 }
