@@ -1,14 +1,13 @@
 package gfx
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/internal/frame"
 	"github.com/luagfx/luagfx/gfx/pipeline"
-
-	"math"
-	"slices"
 )
 
 // All is a count that stands for everything from the start on.
@@ -284,7 +283,11 @@ func (e *Encoder) admitMatrices(op string, count int) error {
 	if count > maxMatrices-len(e.frame.Matrices) {
 		return fail(op, ErrLimit, "a frame may have at most %d matrices", maxMatrices)
 	}
-	return e.r.admitRecording(op, frame.Growth(e.frame.Matrices, count))
+	err := e.r.admitRecording(op, frame.Growth(e.frame.Matrices, count))
+	if err == nil {
+		e.frame.Matrices = frame.Grown(e.frame.Matrices, count)
+	}
+	return err
 }
 
 // SetTransformCached uses count consecutive slots of this frame's cache as the
@@ -324,7 +327,7 @@ func (e *Encoder) AllocTransforms(count int) (int, []Matrix, error) {
 		return 0, nil, err
 	}
 	first := len(f.Matrices)
-	f.Matrices = slices.Grow(f.Matrices, count)[:first+count]
+	f.Matrices = f.Matrices[:first+count]
 	matrices := f.Matrices[first : first+count : first+count]
 	clear(matrices)
 	e.r.reservations = append(e.r.reservations, reservation{first, matrices})

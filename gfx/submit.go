@@ -186,9 +186,18 @@ func (e *Encoder) admitItems(op string, view, count int) error {
 	case len(f.Writes)+len(f.Bindings)+len(e.writes)+len(e.bindings) > maxListed:
 		return fail(op, ErrLimit, "a frame's draws may carry at most %d uniform writes and bindings", maxListed)
 	case len(f.Items)+count > cap(f.Items) || len(f.Writes)+len(e.writes) > cap(f.Writes) || len(f.Bindings)+len(e.bindings) > cap(f.Bindings):
-		return e.r.admitRecording(op, frame.Growth(f.Items, count)+frame.Growth(f.Writes, len(e.writes))+frame.Growth(f.Bindings, len(e.bindings)))
+		return e.makeRoom(op, count)
 	}
 	return nil
+}
+
+func (e *Encoder) makeRoom(op string, items int) error {
+	f := e.frame
+	err := e.r.admitRecording(op, frame.Growth(f.Items, items)+frame.Growth(f.Writes, len(e.writes))+frame.Growth(f.Bindings, len(e.bindings)))
+	if err == nil {
+		f.MakeRoom(items)
+	}
+	return err
 }
 
 func (e *Encoder) admitDraws(op string, view int, prog Program, count int, direct bool) (*program, error) {

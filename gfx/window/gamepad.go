@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // MaxGamepads is the number of gamepads that can be connected.
@@ -49,11 +50,14 @@ const mappingsVariable = "SDL_GAMECONTROLLERCONFIG"
 // Limits of GLFW, which searches its list for each new mapping and ignores a longer line.
 const maxMappings, maxMappingLine = 1 << 13, 1022
 
-var (
-	mappingLine = regexp.MustCompile(`^[0-9A-Fa-f]{32},[^,\x00]{0,127},[^\x00]+$`)
-	// SDL names some mappings by its own drivers, which GLFW does not have.
-	driverLine = regexp.MustCompile(`^(xinput|hidapi|default),`)
-)
+// mappingLine returns a pattern whose compiling would take a twentieth of the command's start.
+var mappingLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9A-Fa-f]{32},[^,\x00]{0,127},[^\x00]+$`) })
+
+// ofOtherDriver reports a mapping that SDL names by a driver of its own, which GLFW does not have.
+func ofOtherDriver(line string) bool {
+	name, _, _ := strings.Cut(line, ",")
+	return name == "xinput" || name == "hidapi" || name == "default"
+}
 
 // readMappings returns the lines that GLFW takes, each with its closing comma.
 func readMappings(text string) (string, error) {
@@ -62,8 +66,8 @@ func readMappings(text string) (string, error) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
 		number++
 		switch line = strings.Trim(line, " \t\r\n"); {
-		case line == "" || line[0] == '#' || driverLine.MatchString(line):
-		case len(line) > maxMappingLine || !mappingLine.MatchString(line):
+		case line == "" || line[0] == '#' || ofOtherDriver(line):
+		case len(line) > maxMappingLine || !mappingLine().MatchString(line):
 			return "", fmt.Errorf("line %d: %.40q is no gamepad mapping (expected 32 hexadecimal digits, a name and the controls, with commas between)", number, line)
 		case len(mappings) == maxMappings:
 			return "", fmt.Errorf("there are more than %d gamepad mappings", maxMappings)

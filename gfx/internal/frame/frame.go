@@ -6,6 +6,7 @@ package frame
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -192,8 +193,22 @@ func Growth[T any](list []T, more int) int {
 	if len(list)+more <= cap(list) {
 		return 0
 	}
-	return max(more, len(list)/4) * int(reflect.TypeFor[T]().Size())
+	return growthStep(len(list), more) * int(reflect.TypeFor[T]().Size())
 }
+
+// growthStep doubles a list of modest length, where append would copy it five times over on its way.
+func growthStep(length, more int) int { return max(more, length/4, min(length, 1<<16)) }
+
+// Grown returns the list with room for so many more elements, as Growth has counted it.
+func Grown[T any](list []T, more int) []T {
+	if len(list)+more <= cap(list) {
+		return list
+	}
+	return slices.Grow(list, growthStep(len(list), more))
+}
+
+// MakeRoom is Grown for items.
+func (f *Frame) MakeRoom(items int) { f.Items, f.keys = Grown(f.Items, items), Grown(f.keys, items) }
 
 func bytesOf[T any](s []T) int { return cap(s) * int(reflect.TypeFor[T]().Size()) }
 

@@ -6,6 +6,8 @@ package buffer
 import (
 	"encoding/binary"
 	"math"
+	"runtime"
+	"sync"
 
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/lua"
@@ -17,7 +19,40 @@ const (
 	blockValues = 128
 	// minColumnRecords is the fewest records for which columns beat rows.
 	minColumnRecords = 4
+	// shareValues is the fewest values that are worth waking another core for.
+	shareValues = 1 << 16
 )
+
+// packShared is packRecords on several cores, for a list so long that reading it is what takes the time.
+// The script waits meanwhile, so nothing changes the list.
+func packShared(target []byte, record *layout.Record, values []lua.Value) (failed int, err error) {
+	const mostCores = 4 // more would only wait for memory
+	if len(values) < 2*shareValues {
+		return packRecords(target, record, values)
+	}
+	width, cores := len(record.Fields()), min(len(values)/shareValues, runtime.GOMAXPROCS(0), mostCores)
+	var (
+		others   sync.WaitGroup
+		failures [mostCores]int
+		errs     [mostCores]error
+	)
+	pack := func(part int) {
+		first, end := len(values)/width*part/cores, len(values)/width*(part+1)/cores
+		at, err := packRecords(target[first*record.Size():end*record.Size()], record, values[first*width:end*width])
+		failures[part], errs[part] = first*width+at, err
+	}
+	for part := 1; part < cores; part++ {
+		others.Go(func() { pack(part) })
+	}
+	pack(0)
+	others.Wait()
+	for part, err := range errs {
+		if err != nil {
+			return failures[part], err
+		}
+	}
+	return 0, nil
+}
 
 // packRecords is packValues for any number of records. A block that holds anything
 // unusual, a mistake included, is left to packValues.

@@ -109,7 +109,7 @@ func (r *recordRange) pack(target []byte, record *layout.Record) error {
 	if len(array) < direct*width {
 		direct = len(array) / width
 	}
-	if failed, err := packRecords(target, record, array[:direct*width]); err != nil {
+	if failed, err := packShared(target, record, array[:direct*width]); err != nil {
 		return fmt.Errorf("element %d: %w", r.skipped+int64(failed)+1, err)
 	}
 	index := r.skipped + int64(direct*width)

@@ -187,7 +187,8 @@ func readMatrix(t *lua.Table, m *linear.Mat) (err error) {
 		}
 	}
 	scale, rotation, translation := linear.Splat(1), linear.NoRotation, linear.Origin
-	if found := count(s) + count(r) + count(place); found < 3 {
+	// A table with no room for another key, as in most draws, is spared the search for a misspelt one.
+	if found := count(s) + count(r) + count(place); found < 3 && (t.MaxFields() > found || found == 0 || t.Metatable() != nil) {
 		if err := checkTransformKeys(t, found); err != nil {
 			return err
 		}

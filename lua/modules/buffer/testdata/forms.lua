@@ -149,4 +149,17 @@ holds(host.memory_texture({ 1, 2, 3 }, 2, 1), "\2\0\0\0")
 holds(host.memory_texture(2), "\0\0")
 holds(host.memory_texture("b", { 1 }), "\1")
 refused("#1 .*element 1", host.memory_texture, { 0.5 })
+
+-- A long list is packed in parts, on several cores, and its first mistake is the one reported.
+local long = {}
+for i = 1, 3 * 100001 do long[i] = i % 251 end
+local packed = buffer("fxbw", long)
+for i = 0, 100000 do
+	local a, b, c = packed:read("fxbw", 8 * i + 1)
+	assert(a == long[3 * i + 1] and b == long[3 * i + 2] and c == long[3 * i + 3], i)
+end
+for _, at in ipairs { 300003, 150001, 150000, 2 } do
+	long[at] = "?"
+	refused("element " .. at .. ":", buffer, "fxbw", long)
+end
 return "ok"
