@@ -1,6 +1,7 @@
 # make run            draws the mesh sample: in a window, or with no display into a PNG
 # make test           runs the tests; docs/contributing.md has the variables that add to them
 # make test-portable  runs them without cgo, on arm64, and on other OpenGL drivers
+# make test-windows   runs them as Windows programs, under Wine
 # make lint           runs the linters
 # make bench          measures speed; see docs/performance.md
 # make build          builds build/luagfx
@@ -15,7 +16,7 @@ TARGETS ?= linux-amd64 linux-arm64 windows-amd64
 PACKAGES_FOR_linux-arm64 := gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 PACKAGES_FOR_windows-amd64 := gcc-mingw-w64-x86-64-win32 zip
 
-.PHONY: run build test test-portable lint bench docs dist
+.PHONY: run build test test-portable test-windows lint bench docs dist
 
 run: build
 	@if [ -n "$$DISPLAY" ] || [ "$$(uname)" != Linux ]; then \
@@ -41,6 +42,10 @@ test-portable:
 	for driver in softpipe zink; do \
 		LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=$$driver go test -short -count=1 -run 'TestSamples|TestScripts' ./tests || exit; \
 	done
+
+test-windows:
+	@scripts/packages $(PACKAGES_FOR_windows-amd64) wine wine64 xvfb xauth libgl1 libgl1-mesa-dri
+	scripts/test-windows
 
 lint:
 	@scripts/packages $(BUILD_PACKAGES) lua-check

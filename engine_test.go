@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -179,7 +180,10 @@ func TestScriptsFindTheirNeighbours(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "module\tasset\tx\n", printed.String())
 
-	for _, name := range []string{"plain", "what? a;b"} {
+	for _, name := range []string{"plain", "größe 世界 a;b", "what? a;b"} {
+		if runtime.GOOS == "windows" && strings.Contains(name, "?") {
+			continue // no name may have one
+		}
 		folder := filepath.Join(t.TempDir(), name)
 		require.NoError(t, os.CopyFS(folder, files))
 		engine, printed := start(t, luagfx.Config{})
