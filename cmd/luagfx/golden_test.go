@@ -33,7 +33,7 @@ func TestGoldenImages(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(project, "checks", "a_test.lua"), []byte(source), 0o600))
 		got := runIn(t, project, append([]string{"test", "--size=64x36", "checks"}, flags...)...)
 		assert.Equal(t, status, got.status, got.stdout)
-		assert.Contains(t, got.stdout, want)
+		assert.Contains(t, filepath.ToSlash(got.stdout), want)
 	}
 
 	check("test.frames(1)", 1, "store it with --update")

@@ -39,6 +39,9 @@ func TestPprofReadsTheProfileOfAFailedRun(t *testing.T) {
 	got := finish(t, cmd)
 	assert.Equal(t, 1, got.status)
 	assert.Regexp(t, `The hottest lines, of .*\n +\d+\.\d% +\S+ +a.lua:2 +spin`, got.stderr)
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip("these tests were built on another system")
+	}
 	pprof := exec.CommandContext(t.Context(), "go", "tool", "pprof", "-list", "spin", "a.pprof")
 	pprof.Dir = cmd.Dir
 	listing, err := pprof.CombinedOutput()

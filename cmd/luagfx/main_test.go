@@ -130,6 +130,9 @@ func TestRunStandsInForLua(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if runtime.GOOS == "windows" && name == "not UTF-8" {
+				t.Skip("arguments are UTF-16")
+			}
 			cmd := command(t, files, append([]string{"run"}, test.args...)...)
 			cmd.Stdin = strings.NewReader(test.stdin)
 			if test.env != "" {
@@ -186,6 +189,9 @@ func TestRefusals(t *testing.T) {
 		{"run .", 1, "cannot open main.lua"},
 		{"smaple", 2, `did you mean "sample"`},
 	} {
+		if test.want == "use --headless" && (runtime.GOOS == "windows" || runtime.GOOS == "darwin") {
+			continue // there is always a display
+		}
 		got := finish(t, command(t, map[string]string{"scene.lua": "require('app').run {}"}, strings.Fields(test.line)...))
 		assert.Equal(t, test.status, got.status, test.line)
 		assert.Contains(t, got.stderr, test.want, test.line)

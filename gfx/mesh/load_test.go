@@ -158,9 +158,13 @@ func TestReferencesStayInTheirFolder(t *testing.T) {
 	folder := referenceFolder(t)
 	outside := filepath.Join(folder, "outside.png")
 	require.NoError(t, os.Symlink(outside, filepath.Join(folder, "model", "link.png")))
+	escapes := "escapes"
+	if _, err := os.Readlink(filepath.Join(folder, "model", "link.png")); err != nil { // Wine only pretends to make one
+		escapes = "is left out"
+	}
 	for reference, warning := range map[string]string{
 		"../outside.png": "name a wider one with the root option", `Maps\..\..\outside.png`: "outside the model's folder",
-		outside: "absolute path", "link.png": "escapes", "file://" + outside: "it is a URL", "Maps": "is a folder",
+		outside: "absolute path", "link.png": escapes, "file://" + outside: "it is a URL", "Maps": "is a folder",
 	} {
 		assert.Contains(t, texturedBy(t, folder, reference, mesh.Options{}), warning)
 	}

@@ -46,10 +46,10 @@ func TestMaterials(t *testing.T) {
 func TestMissingFilesWarnOnce(t *testing.T) {
 	faces := objCorners + "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n"
 	for want, files := range map[string]map[string]string{
-		`the materials of "gone.mtl" are replaced by a default: no such file`: {
+		`the materials of "gone.mtl" are replaced by a default: `: {
 			"a.obj": "mtllib gone.mtl\nmtllib gone.mtl\n" + faces,
 		},
-		`texture "gone.png" is left out: no such file`: {
+		`texture "gone.png" is left out: `: {
 			"a.obj": "mtllib a.mtl\n" + faces, "a.mtl": "newmtl a\nmap_Kd gone.png\nnewmtl b\nmap_Kd gone.png",
 		},
 		`material "b" is not defined`: {"a.obj": "mtllib a.mtl\n" + faces, "a.mtl": "newmtl a"},

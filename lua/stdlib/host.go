@@ -101,7 +101,7 @@ func (e systemError) Unwrap() error { return e.cause }
 func (e systemError) Error() string {
 	var errno syscall.Errno
 	if errors.As(e.cause, &errno) {
-		text := errno.Error()
+		text, _ := describeErrno(errno)
 		return strings.ToUpper(text[:1]) + text[1:]
 	}
 	var inPath *fs.PathError
@@ -119,7 +119,8 @@ func returnFailure(L *lua.State, err error, name string) lua.Value {
 	}
 	errno := syscall.EIO
 	errors.As(err, &errno)
-	return L.Return(lua.Nil, L.NewString(message), lua.Int(int64(errno)))
+	_, number := describeErrno(errno)
+	return L.Return(lua.Nil, L.NewString(message), integer(number))
 }
 
 // returnOutcome gives the results of a file operation: success, or those of a failure.

@@ -26,3 +26,5 @@ func processClock() (time.Duration, error) {
 	err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), err
 }
+
+func describeErrno(errno syscall.Errno) (text string, number int) { return errno.Error(), int(errno) }

@@ -24,7 +24,7 @@ gives(io.open(check.path("absent")))(nil, check.path("absent") .. ": No such fil
 fails("invalid mode", io.open, path, "rw")
 gives(io.open(path):write("x"))(nil, "Bad file descriptor", 9)
 gives(io.open(path, "a"):read())(nil, "Bad file descriptor", 9)
-gives(io.open(check.path(".")):read("a"))(nil, "Is a directory", 21)
+if not check.windows then gives(io.open(check.path(".")):read("a"))(nil, "Is a directory", 21) end
 gives(io.open(path, "a"):seek())(17)
 gives(io.stdout:close())(nil, "cannot close standard file")
 
@@ -75,10 +75,11 @@ temporary:write("kept"):seek("set")
 getmetatable(temporary).__index.shout = function(self) return self:read("a"):upper() end
 gives(temporary:shout())("KEPT")
 
-local pipe = io.popen("echo out; exit 3")
-gives(pipe:read("a"), pipe:close())("out\n", nil, "exit", 3)
-gives(io.popen("cat > '" .. path .. "'", "w"):write("piped"):close())(true, "exit", 0)
-gives(check.contents(path))("piped")
+local pipe = io.popen(check.windows and "echo out& exit 3" or "echo out; exit 3")
+gives(pipe:read("a"):gsub("\r", ""), pipe:close())("out\n", nil, "exit", 3)
+local piped = check.path("piped")
+gives(io.popen((check.windows and 'find "p" > "%s"' or "cat > '%s'"):format(piped), "w"):write("piped\n"):close())(true, "exit", 0)
+gives(check.contents(piped):match "%a*")("piped")
 fails("invalid mode", io.popen, "true", "rw")
 
 return "done"

@@ -37,6 +37,6 @@ gives(os.rename(check.path("old"), check.path("new")))(nil, "No such file or dir
 gives(os.execute())(true)
 gives(os.execute("exit 0"))(true, "exit", 0)
 gives(os.execute("exit 7"))(nil, "exit", 7)
-gives(os.execute("kill -TERM $$"))(nil, "signal", 15)
+if not check.windows then gives(os.execute("kill -TERM $$"))(nil, "signal", 15) end
 
 return "done"

@@ -20,10 +20,11 @@ check.save("cycle.lua", "require 'cycle'")
 fails("stack overflow", require, "cycle")
 local _, message = pcall(require, "a.b")
 assert(message:find("^module 'a.b' not found:\n\tno field package.preload%['a.b']\n"), message)
-fails(("\n\tno file '%s'"):rep(3):format(check.path("a/b.lua"), check.path("a/b.so"), check.path("a.so")), require, "a.b")
+local nested = "a" .. check.separator .. "b"
+fails(("\n\tno file '%s'"):rep(3):format(check.path(nested .. ".lua"), check.path(nested .. ".so"), check.path("a.so")), require, "a.b")
 
 gives(package.searchpath("echo", "x/?;" .. package.path))(file)
-gives(package.searchpath("a.b", "?;x/?-?"))(nil, "no file 'a/b'\n\tno file 'x/a/b-a/b'")
+gives(package.searchpath("a.b", "?;x/?-?"))(nil, (("no file '@'\n\tno file 'x/@-@'"):gsub("@", nested)))
 gives(package.searchpath("a.b:c", "?", ":", "+"))(nil, "no file 'a.b+c'")
 gives(package.searchpath("a.b", "?", ""))(nil, "no file 'a.b'")
 

@@ -1,5 +1,6 @@
 -- Checks that every script in the folder above uses.
-local check = {}
+local check = { separator = package.config:sub(1, 1) }
+check.windows = check.separator == "\\"
 
 local function show(list)
   local texts = {}
