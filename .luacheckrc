@@ -7,3 +7,6 @@ files["annotations"] = { unused = false, max_line_length = false, ignore = { "24
 
 -- Set by the runner in lua/script_test.go.
 files["lua/testdata"] = { read_globals = { "equal", "fails", "joined" } }
+
+-- It runs on LuaJIT too.
+files["tests/bench/frame/arrays.lua"] = { read_globals = { "jit" } }

@@ -23,7 +23,7 @@ var sections = []struct {
 }{
 	{"scene", scenes}, {"opengl", openGL}, {"calls", calls}, {"vm", plainLua}, {"libraries", libraries},
 	{"obj", loadOBJ}, {"scaling", scaling}, {"startup", startup}, {"pauses", pauses},
-	{"runtime", runtimeIdioms},
+	{"runtime", runtimeIdioms}, {"twins", twins}, {"jobs", jobCosts},
 	{"sprites", sprites},
 	{"pictures", pictures},
 	{"models", models}, {"vectors", vectors},

@@ -43,5 +43,5 @@ func timeFrames(heap string, args ...string) {
 func printSpread(name string, times []time.Duration) {
 	slices.Sort(times)
 	at := func(percent int) float64 { return times[(len(times)-1)*percent/100].Seconds() * 1000 }
-	fmt.Printf("| %s | %.2f ms | %.2f ms | %.2f ms |\n", name, at(50), at(99), at(100))
+	fmt.Printf("| %s | %.3f ms | %.3f ms | %.3f ms |\n", name, at(50), at(99), at(100))
 }
