@@ -28,13 +28,14 @@ import (
 
 // Engine is a Lua state with the graphics modules, and the renderer and windows that its scripts open.
 type Engine struct {
-	config  Config
-	state   *lua.State
-	bgfx    *bgfx.Host
-	windows *window.Host
-	folder  scriptFolder
-	frames  frames
-	calling bool // a script is running
+	config   Config
+	state    *lua.State
+	bgfx     *bgfx.Host
+	windows  *window.Host
+	folder   scriptFolder
+	frames   frames
+	calling  bool // a script is running
+	isWorker bool // of another engine's jobs
 }
 
 // New returns an engine. It opens no window and no device until a script asks for one.
@@ -82,7 +83,7 @@ func (e *Engine) openLibraries() {
 	math3d.WarnTo(L, libraries.Stderr)
 	mesh.Install(L, mesh.Config{
 		ScriptFolder: func() (fs.FS, string) { return e.folder.files, e.folder.path },
-		Stderr:       libraries.Stderr, Reading: e.reading, NoFiles: !e.config.allowsFiles(),
+		Stderr:       libraries.Stderr, Reading: e.reading, NoFiles: !e.config.allowsFiles(), OneCore: e.isWorker,
 	})
 	files.Install(L, scriptFiles{e})
 	image.Install(L, scriptFiles{e})

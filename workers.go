@@ -29,7 +29,7 @@ func (e *Engine) installJobs() {
 		Modules: []string{"bgfx", "bgfx.util", "files", "image", "math3d", "math3d.adapter", "mesh"},
 		Cores:   config.Cores,
 		Open: func(L *lua.State) {
-			worker := &Engine{config: config, state: L}
+			worker := &Engine{config: config, state: L, isWorker: true}
 			worker.config.Stdlib.Stdin = strings.NewReader("")
 			*engineKey.Get(L) = worker
 			worker.openLibraries()

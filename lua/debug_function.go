@@ -35,6 +35,14 @@ func DescribeFunction(fn Value) FunctionInfo {
 	return info
 }
 
+// CodeAddress is [Value.Address], but the same for all closures of one Lua function.
+func CodeAddress(fn Value) uint64 {
+	if fn.is(kindClosure) {
+		fn.p = erase(fn.closure().proto)
+	}
+	return fn.Address()
+}
+
 // ActiveLines returns the lines on which a Lua function has code, in order.
 func ActiveLines(fn Value) []int {
 	var lines []int

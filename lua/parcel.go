@@ -40,6 +40,8 @@ type Parcel struct {
 
 	// size is all the bytes that the parcel holds, and text those of its long strings.
 	size, text int
+	// tableBytes is what the tables will take once unpacked.
+	tableBytes int
 	claimed    int // from limit
 	limit      *sharedLimit
 	atRelease  []func()
@@ -49,20 +51,19 @@ type packedObject struct {
 	// source is the object that was packed. Another state must not look inside it.
 	source Value
 	form   form
-	// lasting marks a table that code may be specialized for, such as a class.
+	// lasting marks a table whose copy is used again: a large one, or one that code may be specialized for.
 	lasting, globals bool
 	// refers says that some value is a reference, and rekeyed that some key is.
 	refers, rekeyed bool
 
 	// A table's parts lie in items and nodes, and a closure's upvalues in links from first on.
-	first, arraySize, firstNode, nodeCount int
-	filter, vacancies                      uint32
-	meta                                   Value
-	proto                                  *bytecode.Proto
-
-	// The way by which the object was first reached, for errors.
-	parent int
-	key    Value
+	first, firstNode     int
+	arraySize, nodeCount int32
+	filter, vacancies    uint32
+	meta                 int32 // 1 + an index, or 0
+	parent               int32 // which, with key, is the way by which the object was first reached, for errors
+	key                  Value
+	proto                *bytecode.Proto
 }
 
 type form uint8
@@ -72,7 +73,7 @@ const (
 	formSomeGlobals      // a table that has only those fields that the packed functions name
 	formClosure
 	formOther    // named, or a userdata
-	formOriginal // source is the receiver's own object, of which the sender had a copy
+	formOriginal // key is the receiver's own object, of which source is a copy
 	formGlobals  // the receiver's own
 )
 
@@ -165,6 +166,7 @@ func (c LightClass[T]) Travels() LightClass[T] {
 type TravellingViewHost interface {
 	ViewHost
 	// Depart is as for [Class.Travels]. What it returns gives the new view's host and owner.
+	// A view that gets no owner is destroyed by [Arrival.End].
 	Depart(trip *Trip, owner Value) (func(a *Arrival) (ViewHost, Value), error)
 }
 
@@ -181,7 +183,7 @@ func departView(trip *Trip, v *View, obj Value) (Arrive, error) {
 	return func(a *Arrival) Value {
 		host, owner := arrive(a)
 		view := a.L.NewView(host, shape, owner)
-		if trip.Passage != Returned {
+		if owner.IsNil() { // nothing else would take the bytes back
 			a.AtEnd(func() { a.L.Destroy(view) })
 		}
 		return view

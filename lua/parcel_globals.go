@@ -62,7 +62,7 @@ func (u *globalsUse) add(proto *bytecode.Proto, index uint16, listed map[string]
 // packGlobals packs the globals that one function uses.
 func (t *Trip) packGlobals(globals *Table, use *globalsUse) Value {
 	p := t.parcel
-	index, seen := t.seen[erase(globals)]
+	index, seen := t.indexOf(globals.Value())
 	if use.whole || seen && p.objects[index].form != formSomeGlobals {
 		return t.pack(globals.Value())
 	}

@@ -11,7 +11,13 @@ type valueName struct{ module, field string }
 type names struct {
 	byAddress map[*byte]*namedValue
 	byName    map[valueName]*namedValue
+	tables    addressFilter
 }
+
+// addressFilter spares most of the tables in a large parcel a lookup.
+type addressFilter [256]bool
+
+func (f *addressFilter) at(v Value) *bool { return &f[uint8(mix(uint64(v.address()), 0))] }
 
 type namedValue struct {
 	name valueName
@@ -39,6 +45,9 @@ func (L *State) name(name valueName, v Value) *namedValue {
 	}
 	named := &namedValue{name: name, ref: L.NewRef(v)}
 	all.byName[name], all.byAddress[v.p] = named, named
+	if v.is(kindTable) {
+		*all.tables.at(v) = true
+	}
 	return named
 }
 
@@ -57,6 +66,9 @@ func (L *State) NameModule(name string, module *Table) {
 
 // nameOf returns the name under which v travels, if any.
 func (all *names) nameOf(v Value) (valueName, bool) {
+	if v.n == kindTable && !*all.tables.at(v) {
+		return valueName{}, false
+	}
 	named := all.byAddress[v.p]
 	if named == nil {
 		return valueName{}, false

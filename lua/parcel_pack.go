@@ -27,8 +27,10 @@ type Trip struct {
 
 // packer is what a state keeps from one Pack to the next.
 type packer struct {
-	names     *names
-	seen      map[*byte]int // the indexes of objects and upvalues
+	names *names
+	// seen finds an object's index from its address. It is open-addressed, and holds 1 + the index.
+	seen      []int32
+	upvalues  map[*upvalue]int
 	strings   map[*byte]int // the lengths of long ones
 	globalsOf map[upvalueOf]*globalsUse
 }
@@ -42,9 +44,10 @@ var packerKey = NewKey[packer]()
 // it made go back as their originals. Otherwise it is nil.
 func (L *State) Pack(p *Parcel, passage Passage, values []Value, root func(i int) string, arrival *Arrival) {
 	k := packerKey.Get(L)
-	if k.seen == nil {
-		k.names, k.seen, k.strings = namesKey.Get(L), map[*byte]int{}, map[*byte]int{}
+	if k.strings == nil {
+		k.names, k.upvalues, k.strings = namesKey.Get(L), map[*upvalue]int{}, map[*byte]int{}
 	}
+	k.resetSeen(minSeen)
 	t := &Trip{Passage: passage, L: L, packer: k, parcel: p, arrival: arrival, root: root}
 	defer t.forget()
 	p.passage = passage
@@ -84,12 +87,50 @@ func (L *State) Pack(p *Parcel, passage Passage, values []Value, root func(i int
 func (t *Trip) forget() {
 	// Clearing takes as long as a map has ever been large.
 	const keptEntries = 256
-	if len(t.seen)+len(t.strings) > keptEntries {
-		t.seen = nil
-	} else {
-		clear(t.seen)
-		clear(t.strings)
+	if len(t.upvalues)+len(t.strings) > keptEntries {
+		t.upvalues, t.strings = nil, nil
 	}
+	clear(t.upvalues)
+	clear(t.strings)
+	if t.parcel.size-t.parcel.text > maxKeptParcel {
+		t.seen = nil
+	}
+}
+
+const minSeen = 64
+
+func (k *packer) resetSeen(size int) {
+	k.seen = slices.Grow(k.seen[:0], size)[:size]
+	clear(k.seen)
+}
+
+// placeOf returns where in seen an object is, or belongs.
+func (t *Trip) placeOf(object *byte) *int32 {
+	for hash := mix(uint64(Value{p: object}.address()), 0); ; hash++ {
+		if place := &t.seen[hash&uint64(len(t.seen)-1)]; *place == 0 || t.parcel.objects[*place-1].source.p == object {
+			return place
+		}
+	}
+}
+
+// indexOf returns the index of an object that has been added.
+func (t *Trip) indexOf(v Value) (int, bool) {
+	place := *t.placeOf(v.p)
+	return int(place) - 1, place != 0
+}
+
+// list makes room for one more object.
+func (t *Trip) list(v Value) *packedObject {
+	p := t.parcel
+	if t.Hold(sizeOf[packedObject]()); 2*len(p.objects) >= len(t.seen) {
+		t.resetSeen(8 * len(t.seen))
+		for i := range p.objects {
+			*t.placeOf(p.objects[i].source.p) = int32(i + 1)
+		}
+	}
+	*t.placeOf(v.p) = int32(len(p.objects) + 1)
+	p.objects = append(p.objects, packedObject{source: v, form: formOther, parent: int32(t.at), key: t.key})
+	return &p.objects[len(p.objects)-1]
 }
 
 // Include packs a value that the one being packed refers to. [Arrival.Get] takes the result.
@@ -129,7 +170,7 @@ func (t *Trip) pack(v Value) Value {
 		}
 		return v
 	}
-	index, seen := t.seen[v.p]
+	index, seen := t.indexOf(v)
 	if !seen {
 		index = t.add(v)
 	} else if o := &t.parcel.objects[index]; o.form == formSomeGlobals {
@@ -154,14 +195,11 @@ var errStays = errors.New("it cannot leave its state")
 func (t *Trip) add(v Value) int {
 	p := t.parcel
 	index := len(p.objects)
-	t.seen[v.p] = index
-	t.Hold(sizeOf[packedObject]())
-	p.objects = append(p.objects, packedObject{source: v, form: formOther, parent: t.at, key: t.key})
-	o := &p.objects[index]
+	o := t.list(v)
 	o.globals = t.L.g.isGlobals(v)
 	o.lasting = o.globals
 	if original, ok := t.arrival.originalOf(v); ok {
-		o.form, o.source = formOriginal, original
+		o.form, o.key = formOriginal, original
 	} else if o.globals && t.Passage == Returned {
 		o.form = formGlobals
 	} else if name, ok := t.names.nameOf(v); ok {
@@ -188,13 +226,16 @@ func (t *Trip) add(v Value) int {
 // isPlain is true of most values, which need no packing.
 func (v Value) isPlain() bool { return v.p == nil || v.IsNumber() }
 
+// lastingSize is that of a table whose copy is better filled again than made anew.
+const lastingSize = 4 << 10
+
 func (t *Trip) packTable() {
 	p := t.parcel
 	table := p.objects[t.at].source.table()
 	t.Hold(table.size())
 	first := len(p.items)
 	p.items = append(p.items, table.Array()...)
-	refers, rekeyed, lasting := false, false, false
+	refers, rekeyed, lasting := false, false, table.size() > lastingSize
 	for i, v := range table.Array() {
 		if !v.isPlain() {
 			t.key = Int(int64(i + 1))
@@ -223,7 +264,7 @@ func (t *Trip) packTable() {
 		}
 	}
 	o := &p.objects[t.at]
-	o.first, o.arraySize = first, int(table.arraySize)
+	o.first, o.arraySize = first, int32(table.arraySize)
 	o.refers, o.rekeyed, o.lasting = refers, rekeyed, o.lasting || lasting
 	t.packMetatable()
 }
@@ -245,7 +286,8 @@ func (t *Trip) copyNodes(object int) []node {
 	if table.nodes != &noNodes {
 		p.nodes = append(p.nodes, table.allNodes()...)
 	}
-	o.nodeCount = len(p.nodes) - o.firstNode
+	o.nodeCount = int32(len(p.nodes) - o.firstNode)
+	p.tableBytes += table.size()
 	return p.nodes[o.firstNode:]
 }
 
@@ -253,8 +295,8 @@ func (t *Trip) packMetatable() {
 	p := t.parcel
 	if meta := p.objects[t.at].source.table().meta; meta != nil {
 		t.key = viaMetatable
-		packed := t.pack(meta.Value())
-		p.objects[t.at].meta, p.objects[packed.n>>32].lasting = packed, true
+		index := t.pack(meta.Value()).n >> 32
+		p.objects[t.at].meta, p.objects[index].lasting = int32(index+1), true
 	}
 }
 
@@ -270,7 +312,7 @@ func (t *Trip) packClosure() {
 	for i := range c.proto.Upvalues {
 		up := *c.upvalue(uint16(i))
 		t.key = Int(int64(i))
-		index, seen := t.seen[erase(up)]
+		index, seen := t.upvalues[up]
 		value := *up.value
 		if t.Passage != Returned && (t.L.g.isGlobals(value) || t.names.isChangedModule(value)) {
 			value = t.packGlobals(value.table(), t.useOf(c.proto.Proto, i))
@@ -278,7 +320,7 @@ func (t *Trip) packClosure() {
 			value = t.pack(value)
 		}
 		if !seen {
-			index, t.seen[erase(up)] = len(p.upvalues), len(p.upvalues)
+			index, t.upvalues[up] = len(p.upvalues), len(p.upvalues)
 			p.upvalues = append(p.upvalues, packedUpvalue{up, value})
 		}
 		p.links = append(p.links, int32(index))
@@ -312,7 +354,7 @@ func (t *Trip) place() string {
 	const maxSteps = 12
 	var steps []string
 	at, key := t.at, t.key
-	for ; at >= 0; at, key = t.parcel.objects[at].parent, t.parcel.objects[at].key {
+	for ; at >= 0; at, key = int(t.parcel.objects[at].parent), t.parcel.objects[at].key {
 		source := t.parcel.objects[at].source
 		if source.is(kindClosure) {
 			info := DescribeFunction(source)

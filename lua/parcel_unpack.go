@@ -43,6 +43,7 @@ func (L *State) Unpack(p *Parcel, a *Arrival) {
 		g.expectCopies()
 		k.startParcel(p)
 	}
+	g.charge(p.tableBytes)
 	for i := range p.objects {
 		if o := &p.objects[i]; o.form != formOther {
 			a.objects[i] = k.allocate(L, p, o)
@@ -89,7 +90,7 @@ func (k *unpacker) remember(original, made *byte) {
 func (k *unpacker) allocate(L *State, p *Parcel, o *packedObject) Value {
 	switch o.form {
 	case formOriginal:
-		return o.source
+		return o.key
 	case formGlobals:
 		if L.g.guestGlobals != nil {
 			return L.g.guestGlobals.Value()
@@ -103,20 +104,19 @@ func (k *unpacker) allocate(L *State, p *Parcel, o *packedObject) Value {
 		}
 		return c.value()
 	}
-	L.g.charge(tableSize + o.arraySize*slotSize + o.nodeCount*nodeSize)
 	var t *Table
 	if o.lasting {
 		t = copyOf[Table](k, o.source.p)
 	}
 	if t == nil {
-		if t = allocateTable(o.arraySize, o.nodeCount); o.lasting {
+		if t = allocateTable(int(o.arraySize), int(o.nodeCount)); o.lasting {
 			k.remember(o.source.p, erase(t))
 		}
 	}
 	if o.globals && p.passage != Returned {
 		L.g.guestGlobals = t
 	}
-	t.reshape(o.arraySize, o.nodeCount)
+	t.reshape(int(o.arraySize), int(o.nodeCount))
 	return t.Value()
 }
 
@@ -202,7 +202,9 @@ func (g *global) refillUpvalue(up *upvalue, value Value) {
 
 func (a *Arrival) fillTable(t *Table, o *packedObject) {
 	p := a.parcel
-	t.meta, _ = a.resolve(o.meta).AsTable()
+	if t.meta = nil; o.meta != 0 {
+		t.meta, _ = a.objects[o.meta-1].AsTable()
+	}
 	t.filter, t.vacancies = o.filter, o.vacancies
 	array, packedNodes := t.Array(), p.nodes[o.firstNode:][:o.nodeCount]
 	nodes := t.allNodes()[:o.nodeCount]

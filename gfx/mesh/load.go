@@ -32,6 +32,8 @@ type Options struct {
 	CheckMemory func(bytes int) error
 	// Context, if set, ends the load soon after it is done, with its cause.
 	Context context.Context
+	// OneCore leaves the other cores alone, as a load in the background should.
+	OneCore bool
 	// Progress, if set, is told now and then what fraction of the work is done.
 	// It runs on the calling goroutine.
 	Progress func(fraction float64)

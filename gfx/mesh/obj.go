@@ -82,7 +82,7 @@ func (l *loader) readOBJText(text io.Reader, size, blockSize int) error {
 		loader: l, size: size, colorScale: 1, smoothing: creaseShading,
 		groups: map[string]smoothingGroup{}, partByKey: map[objPartKey]*objPart{},
 	}
-	if err := parseOBJBlocks(text, blockSize, r.join); err != nil {
+	if err := parseOBJBlocks(text, blockSize, r.workers(), r.join); err != nil {
 		return err
 	}
 	for attribute, count := range r.counts() {

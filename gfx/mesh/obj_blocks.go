@@ -50,11 +50,14 @@ func (s *lineSplitter) next(buffer []byte) ([]byte, error) {
 // parseOBJBlocks parses text on several cores, and calls join with each block in
 // the order of the file, on the calling goroutine. The blocks are reused, so
 // memory does not grow with the text.
-func parseOBJBlocks(text io.Reader, blockSize int, join func(*objBlock) error) error {
+func parseOBJBlocks(text io.Reader, blockSize, workers int, join func(*objBlock) error) error {
 	var parsers sync.WaitGroup
 	defer parsers.Wait()
 	splitter := lineSplitter{reader: text, blockSize: blockSize}
-	ahead := 2 * workers()
+	ahead := 2 * workers
+	if workers == 1 {
+		ahead = 1
+	}
 	pending := make(chan *objBlock, ahead)
 	var spare *objBlock
 	for {
@@ -66,14 +69,19 @@ func parseOBJBlocks(text io.Reader, blockSize int, join func(*objBlock) error) e
 			var err error
 			block.text, err = splitter.next(block.text)
 			pending <- block
-			parsers.Go(func() {
+			parse := func() {
 				if err != nil {
 					block.objContents = objContents{err: atLine(1, err)}
 				} else {
 					block.parse()
 				}
 				block.parsed <- struct{}{}
-			})
+			}
+			if workers == 1 {
+				parse()
+			} else {
+				parsers.Go(parse)
+			}
 		}
 		if len(pending) == 0 {
 			return nil

@@ -13,7 +13,12 @@ const (
 	maxWorkers = 8
 )
 
-func workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
+func (l *loader) workers() int {
+	if l.options.OneCore {
+		return 1
+	}
+	return min(runtime.GOMAXPROCS(0), maxWorkers)
+}
 
 // isStopped is poll for any goroutine. Work that sees it may return unfinished.
 func (l *loader) isStopped() bool { return l.options.Context != nil && l.options.Context.Err() != nil }
@@ -32,7 +37,7 @@ func (l *loader) share(count, size int, work func(start, end int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for i := 1; i*size < count && i < workers(); i++ {
+	for i := 1; i*size < count && i < l.workers(); i++ {
 		helpers.Go(takePieces)
 	}
 	takePieces()

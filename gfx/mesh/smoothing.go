@@ -110,7 +110,7 @@ func (l *loader) fillNormals(table *vertexTable, indices indexList, twins []uint
 	}
 	s := &smoother{
 		loader: l, table: table, indices: indices, twins: twins, runs: runs,
-		rangeSize: max(shareSize, count/workers()+1), firsts: make([]patch, count), splits: make([]vertexSplits, count),
+		rangeSize: max(shareSize, count/l.workers()+1), firsts: make([]patch, count), splits: make([]vertexSplits, count),
 	}
 	if s.ranges = make([]smoothingRange, count/s.rangeSize+1); twins != nil {
 		s.owners = make([]patchNumber, count)

@@ -21,6 +21,10 @@ type batch struct {
 	working atomic.Int32
 	idle    chan struct{}
 
+	// alone says that the caller starts without help, and spent is its time in ranges.
+	alone bool
+	spent time.Duration
+
 	failed  sync.Once
 	failure outcome
 }
@@ -43,7 +47,14 @@ func each(L *lua.State, args lua.Args) lua.Value {
 	b := &batch{order: newOrder(L, args, 2, &input, lua.Shared), count: count, idle: make(chan struct{})}
 	b.context, b.stop = context.WithCancelCause(L.Context())
 	defer b.stop(nil)
-	b.run()
+	code := lua.CodeAddress(args[1])
+	wasBrief := &s.brief[code%uint64(len(s.brief))]
+	b.alone = *wasBrief == code && b.cores > 1 && count >= rangesPerCore*int64(b.cores)
+	if b.run(); b.spent < brief {
+		*wasBrief = code
+	} else {
+		*wasBrief = 0
+	}
 	if failure := b.failure.failure; failure != nil {
 		defer b.failure.release()
 		if L.Context().Err() != nil {
@@ -67,19 +78,29 @@ func spinUntil(ready func() bool) bool {
 	return true
 }
 
+// brief is work that takes less time than to get help with it. A function that was brief the last
+// time starts alone.
+const brief = 20 * time.Microsecond
+
 func (b *batch) run() {
-	p := b.pool
+	defer b.pool.offer.CompareAndSwap(b, nil)
 	b.working.Store(1)
+	if !b.alone {
+		b.callForHelp()
+	}
+	b.takePart(true)
+	if b.working.Load() != 0 && !spinUntil(func() bool { return b.working.Load() == 0 }) {
+		<-b.idle
+	}
+}
+
+func (b *batch) callForHelp() {
+	p := b.pool
 	if helpers := min(int64(b.cores), b.count) - 1; helpers > 0 {
 		p.offer.Store(b)
-		defer p.offer.CompareAndSwap(b, nil)
 		for range min(helpers-int64(p.lingering.Load()), int64(b.cores-1)-int64(p.busy.Load())) {
 			p.spawn(p.help)
 		}
-	}
-	b.takePart()
-	if !spinUntil(func() bool { return b.working.Load() == 0 }) {
-		<-b.idle
 	}
 }
 
@@ -97,7 +118,7 @@ func (p *pool) help() {
 		if !joined && !joinNext() { // one may have counted on this goroutine just now
 			return
 		}
-		b.takePart()
+		b.takePart(false)
 	}
 }
 
@@ -113,7 +134,7 @@ func (b *batch) join() bool {
 }
 
 // takePart works until no range is left.
-func (b *batch) takePart() {
+func (b *batch) takePart(isCaller bool) {
 	defer func() {
 		if b.working.Add(-1) == 0 {
 			close(b.idle)
@@ -124,9 +145,17 @@ func (b *batch) takePart() {
 	}
 	result := b.work(func(L *lua.State, values []lua.Value) []lua.Value {
 		args := append(make([]lua.Value, 2, 1+len(values)), values[1:]...)
-		for first, last, ok := b.nextRange(); ok; first, last, ok = b.nextRange() {
+		start, alone := time.Now(), isCaller && b.alone
+		for first, last, ok := b.nextRange(alone); ok; first, last, ok = b.nextRange(alone) {
 			args[0], args[1] = lua.Int(first), lua.Int(last)
 			L.Invoke(values[0], args...)
+			if alone && time.Since(start) > brief {
+				alone = false
+				b.callForHelp()
+			}
+		}
+		if isCaller {
+			b.spent = time.Since(start)
 		}
 		return nil
 	})
@@ -140,15 +169,18 @@ func (b *batch) takePart() {
 	}
 }
 
+const rangesPerCore, finestPerCore = 32, 256
+
 // nextRange gives each core many ranges, so that work of uneven cost is balanced, and makes the
-// last ones smaller, so that the cores end together.
-func (b *batch) nextRange() (first, last int64, ok bool) {
-	const rangesPerCore, finestPerCore = 32, 256
+// last ones smaller, so that the cores end together. Those of a caller that is alone start small, and grow.
+func (b *batch) nextRange(alone bool) (first, last int64, ok bool) {
 	cores := int64(b.cores)
 	for {
 		taken, size := b.taken.Load(), int64(math.MaxInt64)
 		left := b.count - taken
-		if cores > 1 {
+		if alone {
+			size = max(1, b.count/(finestPerCore*cores), 3*min(taken, b.count/12))
+		} else if cores > 1 {
 			size = max(1, b.count/(finestPerCore*cores), min(b.count/(rangesPerCore*cores), left/(2*cores)))
 		}
 		if last = taken + min(size, left); left == 0 || b.taken.CompareAndSwap(taken, last) {

@@ -39,6 +39,8 @@ type side struct {
 	depth int
 	// parcel serves each jobs.each in turn.
 	parcel lua.Parcel
+	// brief lists the code of functions whose last jobs.each was.
+	brief [31]uint64
 	// started holds the jobs that a worker has started, which end when its own does.
 	started map[*job]bool
 }

@@ -118,7 +118,7 @@ func load(L *lua.State, args lua.Args) lua.Value {
 	}
 	defer bar.erase()
 	// No callback runs Lua code, so the input stays as it is.
-	options.Reading, options.Context = host.Reading, L.Context()
+	options.Reading, options.Context, options.OneCore = host.Reading, L.Context(), host.OneCore
 	options.Progress = func(fraction float64) {
 		L.CheckInterrupt()
 		bar.show(fraction)

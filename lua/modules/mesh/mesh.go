@@ -30,6 +30,8 @@ type Config struct {
 	ScriptFolder func() (files fs.FS, folder string)
 	// NoFiles keeps scripts from the machine's files.
 	NoFiles bool
+	// OneCore is for a job's worker, whose loads must not hold up frames.
+	OneCore bool
 }
 
 // host is the module's side of one state.

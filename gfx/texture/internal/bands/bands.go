@@ -19,7 +19,6 @@ func Each(rows, rowPixels int, work func(first, end int)) {
 		work(0, rows)
 		return
 	}
-	step = max(step, rows/(8*workers))
 	var taken atomic.Int64
 	drain := func() {
 		for {
@@ -28,6 +27,7 @@ func Each(rows, rowPixels int, work func(first, end int)) {
 				return
 			}
 			work(first, min(first+step, rows))
+			runtime.Gosched() // this may be a job's work, and a frame may be waiting for a core
 		}
 	}
 	var group sync.WaitGroup
