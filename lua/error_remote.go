@@ -18,7 +18,8 @@ func (e *remoteError) Unwrap() error { return e.cause }
 // RaiseRemote raises again an error that a job met in another state. value is the error's own,
 // brought into this one. Each traceback of the error has the job's under it.
 func (L *State) RaiseRemote(failure *Error, value Value) Value {
-	traceback := strings.Replace(failure.Traceback, "stack traceback:", "\nin the job:", 1)
+	traceback := strings.TrimSuffix(failure.Traceback, "\n\t[C]: in ?") // the worker's own call
+	traceback = strings.Replace(traceback, "stack traceback:", "\nin the job:", 1)
 	panic(&raised{value: value, cause: &remoteError{failure.Message, traceback, failure.cause}})
 }
 

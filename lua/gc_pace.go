@@ -201,7 +201,7 @@ func (g *global) finishMarking() {
 // rest sets when the next cycle starts. A cycle is pure cost to a script that has
 // neither finalizers nor weak tables at work, so then they get rarer.
 func (p *pacer) rest() {
-	const maxBonus = 3
+	const maxBonus = 7
 	normal := max(minAllowance, (p.live+p.external)/100*(min(p.mode.Pause, 1000)-100))
 	p.grant(normal * (1 + min(maxBonus, max(0, p.idleCycles-1))))
 	p.allowance = -p.debt

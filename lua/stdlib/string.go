@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/luagfx/luagfx/lua"
@@ -145,6 +146,14 @@ func swapCase(L *lua.State, s string, first byte) lua.Value {
 	}
 	text := allocate(L, len(s))
 	copy(text, s[:i])
+	for ; i+8 <= len(s); i += 8 {
+		// Adding to a byte's low seven bits carries into its top one if they reach a bound.
+		const ones, tops = 0x0101010101010101, 0x8080808080808080
+		word := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+		fromFirst := word&^tops + ones*uint64(0x80-first)
+		letters := fromFirst &^ (fromFirst - ones*26) &^ word & tops
+		binary.LittleEndian.PutUint64(text[i:], word^letters>>2)
+	}
 	for ; i < len(s); i++ {
 		c := s[i]
 		if c-first < 26 {
@@ -158,7 +167,11 @@ func swapCase(L *lua.State, s string, first byte) lua.Value {
 func stringReverse(L *lua.State, args lua.Args) lua.Value {
 	s := args.String(1)
 	text := allocate(L, len(s))
-	for i := range text {
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		binary.BigEndian.PutUint64(text[i:], binary.LittleEndian.Uint64([]byte(s[len(s)-i-8:len(s)-i])))
+	}
+	for ; i < len(s); i++ {
 		text[i] = s[len(s)-1-i]
 	}
 	return L.AdoptString(text)
