@@ -11,7 +11,6 @@ package lua
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
@@ -102,7 +101,11 @@ func (L *State) compileUnit(p *proto, start int) (u *unit, err error) {
 	if u.code, err = native.Compile(b.ir); err != nil {
 		return nil, err
 	}
-	u.code.Owner, u.since, u.patience = erase(u), time.Now(), (32+len(b.ir.Insts)/4)*(1+p.tier.discarded/2)
+	for i := range u.code.Sites {
+		site := &u.code.Sites[i]
+		site.Owner, u.exits[site.Exit].unit = erase(&u.exits[site.Exit]), u
+	}
+	u.since, u.patience = time.Now(), (32+len(b.ir.Insts)/4)*(1+p.tier.discarded/2)
 	if g.compileMode == CompileAlways {
 		u.patience = 1 + p.tier.discarded*p.tier.discarded
 	}
@@ -157,10 +160,17 @@ func (b *translator) translate(a *activation) {
 		}
 		// Paths that differ in how many values they have left cannot be merged.
 		for arriving := a.arriving[pc]; len(arriving) > 0 && !b.cannotInline; {
-			top := arriving[0].top
-			alike := slices.DeleteFunc(slices.Clone(arriving), func(p *path) bool { return p.top != top })
-			arriving = slices.DeleteFunc(arriving, func(p *path) bool { return p.top == top })
-			b.merge(alike)
+			alike := 1
+			if loop != nil || !b.passesThrough(arriving[0]) {
+				for i, p := range arriving[1:] {
+					if p.top == arriving[0].top && (loop != nil || !b.passesThrough(p)) {
+						arriving[alike], arriving[i+1] = p, arriving[alike]
+						alike++
+					}
+				}
+			}
+			b.merge(arriving[:alike])
+			arriving = arriving[alike:]
 			if loop != nil && !inMemory {
 				b.beginLoop(loop)
 			}
@@ -168,6 +178,30 @@ func (b *translator) translate(a *activation) {
 		}
 	}
 	a.arriving = nil
+}
+
+// passesThrough reports whether a path's instruction takes no code on it. Merging the path
+// first would only lose what it knows, such as the outcome of a comparison that is tested next.
+func (b *translator) passesThrough(p *path) bool {
+	in := &p.frame.proto.Code[p.pc]
+	typesAt := func(operand uint16) typeSet { return p.slot(p.frame.base + flow.Register(operand)).types }
+	isDecided := func(types typeSet) bool { return types != 0 && (types.within(falsyTypes) || !types.meets(falsyTypes)) }
+	switch in.Op {
+	case bytecode.Jump:
+		return true
+	case bytecode.Return, bytecode.Return0, bytecode.Return1:
+		return p.frame.returned != nil
+	case bytecode.Move:
+		return typesAt(in.B) != 0 && typesAt(in.B).within(boolTypes|nilType)
+	case bytecode.Test:
+		return b.site.reached && isDecided(typesAt(in.A))
+	case bytecode.Not:
+		return isDecided(typesAt(in.B))
+	case bytecode.EqK:
+		_, constant := b.known(p.slot(p.frame.base + flow.Register(in.A)).operand)
+		return b.site.reached && constant
+	}
+	return false
 }
 
 // focus makes what is built from now on an instruction's.

@@ -420,7 +420,10 @@ func (b *translator) callHost(c call, h *hostFunction) {
 		}
 	}
 	made.A, made.B, made.C = uint16((c.slot-1)*slotSize), uint16(c.args+1), uint16(c.want+1)
-	first, clobbers := c.slot, everyHeap
+	first, clobbers, self := c.slot, everyHeap, operand{}
+	if h != nil && h.method != nil && c.args > 0 {
+		self = b.use(c.slot+1, b.site.operands[1])
+	}
 	if h != nil && len(h.captured) == 0 {
 		made.function, first = h, c.slot+1
 	}
@@ -431,7 +434,9 @@ func (b *translator) callHost(c call, h *hostFunction) {
 	b.flush(first, c.slot+1+c.args)
 	b.needRoom(end)
 	b.storeFrame(b.ownFrame(), framePCAt, b.pointer(erase(&made.Instruction)))
-	b.ir.Emit(ir.Inst{Op: ir.Helper, Exit: b.exit(exit{call: made}), Clobbers: clobbers | upvalueClassesIf(b.isShared(c.slot))})
+	made.isMethod, made.takesOne = h != nil && h.method != nil && self.types == userdataType, made.results == 1 || c.want == 0
+	// An interrupt is served before the call, or a profiler would blame the function for what came before it.
+	b.ir.Emit(ir.Inst{Op: ir.Helper, Exit: b.exit(exit{call: made, outcome: interrupted}), Clobbers: clobbers | upvalueClassesIf(b.isShared(c.slot))})
 
 	// The function may have written any slot from its own on.
 	b.slots, b.exitID = b.slots[:min(c.slot, len(b.slots))], 0

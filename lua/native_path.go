@@ -225,7 +225,7 @@ func (b *translator) exit(e exit) ir.ExitID {
 		return b.exitID
 	}
 	last := &b.unit.exits[b.exitID]
-	if e.snapshot = last.snapshot; e.outcome != last.outcome || e.helper != nil || e.call != nil || last.outcome == goOn {
+	if e.snapshot = last.snapshot; e.outcome != last.outcome || e.helper != nil || e.call != nil || last.helper != nil || last.call != nil {
 		b.exitID, b.unit.exits = b.ir.NewExit(b.ir.Exits[b.exitID].Values), append(b.unit.exits, e)
 	}
 	return b.exitID
@@ -263,6 +263,7 @@ func (b *translator) snapshot() (*snapshot, ir.ExitID) {
 			}
 		}
 	}
+	s.isSettled = b.frame == b.root && len(s.slots) == 0 && s.top == 0
 	return s, b.ir.NewExit(values)
 }
 

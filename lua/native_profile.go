@@ -83,6 +83,7 @@ const (
 	sawFrame     // a host function that needed its frame
 	sawManyCounts
 	sawWantAll
+	sawLongList // an item that is a table, of more than the caches are likely to hold
 	sawSlowCase // operands for which the instruction's short cut does not hold
 )
 
@@ -146,6 +147,7 @@ type access struct {
 	events event
 	found  typeSet // what the lookup gave, without metamethods
 	// The mask of the table and the position of the node, or a view's element and stride.
+	// In a long list, position is the size of an item.
 	mask, position uint32
 	metas          samples
 }
@@ -172,7 +174,8 @@ type site struct {
 	registers *[]typeSet
 	upvalues  samples
 	version   uint16 // changes with any of the rest
-	heat      uint8
+	// heat counts the arrivals at a loop during the call that countedIn tells.
+	heat, countedIn uint8
 	// startsUnit is set for the first instruction of the function and of each loop.
 	startsUnit bool
 	// After failures: pinned guards are not hoisted, a blind site relies on no particular object,
@@ -388,6 +391,9 @@ func (a *access) note(t *Table, key Value, constant bool) (value Value) {
 	}
 	if key = normalizeKey(key); key.IsInt() && key.n-1 < uint64(t.arraySize) {
 		a.events, value = a.events|sawItem, *t.array.plus(int(key.n - 1))
+		if t.arraySize >= longList && value.is(kindTable) && !a.saw(sawLongList) {
+			a.events, a.position = a.events|sawLongList, uint32(value.table().sizeInOnePiece())
+		}
 	} else if n, _ := t.find(key); n != nil {
 		if constant {
 			n.key = key // as the instruction is about to do
@@ -506,8 +512,8 @@ func (L *State) noteTarget(s *site, callee Value) {
 		return
 	}
 	if s.targets.add(callee); callee.is(kindClosure) {
-		if s.protos.add(sampleOf(callee.closure().proto)); s.protos.isComplete() {
-			L.g.warm(callee.closure().proto)
+		if s.protos.add(sampleOf(callee.closure().proto)); s.protos.isComplete() && callee.closure().proto.tier == nil {
+			L.g.startWatching(callee.closure().proto)
 		}
 	}
 }

@@ -23,12 +23,12 @@ const (
 	hasSunk                    // the same, after counting tables that were never made
 	interrupted                // the same, after serving the interrupt
 	moveOn                     // with the instruction's trap, since it lies outside the unit
-	finished                   // with whatever frame is on top
 )
 
 // exit is a way out of a unit. With a helper, that decides the outcome.
 type exit struct {
 	*snapshot
+	unit    *unit
 	outcome outcome
 	helper  func(L *State) outcome
 	call    *hostCall
@@ -37,12 +37,14 @@ type exit struct {
 // snapshot describes the values of an exit: for each of tables its metatable and its fields,
 // then those of the slots that hold no such table. Slots count from the root frame's function.
 type snapshot struct {
-	frame  *activation
-	pc     int32
-	top    int16 // after an instruction that left all its results, and otherwise 0
-	used   int16 // the slot after the last that matters
-	tables []*Table
-	slots  []savedSlot
+	frame *activation
+	pc    int32
+	top   int16 // after an instruction that left all its results, and otherwise 0
+	used  int16 // the slot after the last that matters
+	// isSettled says that only the frame's pc is left to set.
+	isSettled bool
+	tables    []*Table
+	slots     []savedSlot
 }
 
 type savedSlot struct {
@@ -56,6 +58,10 @@ type hostCall struct {
 	bytecode.Instruction
 	function *hostFunction // nil if it is in its slot
 	results  int           // how many the code expects, if it takes all
+	// isMethod says that the function has a method, and the first argument is a userdata.
+	isMethod bool
+	// takesOne says that a single result is all that the code needs.
+	takesOne bool
 }
 
 // trap serves the opcode Trap. It returns the opcode of the instruction in progress, for the
@@ -82,88 +88,100 @@ func (L *State) trap() bytecode.Op {
 
 func (L *State) runMachine(address uintptr) bytecode.Op {
 	g := L.g
-	for {
-		left := g.enterMachine(address, L.frame.base)
-		u := restore[unit](left.Code.Owner)
-		e := &u.exits[left.Site.Exit]
-		next := e.outcome
+	for site := g.enterMachine(address, L.frame.base, nil); ; site = g.enterMachine(site.Resume, L.frame.base, site) {
+		e := restore[exit](site.Owner)
 		L.unsettled = true
-		if e.call != nil {
-			next = L.callHost(e.call, u, left)
-		} else if e.helper != nil {
+		if c := e.call; c != nil && !g.interrupted.Load() {
+			// As in the instruction loop.
+			callee, h := L.frame.base.at(c.A), c.function
+			if h == nil {
+				h = callee.host()
+			}
+			L.frameless = int32(c.B)
+			var result Value
+			if self := callee.plus(1); c.isMethod && h.class == self.userdata().class {
+				result = h.method(L, self.userdata().data, self.run(c.B-1))
+			} else {
+				result = h.call(L, self.run(c.B-1))
+			}
+			if L.unsettled && L.returned == 0 && c.takesOne && g.debt <= 0 && !g.interrupted.Load() {
+				callee.set(result)
+			} else if !L.finishHelperCall(site, result) {
+				return bytecode.Trap
+			}
+		} else if e.helper == nil {
+			return L.leaveMachine(e.outcome, site)
+		} else {
 			L.frameless = -1
-			if next = e.helper(L); !L.unsettled {
-				next = interpret // each helper can be done twice
+			if next := e.helper(L); next != goOn || !L.unsettled {
+				return L.leaveMachine(next, site)
 			}
 		}
-		if next != goOn {
-			return L.leaveMachine(next, u, left)
-		}
-		L.unsettled, L.frameless, address = false, 0, left.Resume()
+		L.unsettled, L.frameless = false, 0
 	}
 }
 
-// callHost does what the instruction loop does for a host function.
-func (L *State) callHost(c *hostCall, u *unit, left native.Exit) outcome {
-	if L.g.interrupted.Load() { // which a profiler would otherwise blame on the function
-		return interrupted
+// set leaves the pointer alone if it is right already.
+func (v *Value) set(to Value) {
+	if v.n = to.n; v.p != to.p {
+		v.p = to.p
 	}
-	callee, h := L.frame.base.at(c.A), c.function
-	if h == nil {
-		h = callee.host()
-	}
-	L.frameless = int32(c.B)
-	var result Value
-	if self := callee.plus(1); h.method != nil && c.B > 1 && self.is(kindUserdata) && self.userdata().class == h.class {
-		result = h.method(L, self.userdata().data, self.run(c.B-1))
-	} else {
-		result = h.call(L, self.run(c.B-1))
-	}
-	count := int(L.returned) - 1
+}
+
+// finishHelperCall reports whether the machine code goes on. Otherwise the interpreter has the results.
+func (L *State) finishHelperCall(site *native.Site, result Value) bool {
+	e := restore[exit](site.Owner)
+	c, count := e.call, int(L.returned)-1
 	if count < 0 {
 		count = 1
 	}
 	if surprise := !L.unsettled || c.C == 0 && count != c.results; surprise || L.g.debt > 0 || L.g.interrupted.Load() {
-		from := &u.origins[left.Site.Origin]
+		from := &e.unit.origins[site.Origin]
 		if !L.unsettled && !from.saw(sawFrame) {
 			from.events |= sawFrame
 			from.version++
 		}
 		if L.enter(); surprise {
-			L.g.guardFailed(u, from, false)
+			L.g.guardFailed(e.unit, from, false)
 		}
 		L.finishHostCall(result)
-		return finished
+		return false
 	}
+	callee := L.frame.base.at(c.A)
 	if L.returned == 0 {
-		*callee = result
+		callee.set(result)
 	} else {
 		L.returned = 0
-		copyValues(callee.run(uint16(count)), callee.plus(1).run(uint16(count)))
+		for i := range count {
+			callee.plus(i).set(*callee.plus(i + 1))
+		}
 	}
 	for ; count < c.results; count++ {
 		*callee.plus(count) = Nil
 	}
-	return goOn
+	return true
 }
 
-func (L *State) leaveMachine(next outcome, u *unit, left native.Exit) bytecode.Op {
-	if next == finished {
-		return bytecode.Trap
-	}
-	g := L.g
-	if L.unsettled {
+func (L *State) leaveMachine(next outcome, site *native.Site) bytecode.Op {
+	g, e := L.g, restore[exit](site.Owner)
+	if !L.unsettled {
+		next = interpret // a helper has asked for a frame. Each can be done twice.
+	} else if e.isSettled {
+		L.unsettled, L.frameless, L.frame.pc = false, 0, &e.frame.proto.code[e.pc+1]
+	} else {
 		L.settle()
 	}
 	f := L.frame
 	switch top := L.top; next {
 	case guardFails:
+		for a := e.frame; a != nil; a = a.parent {
+			g.startWatching(a.proto)
+		}
 		// The instruction is observed first, so that the unit is judged on that too.
-		op := L.observe(f, f.closure.proto.index(f.pc))
-		g.guardFailed(u, &u.origins[left.Site.Origin], left.Site.Hoisted)
+		op := L.observe(f, int(e.pc))
+		g.guardFailed(e.unit, &e.unit.origins[site.Origin], site.Hoisted)
 		return op
 	case collect:
-		e := &u.exits[left.Site.Exit]
 		L.top = L.slotOf(f.base) - e.frame.base + int(e.used)
 		L.collectStep()
 		L.top = top
@@ -176,7 +194,7 @@ func (L *State) leaveMachine(next outcome, u *unit, left native.Exit) bytecode.O
 		f.pc = advance(f.pc, -1)
 		return bytecode.Trap
 	}
-	return f.op()
+	return e.frame.proto.Code[e.pc].Op
 }
 
 // poll is the helper of a Poll. Go stops the goroutine, if it wants to, on the way in.
@@ -195,16 +213,13 @@ func poll(L *State) outcome {
 func (g *global) isInterrupted() bool { return g.interrupted.Load() }
 
 // lastExit returns where an unsettled thread is.
-func (g *global) lastExit() *exit {
-	left := g.machine.LastExit()
-	return &restore[unit](left.Code.Owner).exits[left.Site.Exit]
-}
+func (g *global) lastExit() *exit { return restore[exit](g.machine.LastSite().Owner) }
 
 // settle raises no error: it may be done for one. So the memory that it takes is counted, but not refused.
 // For a host function's call, it returns the slot of the function and what its caller wants.
 func (L *State) settle() (slot int, want int16) {
 	g := L.g
-	left, e := g.machine.LastExit(), g.lastExit()
+	e := g.lastExit()
 	L.unsettled, L.frameless = false, max(L.frameless, 0)
 	root := L.slotOf(L.frame.base) - 1
 	if end := root + max(int(e.used), e.frame.end); end > len(L.stack)-stackSlack {
@@ -212,7 +227,7 @@ func (L *State) settle() (slot int, want int16) {
 		L.moveStack(end + initialStack)
 	}
 	if len(e.slots) > 0 {
-		L.restoreSlots(L.stack[root:], e.snapshot, left)
+		L.restoreSlots(L.stack[root:], e)
 	}
 	L.restoreFrame(root, e.frame, int(e.pc))
 	if e.top != 0 {
@@ -224,11 +239,12 @@ func (L *State) settle() (slot int, want int16) {
 	return root + 1 + int(e.call.A/slotSize), int16(e.call.C) - 1
 }
 
-func (L *State) restoreSlots(stack []Value, s *snapshot, left native.Exit) {
+func (L *State) restoreSlots(stack []Value, s *exit) {
 	machine, next := &L.g.machine, 0
+	code, site := s.unit.code, machine.LastSite()
 	read := func() Value {
 		next += 2
-		return Value{p: machine.Pointer(left, next-2), n: machine.Word(left, next-1)}
+		return Value{p: machine.Pointer(code, site, next-2), n: machine.Word(code, site, next-1)}
 	}
 	var few [4]*Table
 	tables := few[:0]

@@ -64,7 +64,12 @@ func (b *translator) locate(t, key operand, seen *access, found func(place), abs
 	b.chooseType(key, intType, keys, func(key operand) {
 		index, size := b.plus(key.n, -1), b.loadAfter(t.needs, ir.Uint32, arrayClass, t.p, tableArraySizeAt)
 		b.choose(check{cond: ir.Below, x: index, y: size}, seen.saw(sawItem), seen.saw(sawNode|sawNoNode),
-			func(needs ir.Ref) { found(b.itemPlace(t, index, needs)) },
+			func(needs ir.Ref) {
+				if seen.saw(sawLongList) {
+					b.fetchAhead(t, index, size, needs, int64(seen.position))
+				}
+				found(b.itemPlace(t, index, needs))
+			},
 			func(ir.Ref) { b.locateNode(t, key, seen, found, absent, unsure) })
 	}, func(key operand) {
 		b.chooseType(key, stringType, keys, func(key operand) {
@@ -84,6 +89,36 @@ func (b *translator) locate(t, key operand, seen *access, found func(place), abs
 			}
 		})
 	})
+}
+
+// longList is the length from which the objects in a list are fetched ahead of a loop over them.
+const longList = 4096
+
+// fetchAhead starts to fetch a later item's table, if the index is a loop's counter. Each
+// may lie anywhere in the heap, so the processor cannot foresee that.
+func (b *translator) fetchAhead(t operand, index, size, needs ir.Ref, bytes int64) {
+	const distance, cacheLine = 8, 64
+	counter := b.ir.Insts[index]
+	if counter.Op == ir.Add && b.ir.Insts[counter.Args[1]].Op == ir.Const {
+		counter = b.ir.Insts[counter.Args[0]]
+	}
+	if op := b.code().Op; counter.Op != ir.Phi && op != bytecode.ForInCall || op == bytecode.SetIndex || op == bytecode.SetIndexK {
+		return
+	}
+	later := b.plus(index, distance)
+	at := b.itemPlace(t, b.pick(ir.Int, check{cond: ir.Below, x: later, y: size}, later, index), needs)
+	object := b.loadAfter(needs, ir.Word, at.tag, at.base, at.offset)
+	for offset := int64(0); offset < bytes+cacheLine-slotSize; offset += cacheLine {
+		b.ir.Emit(ir.Inst{Op: ir.Prefetch, Width: ir.Word, Args: [4]ir.Ref{object}, Imm: min(offset, bytes-1)})
+	}
+}
+
+// sizeInOnePiece guesses how much of a table lies in its own allocation.
+func (t *Table) sizeInOnePiece() int {
+	if t.mask < fullNodes && t.arraySize <= 8 {
+		return min(t.size(), tableSize+fullNodes*nodeSize)
+	}
+	return tableSize
 }
 
 func (b *translator) nodesOf(t operand) (nodes, mask ir.Ref) {

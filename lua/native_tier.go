@@ -1,7 +1,7 @@
 package lua
 
 // A function starts in the instruction loop, which counts its calls and iterations. Once it is
-// hot it gets a tier, and every opcode of its code becomes Trap. From then on each instruction
+// hot it is watched: every opcode of its code becomes Trap. From then on each instruction
 // either has machine code, which the trap enters, or is observed before it is interpreted.
 //
 // Machine code comes in units: a whole function, or one loop of it that is running. A unit
@@ -94,6 +94,11 @@ type tier struct {
 	units   []*unit
 	graph   *flow.Graph
 	closure samples // the closures whose upvalues have been used
+	// calls and iterations are those observed since it was last set to be watched.
+	calls, iterations int
+	isWatched         bool
+	// assumesOneClosure is set once code relies on there having been only one.
+	assumesOneClosure bool
 	// discarded is how many units have been, and refusal why there will be no more.
 	discarded int
 	refusal   string
@@ -129,8 +134,11 @@ type origin struct {
 }
 
 const (
-	// compileAfter is how often the start of a unit is observed before it is compiled.
-	compileAfter = 24
+	// hotWraps is how often a function's counters must wrap, at 256, before compiling it is likely to pay.
+	hotWraps = 6
+	// How many calls of a function, and iterations of a loop within one call, are observed before
+	// it is compiled. A function whose loops have run that often in all needs only fewCalls.
+	manyCalls, fewCalls, manyIterations = 24, 4, 100
 	// maxTieredCode bounds the functions that get a tier, and maxDiscards how often one is compiled again.
 	maxTieredCode = 20000
 	maxDiscards   = 100
@@ -138,23 +146,53 @@ const (
 	rareFailure = 30 * time.Microsecond
 )
 
-// warm gives a function its tier.
+// warm is told when one of a function's counters has wrapped.
 func (g *global) warm(p *proto) {
-	if p.tier != nil || g.compileMode == CompileOff {
+	if p.wraps = min(p.wraps+1, hotWraps); g.isHot(p) {
+		g.startWatching(p)
+	}
+}
+
+func (g *global) isHot(p *proto) bool { return p.wraps == hotWraps || g.compileMode == CompileAlways }
+
+// startWatching has a function observed. One that is not hot is only observed for a while, so that it can be inlined.
+func (g *global) startWatching(p *proto) {
+	if g.compileMode == CompileOff {
 		return
 	}
-	p.tier, g.tiered = new(tier), append(g.tiered, p)
-	if len(p.Code) > maxTieredCode {
-		p.tier.refusal = "the function is too long"
-	} else if p.tier.graph = flow.NewGraph(p.Proto); p.tier.graph == nil {
-		p.tier.refusal = "the function's control flow is beyond analysis"
-	} else {
-		p.tier.sites, p.tier.cells = make([]site, len(p.Code)), make([]uintptr, len(p.Code))
-		for pc := range p.Code {
-			p.code[pc+1].Op, p.tier.sites[pc].startsUnit = bytecode.Trap, pc == 0 || p.tier.graph.Loops[pc] != nil
-		}
+	if p.tier == nil {
+		p.tier, g.tiered = newTier(p), append(g.tiered, p)
 		g.debt += p.tier.size()
 	}
+	if t := p.tier; !t.isWatched && t.refusal == "" {
+		t.isWatched, t.calls = true, 0
+		for pc := range p.Code {
+			p.code[pc+1].Op = bytecode.Trap
+		}
+	}
+}
+
+func (p *proto) stopWatching() {
+	p.tier.isWatched = false
+	for pc := range p.Code {
+		p.code[pc+1].Op = p.Code[pc].Op
+	}
+}
+
+func newTier(p *proto) *tier {
+	if len(p.Code) > maxTieredCode {
+		return &tier{refusal: "the function is too long"}
+	}
+	t := &tier{graph: flow.NewGraph(p.Proto)}
+	if t.graph == nil {
+		return &tier{refusal: "the function's control flow is beyond analysis"}
+	}
+	t.sites, t.cells = make([]site, len(p.Code)), make([]uintptr, len(p.Code))
+	t.sites[0].startsUnit = true
+	for pc := range t.graph.Loops {
+		t.sites[pc].startsUnit = true
+	}
+	return t
 }
 
 func (t *tier) size() int {
@@ -172,18 +210,28 @@ func (u *unit) size() int { return u.code.Size() + 96*len(u.exits) + 48*len(u.or
 func (g *global) refuse(p *proto, reason string) {
 	p.tier.refusal, p.tier.units = reason, nil
 	p.linkUnits()
-	for pc := range p.Code {
-		p.code[pc+1].Op = p.Code[pc].Op
-	}
+	p.stopWatching()
 }
 
 // heat counts an arrival at the start of a unit that has no code, and compiles it when that is due.
 func (L *State) heat(p *proto, pc int) {
-	g, s := L.g, &p.tier.sites[pc]
-	if s.heat++; s.heat < compileAfter && g.compileMode != CompileAlways {
+	g, t, s := L.g, p.tier, &p.tier.sites[pc]
+	if pc == 0 {
+		t.calls++
+	} else if t.iterations++; s.countedIn != uint8(t.calls) {
+		s.countedIn, s.heat = uint8(t.calls), 0
+	}
+	s.heat = min(s.heat+1, manyIterations)
+	due := s.heat == manyIterations || pc == 0 && (t.calls >= manyCalls || t.calls >= fewCalls && t.iterations >= manyIterations)
+	if !due && g.compileMode != CompileAlways {
 		return
 	}
-	s.heat = compileAfter - 2
+	if !g.isHot(p) {
+		if pc == 0 {
+			p.stopWatching()
+		}
+		return
+	}
 	u, err := L.compileUnit(p, pc)
 	switch {
 	case err == nil:
@@ -281,6 +329,15 @@ func (g *global) variableChanged(up *upvalue) {
 	if g.folded[up] {
 		g.folded[up] = false
 		g.discardUsers(&up.header)
+	}
+}
+
+// closureMade counts a function's closures, up to two.
+func (g *global) closureMade(p *proto) {
+	if p.closures++; p.tier != nil && p.tier.assumesOneClosure {
+		g.current.enter()
+		p.tier.assumesOneClosure = false
+		g.discard(p, func(*unit) bool { return true })
 	}
 }
 

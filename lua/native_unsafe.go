@@ -80,6 +80,6 @@ func addressWord(p *byte) int64 { return int64(uintptr(unsafe.Pointer(p))) }
 func (info callInfo) bits() int64 { return *(*int64)(unsafe.Pointer(&info)) }
 
 // enterMachine runs the code at an address, for the frame with a base.
-func (c *compiler) enterMachine(address uintptr, base *Value) native.Exit {
-	return c.machine.Run(address, unsafe.Pointer(base))
+func (c *compiler) enterMachine(address uintptr, base *Value, after *native.Site) *native.Site {
+	return c.machine.Run(address, unsafe.Pointer(base), after)
 }

@@ -12,6 +12,10 @@ func (b *translator) ownClosure() operand {
 	if b.frame != b.root {
 		return b.get(b.frame.base - 1)
 	}
+	if p := b.root.proto; p.closures == 1 {
+		p.tier.assumesOneClosure = true
+		return b.constant(b.L.frame.closure.value())
+	}
 	return b.typed(operand{types: closureType, p: b.loadPointer(0, threadClass, b.ownFrame(), frameClosureAt)})
 }
 

@@ -29,6 +29,9 @@ func (p *proto) closureSize() int { return 24 + len(p.Upvalues)*pointerSize }
 // newClosure returns a closure whose upvalues the caller must fill in.
 func (L *State) newClosure(p *proto) *closure {
 	L.g.charge(p.closureSize())
+	if p.closures < 2 {
+		L.g.closureMade(p)
+	}
 	var c *closure
 	switch count := len(p.Upvalues); {
 	case count <= 1:

@@ -27,6 +27,8 @@ type proto struct {
 	nameBytes int // in the names of its variables
 
 	tier *tier
+	// wraps counts how often its counters have, until it is hot, and closures its closures, up to two.
+	wraps, closures uint8
 	// machineEntry is where machine code calls the function, or 0.
 	machineEntry uintptr
 	captures     flow.Captures

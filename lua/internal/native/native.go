@@ -43,9 +43,7 @@ func isTested(version string) bool {
 // Code is a compiled function. Its memory is freed once the Code is unreachable, so it
 // must be kept for as long as one of its addresses may be jumped to.
 type Code struct {
-	// Owner is the caller's own, to find from an exit what it belongs to.
-	Owner     *byte
-	Sites     []machine.Site
+	Sites     []Site
 	constants []int64
 	entries   map[int]int
 	memory    []byte
@@ -56,7 +54,7 @@ type Code struct {
 func Compile(f *ir.Func) (*Code, error) {
 	f.Optimize()
 	c := new(Code)
-	generated, err := machine.Generate(f, newTarget(f), addressOf(c))
+	generated, err := machine.Generate(f, newTarget(f), addressOf[Site])
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +65,9 @@ func Compile(f *ir.Func) (*Code, error) {
 		return nil, err
 	}
 	c.Sites, c.constants, c.entries, c.length = generated.Sites, generated.Constants, generated.Entries, generated.Instructions
+	for i := range c.Sites {
+		c.Sites[i].Resume = c.address(int(c.Sites[i].Resume))
+	}
 	runtime.AddCleanup(c, unmapCode, c.memory)
 	return c, nil
 }
@@ -78,14 +79,8 @@ func (c *Code) Entries(visit func(label int, address uintptr)) {
 	}
 }
 
-// Exit is where some code has returned to Go.
-type Exit struct {
-	Code *Code
-	Site *machine.Site
-}
-
-// Resume returns the address at which the code goes on after a Helper.
-func (e Exit) Resume() uintptr { return e.Code.address(int(e.Site.Resume)) }
+// Site is a place at which code returns to Go. Its Owner must lead to its Code.
+type Site = machine.Site
 
 func (c *Code) address(offset int) uintptr { return addressOf(&c.memory[offset]) }
 
@@ -96,7 +91,7 @@ func (c *Code) Instructions() []byte { return c.memory[:c.length] }
 func (c *Code) Size() int {
 	size := len(c.memory)
 	for i := range c.Sites {
-		size += 80 + 2*(len(c.Sites[i].Values)+len(c.Sites[i].Pointers))
+		size += 96 + 2*(len(c.Sites[i].Values)+len(c.Sites[i].Pointers))
 	}
 	return size
 }

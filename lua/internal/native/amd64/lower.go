@@ -200,10 +200,12 @@ func (t *target) Emit(in *ir.Inst, result machine.Loc, args machine.Operands) {
 		t.probe(int32(in.Imm), number(result), args)
 	case op == ir.Shade:
 		t.log(address(in, args), uint64(t.f.Insts[in.Args[2]].Imm))
+	case op == ir.Prefetch:
+		t.legacy(escape0F|0x18, 1, address(in, args))
 	case op == ir.Transfer:
-		t.Move(machine.Loc(scratch), args[0])
+		to := t.inRegister(args[0])
 		t.Move(machine.Loc(base), args[1])
-		t.legacy(0xff, 4, reg(scratch))
+		t.legacy(0xff, 4, reg(to))
 	}
 }
 

@@ -62,6 +62,8 @@ var loads = [...]access{
 	ir.Int32: 0xb8800000, ir.Uint32: 0xb8400000, ir.Float32: 0xbc400000, ir.Float64: 0xfc400000,
 }
 
+const prefetch access = 0xf8800000
+
 func storeOf(width ir.Width) access { return loads[width] &^ (3 << 22) }
 
 type assembler struct {

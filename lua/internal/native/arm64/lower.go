@@ -146,6 +146,8 @@ func (t *target) Emit(in *ir.Inst, result machine.Loc, args machine.Operands) {
 		t.probe(in.Imm, d, args)
 	case op == ir.Shade:
 		t.log(in, args)
+	case op == ir.Prefetch:
+		t.access(prefetch, 0, t.start(in, args), in.Imm, spare)
 	case op == ir.Transfer:
 		t.Move(machine.Loc(base), args[1])
 		t.three(opJumpTo, 0, n, 0)

@@ -107,6 +107,12 @@ func (f *Func) Const(typ Type, bits int64) Ref {
 	return ref
 }
 
+// Unshared returns an integer constant that is unlikely to be asked for again.
+func (f *Func) Unshared(i int64) Ref {
+	f.Insts = append(f.Insts, Inst{Op: Const, Type: Int, Imm: i, block: -1})
+	return Ref(len(f.Insts) - 1)
+}
+
 // Int returns an integer constant.
 func (f *Func) Int(i int64) Ref { return f.Const(Int, i) }
 

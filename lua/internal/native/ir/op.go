@@ -50,6 +50,7 @@ const (
 	// Shade must precede a Store over a pointer that Go's collector may still need.
 	// For each bit i of the constant c it covers the word 16*i bytes after M.
 	Shade
+	Prefetch // start to fetch M, which need not exist
 
 	Pin    // nothing; what Needs it stays in this block or below
 	Guard  // leave through Exit unless a Cond b; with a Width, unless M Cond c
@@ -68,7 +69,7 @@ var opNames = [...]string{
 	MulHigh: "mulhigh", Div: "div", And: "and", Or: "or", Xor: "xor", Shl: "shl", Shr: "shr", Sar: "sar", Select: "select",
 	FAdd: "fadd", FSub: "fsub", FMul: "fmul", FDiv: "fdiv", FMin: "fmin", FMax: "fmax", FSqrt: "fsqrt", FFloor: "ffloor",
 	FCeil: "fceil", FNeg: "fneg", FAbs: "fabs", IntToFloat: "tofloat", FloatToInt: "toint", Bits: "bits", FromBits: "frombits",
-	Load: "load", Probe: "probe", Store: "store", Shade: "shade", Pin: "pin", Guard: "guard", Poll: "poll", Helper: "helper",
+	Load: "load", Probe: "probe", Store: "store", Shade: "shade", Prefetch: "prefetch", Pin: "pin", Guard: "guard", Poll: "poll", Helper: "helper",
 	Jump: "jump", Branch: "branch", Leave: "leave", Restart: "restart", Transfer: "transfer",
 }
 

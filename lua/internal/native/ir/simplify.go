@@ -12,7 +12,7 @@ import (
 // fail equals the one that it needs.
 func (f *Func) simplify(in *Inst) (same Ref, ok bool) {
 	switch {
-	case in.Op == Load || in.Op == Store || in.Op == Shade:
+	case in.Op == Load || in.Op == Store || in.Op == Shade || in.Op == Prefetch:
 		f.simplifyAddress(in)
 	case in.Op == Guard || in.Op == Branch || in.Op == Select:
 		holds, known := f.Decide(in.Cond, in.Args[0], in.Args[1])

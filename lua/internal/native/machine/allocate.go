@@ -37,9 +37,9 @@ type allocator struct {
 	placed    []allocation
 	sites     sites
 
-	spill     []Loc // by value; 0 until it has a word
-	nextSpill int
-	hint      []Loc // by value; the register of the phi that it feeds
+	spill     []Loc  // by value; 0 until it has a word
+	nextSpill [2]int // for other values, and for pointers
+	hint      []Loc  // by value; the register of the phi that it feeds
 
 	// The state at the instruction in hand.
 	held     holdings
@@ -55,10 +55,11 @@ type allocator struct {
 func allocate(f *ir.Func, target Target) *allocator {
 	a := &allocator{
 		liveness: analyse(f), target: target, registers: target.Registers(), placed: make([]allocation, len(f.Blocks)),
-		spill: make([]Loc, len(f.Insts)), nextSpill: firstSpillWord, lastUse: make([]int32, len(f.Insts)),
+		spill: make([]Loc, len(f.Insts)), nextSpill: [2]int{firstSpillWord, firstPointerSpillWord}, lastUse: make([]int32, len(f.Insts)),
 		hint: slices.Repeat([]Loc{nowhere}, len(f.Insts)), register: slices.Repeat([]Loc{nowhere}, len(f.Insts)),
 		live: make(valueSet, len(f.Insts)/64+1), steps: make([]step, 0, len(f.Insts)),
 	}
+	a.sites.indices = make([]int16, len(f.Insts))
 	for _, b := range f.Blocks {
 		a.begin(b)
 		first := len(a.steps)
@@ -103,8 +104,12 @@ func (a *allocator) home(ref ir.Ref) Loc {
 		return a.registers.Base
 	}
 	if a.spill[ref] == 0 {
-		a.spill[ref] = InWord(a.nextSpill)
-		a.nextSpill++
+		next := &a.nextSpill[0]
+		if a.Insts[ref].Type == ir.Pointer {
+			next = &a.nextSpill[1]
+		}
+		a.spill[ref] = InWord(*next)
+		*next++
 	}
 	return a.spill[ref]
 }

@@ -32,9 +32,9 @@ const maxCode = 1 << 20
 
 type emitter struct {
 	*allocator
-	code  *Code
-	owner Loc
-	moves [][]move
+	code      *Code
+	addressOf func(*Site) uintptr
+	moves     [][]move
 	// Labels are given to the blocks, then to the sites, then as they are needed.
 	labels  Label
 	entries map[int]*ir.Block
@@ -48,11 +48,11 @@ type detour struct {
 	start, back Label
 }
 
-// Generate returns the code of an optimized function. Each exit leaves owner in [OwnerWord].
-func Generate(f *ir.Func, target Target, owner uintptr) (*Code, error) {
+// Generate returns the code of an optimized function. It holds the addresses of its sites.
+func Generate(f *ir.Func, target Target, addressOf func(*Site) uintptr) (*Code, error) {
 	a := allocate(f, target)
 	e := emitter{
-		allocator: a, code: &Code{Entries: map[int]int{}}, owner: inConstant(f.Int(int64(owner))),
+		allocator: a, code: &Code{Entries: map[int]int{}}, addressOf: addressOf,
 		moves: make([][]move, len(f.Blocks)), labels: Label(len(f.Blocks) + len(a.sites.list)),
 		entries: map[int]*ir.Block{}, jumped: make([]bool, len(a.sites.list)),
 	}
@@ -66,7 +66,7 @@ func Generate(f *ir.Func, target Target, owner uintptr) (*Code, error) {
 			}
 		}
 	}
-	if a.nextSpill > ContextWords || len(a.sites.constants) > math.MaxInt16 {
+	if a.nextSpill[0] > FirstPointerWord || a.nextSpill[1] > ContextWords || len(a.sites.constants) > math.MaxInt16 {
 		return nil, ErrTooLarge
 	}
 	order := e.layOut()
@@ -190,33 +190,32 @@ func (e *emitter) detour(s step) {
 	e.detours = append(e.detours, d)
 }
 
-func (e *emitter) eachRegister(set uint64, do func(r, word Loc)) {
-	for ; set != 0; set &= set - 1 {
+func (s *Site) eachSaved(do func(r, word Loc)) {
+	for set := s.saved; set != 0; set &= set - 1 {
 		r := Loc(bits.TrailingZeros64(set))
-		do(r, InWord(saveWord(r)))
+		do(r, InWord(s.saveWord(r)))
 	}
 }
 
-func (e *emitter) noteSite(site int32) {
-	e.target.Move(InWord(SiteWord), inConstant(e.Int(int64(site))))
+func (e *emitter) noteSite(index int32) {
+	e.target.Move(InWord(SiteWord), inConstant(e.Unshared(int64(e.addressOf(&e.sites.list[index])))))
 }
 
-func (e *emitter) returnSaving(registers uint64) {
-	e.eachRegister(registers, func(r, word Loc) { e.target.Move(word, r) })
-	e.target.Move(InWord(OwnerWord), e.owner)
+func (e *emitter) returnSaving(site *Site) {
+	site.eachSaved(func(r, word Loc) { e.target.Move(word, r) })
 	e.target.Return()
 }
 
-func (e *emitter) leave(site int32) {
-	e.noteSite(site)
-	e.returnSaving(e.sites.list[site].saved)
+func (e *emitter) leave(index int32) {
+	e.noteSite(index)
+	e.returnSaving(&e.sites.list[index])
 }
 
 func (e *emitter) helper(index int32) {
 	site := &e.sites.list[index]
 	e.leave(index)
-	site.Resume = int32(e.target.Bind(e.newLabel(), false))
-	e.eachRegister(site.saved, e.target.Move)
+	site.Resume = uintptr(e.target.Bind(e.newLabel(), false))
+	site.eachSaved(e.target.Move)
 }
 
 func (e *emitter) outOfLine() {
@@ -241,5 +240,5 @@ func (e *emitter) outOfLine() {
 		}
 	}
 	e.target.Bind(tail, false)
-	e.returnSaving(saved)
+	e.returnSaving(&Site{saved: saved})
 }

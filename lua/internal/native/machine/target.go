@@ -11,15 +11,17 @@ import "github.com/luagfx/luagfx/lua/internal/native/ir"
 const (
 	TargetWord   = iota // for the target's own use, within one instruction
 	swapWord            // breaks a cycle of moves
-	SiteWord            // after an exit, its index in [Code.Sites]
-	OwnerWord           // after an exit, the owner of its code
+	SiteWord            // after an exit, the address of its [Site]
 	MarkingWord         // not 0 while Go's collector is marking
 	LogNextWord         // the address at which Shade logs its next word
 	LogLimitWord        // once that has reached this, Shade sets the attention flag
 	firstSaveWord
 	firstSpillWord = firstSaveWord + registerCount
 
-	ContextWords = 1024
+	// The words from FirstPointerWord on hold only pointers, which Go's collector is to see.
+	FirstPointerWord      = 768
+	firstPointerSpillWord = FirstPointerWord + int(FirstFloat)
+	ContextWords          = 1280
 )
 
 // StackGuardOffset is where, in a goroutine's record, Go's runtime puts a negative
