@@ -69,6 +69,7 @@ type translator struct {
 	// have failed, if it is generic.
 	site     *site
 	fallback []*path
+	spare    []*path
 
 	// again is set when this attempt has learnt something that the next needs, and
 	// cannotInline when the innermost inlined call has met what only a frame can do.
@@ -454,7 +455,7 @@ func (b *translator) stepOutside(how outcome) {
 func (b *translator) needsFrame() bool {
 	if b.frame != b.root {
 		b.cannotInline = true
-		b.detach()
+		b.end()
 	}
 	return !b.cannotInline
 }

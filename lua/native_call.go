@@ -182,7 +182,7 @@ func (b *translator) inline(c call, p *proto, values []operand, protected bool) 
 		return false
 	}
 	caller, callPC := b.frame, b.pc
-	before, mark, site, origin, fallback := b.fork(b.ir.Current), b.ir.Mark(), b.site, b.ir.Origin, b.fallback
+	before, mark, site, origin, fallback := b.fork(b.path, b.ir.Current), b.ir.Mark(), b.site, b.ir.Origin, b.fallback
 	if values == nil {
 		values = b.getAll(c.slot, 1+c.args)
 	}
@@ -314,7 +314,7 @@ func (b *translator) storeFrame(base ir.Ref, offset int64, value ir.Ref) {
 
 func (b *translator) transfer(address, base ir.Ref) {
 	b.ir.Emit(ir.Inst{Op: ir.Transfer, Args: [4]ir.Ref{address, base}})
-	b.detach()
+	b.end()
 }
 
 // replaceFrame does a tail call from the unit's own frame.
@@ -369,22 +369,32 @@ func (b *translator) returnValues(first, count int) {
 			b.slots[slot].forget()
 		}
 	}
-	if b.exitID = 0; b.root.proto.IsVararg || count > maxStaticValues {
+	toInterpreter := func(ir.Ref) {
+		b.flush(first, first+count)
 		b.leave(interpret)
-		return
 	}
-	copy(results, b.getAll(first, count))
-	for len(results) < int(b.site.depth) {
-		results = append(results, b.constant(Nil))
+	toMachineCode := func(needs ir.Ref) {
+		copy(results, b.getAll(first, count))
+		for len(results) < int(b.site.depth) {
+			results = append(results, b.constant(Nil))
+		}
+		b.popFrame(results, count, needs)
 	}
-	b.popFrame(results, count)
+	flags := b.load(ir.Uint32, threadClass, b.ownFrame(), frameInfoAt)
+	isCompiled := check{cond: ir.Overlaps, x: flags, y: b.ir.Int(callInfo{flags: flagCompiled}.bits())}
+	switch b.exitID = 0; {
+	case b.root.proto.IsVararg || count > maxStaticValues:
+		toInterpreter(0)
+	case b.site.saw(sawSlowCase): // Go has called it, or the interpreter as a metamethod
+		b.choose(isCompiled, true, true, toMachineCode, toInterpreter)
+	default:
+		toMachineCode(b.require(isCompiled, interpret))
+	}
 }
 
 // popFrame returns count results to machine code. Any others are nil, for a caller that wants more.
-func (b *translator) popFrame(results []operand, count int) {
+func (b *translator) popFrame(results []operand, count int, needs ir.Ref) {
 	frame, zero := b.ownFrame(), b.ir.Int(0)
-	flags := b.load(ir.Uint32, threadClass, frame, frameInfoAt)
-	needs := b.require(check{cond: ir.Overlaps, x: flags, y: b.ir.Int(callInfo{flags: flagCompiled}.bits())}, interpret)
 	address := b.load(ir.Word, threadClass, b.loadAfter(needs, ir.Word, threadClass, frame, frameReturnAt), 0)
 	b.require(check{cond: ir.Ne, x: address, y: zero}, interpret)
 	b.needRoom(len(results))
@@ -408,14 +418,14 @@ func (b *translator) callHost(c call, h *hostFunction) {
 	made := &hostCall{results: int(c.want)}
 	switch consumer := b.pc + 1; {
 	case b.site.saw(sawFrame) || h != nil && h.standard != nil && h.standard.needsFrame || (c.slot+c.args)*slotSize > math.MaxUint16:
-		b.stepOutside(interpret)
+		b.callWithFrame(c)
 		return
 	case c.want < wantAll:
 		made.results = 1
 	case c.want == wantAll:
 		seen := &b.frame.proto.tier.sites[consumer]
 		if made.results = b.frame.base + int(seen.count) - c.slot; seen.saw(sawManyCounts) || made.results < 0 || !flow.TakesAll(&b.frame.proto.Code[consumer]) {
-			b.stepOutside(interpret)
+			b.callWithFrame(c)
 			return
 		}
 	}
@@ -445,6 +455,19 @@ func (b *translator) callHost(c call, h *hostFunction) {
 		results[i] = b.loadValue(placeIn(stackClass, ir.BaseRef, int64(c.slot+i-1)*slotSize, 0), anyType)
 	}
 	b.deliver(c, results)
+}
+
+// callWithFrame calls a host function on a settled thread.
+func (b *translator) callWithFrame(c call) {
+	if c.isMetamethod {
+		b.stepOutside(interpret)
+	} else if b.needsFrame() {
+		b.flush(0, len(b.slots))
+		b.comeBack(b.pc)
+		b.top, b.exitID = 0, 0
+		b.ir.Emit(ir.Inst{Op: ir.Leave, Exit: b.exit(exit{outcome: callHost, args: uint16(c.args)})})
+		b.end()
+	}
 }
 
 func upvalueClassesIf(shared bool) ir.Classes {

@@ -160,6 +160,28 @@ func (b *translator) sameBytes(p ir.Ref, text string) check {
 	return check{cond: ir.Eq, x: differences, y: b.ir.Int(0)}
 }
 
+// compareText forks on whether two strings of one length and hash are the same. It leaves long ones unsure.
+func (b *translator) compareText(x, y, n ir.Ref, same, unsure func()) {
+	length := b.shift(ir.Shr, n, 32)
+	compare := func(width ir.Width, offsets ...ir.Ref) func() {
+		return func() {
+			needs, differences := b.pin(), b.ir.Int(0)
+			for _, at := range offsets {
+				piece := func(p ir.Ref) ir.Ref {
+					return b.ir.Emit(ir.Inst{Op: ir.Load, Type: ir.Int, Width: width, Args: [4]ir.Ref{p, at}, Needs: needs})
+				}
+				differences = b.ir.Compute(ir.Or, differences, b.ir.Compute(ir.Xor, piece(x), piece(y)))
+			}
+			b.branch(check{cond: ir.Eq, x: differences, y: b.ir.Int(0)}, same, unsure)
+		}
+	}
+	// The pieces overlap. Two empty strings have one address, and so never get here.
+	zero, below := b.ir.Int(0), func(limit int64) check { return check{cond: ir.Below, x: length, y: b.ir.Int(limit)} }
+	b.branch(below(8), func() {
+		b.branch(below(4), compare(ir.Uint8, zero, b.shift(ir.Shr, length, 1), b.plus(length, -1)), compare(ir.Uint32, zero, b.plus(length, -4)))
+	}, func() { b.branch(below(17), compare(ir.Word, zero, b.plus(length, -8)), unsure) })
+}
+
 func (b *translator) equal(x, y operand) {
 	seen := b.site.operands
 	differ := func() { b.conclude(false) }
@@ -167,6 +189,19 @@ func (b *translator) equal(x, y operand) {
 		if text, constant := b.known(pair[1]); constant && text.IsString() {
 			b.equalText(pair[0], text)
 			return
+		}
+	}
+	// A light userdata's class may have its own equality, also with a full one.
+	if both := lightType | userdataType; x.types.meets(both) && y.types.meets(both) && (x.types | y.types).meets(lightType) {
+		if x.types == lightType || y.types == lightType {
+			b.callOut()
+			return
+		}
+		x = b.assume(x, ^lightType, b.guard(b.is(x, lightType).not().after(x.needs)))
+		if seen[0].meets(userdataType) || x.types == userdataType {
+			y = b.assume(y, ^lightType, b.guard(b.is(y, lightType).not().after(y.needs)))
+		} else {
+			x = b.assume(x, ^userdataType, b.guard(b.is(x, userdataType).not().after(x.needs)))
 		}
 	}
 	switch {
@@ -204,7 +239,7 @@ func (b *translator) equalWords(x, y operand) {
 	differ, seen := func() { b.conclude(false) }, b.site.operands[0]
 	elsewhere := func() {
 		both := x.types & y.types
-		if !both.meets(stringType | tableType | userdataType | lightType) {
+		if !both.meets(stringType | tableType | userdataType) {
 			differ()
 			return
 		}
@@ -212,22 +247,22 @@ func (b *translator) equalWords(x, y operand) {
 			seen = both & (stringType | tableType)
 		}
 		b.chooseType(x, stringType, seen, func(x operand) {
-			b.branch(b.is(y, numberTypes), differ, func() { b.compareInGo(x, y, sameText) })
+			b.branch(b.is(y, numberTypes), differ, func() {
+				b.gatherPlain(func(inGo func()) {
+					if b.site.saw(sawSlowCase) {
+						b.compareText(x.p, y.p, x.n, func() { b.conclude(true) }, inGo)
+					} else {
+						inGo()
+					}
+				}, func() { b.compareInGo(x, y, sameText) })
+			})
 		}, func(x operand) {
 			b.chooseType(x, tableType, seen, func(x operand) { b.equalTables(x, b.narrow(y, tableType)) }, func(x operand) {
-				b.chooseType(x, userdataType, seen, func(x operand) { b.equalTables(x, b.narrow(y, userdataType)) }, func(x operand) {
-					b.guard(b.is(x, lightType).not())
-					differ()
-				})
+				b.chooseType(x, userdataType, seen, func(x operand) { b.equalTables(x, b.narrow(y, userdataType)) }, func(operand) { differ() })
 			})
 		})
 	}
-	b.branch(check{cond: ir.Ne, x: b.bits(x), y: b.bits(y)}, func() {
-		if x.types.meets(lightType) && y.types.meets(lightType) {
-			b.guard(b.is(x, lightType).not()) // those of a class may have an __eq
-		}
-		differ()
-	}, func() {
+	b.branch(check{cond: ir.Ne, x: b.bits(x), y: b.bits(y)}, differ, func() {
 		b.branch(check{cond: ir.Ne, x: x.p, y: y.p}, elsewhere, func() { b.conclude(true) })
 	})
 }

@@ -147,7 +147,7 @@ func (b *translator) nextEntry(slot int) {
 			b.poll()
 			b.ir.AddInput(at, following)
 			b.ir.Jump(search)
-			b.detach()
+			b.end()
 		})
 	}
 	b.choose(check{cond: ir.Below, x: at, y: size}, b.site.result.meets(intType), true, func(needs ir.Ref) {

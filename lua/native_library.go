@@ -6,7 +6,6 @@ package lua
 import (
 	"math"
 	"strings"
-	"sync"
 
 	"github.com/luagfx/luagfx/lua/internal/native/ir"
 	"github.com/luagfx/luagfx/lua/internal/number"
@@ -31,7 +30,10 @@ func init() {
 		return &standardFunction{build: build, changesNothing: true}
 	}
 	noting := func(name Value, build func(*translator, call) bool) *standardFunction {
-		return &standardFunction{build: build, note: func(L *State, s *site, args Args) { s.noteMeta(L.metatable(args.Get(1)), name) }}
+		return &standardFunction{build: build, note: func(L *State, s *site, args Args) {
+			s.noteMeta(L.metatable(args.Get(1)), name)
+			s.noteLength(args.Get(1))
+		}}
 	}
 	framed := &standardFunction{needsFrame: true}
 	standardFunctions = map[string]*standardFunction{
@@ -294,19 +296,8 @@ func (b *translator) stringByte(c call) bool {
 	return b.character(c, func(code ir.Ref) { b.returnOne(c, b.integer(code)) }, func() { b.deliver(c, nil) })
 }
 
-var singleBytes = sync.OnceValue(func() *[256]Value {
-	all := new([256]Value)
-	for code := range all {
-		all[code] = Intern(string([]byte{byte(code)}))
-	}
-	return all
-})
-
-// ByteString returns the string of one byte, which costs no memory.
-func ByteString(code byte) Value { return singleBytes()[code] }
-
 func (b *translator) byteString(code, needs ir.Ref) operand {
-	return b.result(b.entryOf(&singleBytes()[0], code, needs), stringType)
+	return b.result(b.entryOf(&singleBytes[0], code, needs), stringType)
 }
 
 func (b *translator) stringSub(c call) bool {

@@ -70,7 +70,7 @@ func (b *translator) restartLoop(a *activation, pc int) {
 func (b *translator) restart() {
 	b.flush(0, len(b.slots))
 	b.ir.Emit(ir.Inst{Op: ir.Restart, Imm: int64(b.pc)})
-	b.detach()
+	b.end()
 }
 
 // carry returns a register at the start of a loop, with the types that were seen there.
@@ -130,7 +130,7 @@ func (b *translator) beginLoop(loop *flow.Loop) {
 		*c.target(b.path), c.phis = b.phi(c.types, c.source(b.path).needs, c.phis)
 	}
 	b.exitID, b.paced = 0, false
-	open.header, a.loops = b.fork(header), append(a.loops, open)
+	open.header, a.loops = b.fork(b.path, header), append(a.loops, open)
 	b.poll()
 }
 
@@ -194,7 +194,7 @@ func (b *translator) closeLoop(open *openLoop) {
 		}
 	}
 	b.ir.Jump(header.block)
-	b.detach()
+	b.end()
 }
 
 func (b *translator) beginNumericLoop(slot int) {

@@ -111,7 +111,7 @@ func (b *translator) merge(paths []*path) {
 	}
 	b.reconcile(paths, size)
 
-	merged := paths[0].fork(&ir.Block{Index: -1, Cold: true})
+	merged := b.fork(paths[0], &ir.Block{Index: -1, Cold: true})
 	var joins []join
 	for slot := range merged.slots {
 		joins = merged.planSlot(paths, slot, joins)
@@ -124,7 +124,7 @@ func (b *translator) merge(paths []*path) {
 		merged.block.Cold, merged.paced = merged.block.Cold && b.ir.Current.Cold, merged.paced && p.paced
 		b.ir.Jump(merged.block)
 	}
-	merged.exitID = 0
+	merged.exitID, b.spare = 0, append(b.spare, paths...)
 	b.resume(merged)
 	var pin ir.Ref
 	for _, j := range joins {

@@ -40,11 +40,20 @@ type check struct {
 func (c check) not() check               { return check{c.cond.Not(), c.x, c.y, c.needs} }
 func (c check) after(needs ir.Ref) check { return check{c.cond, c.x, c.y, needs} }
 
-func (p *path) fork(block *ir.Block) *path {
-	other := *p
-	other.block, other.slots = block, slices.Clone(p.slots)
-	return &other
+// fork returns a copy of a path, which goes on in another block.
+func (b *translator) fork(p *path, block *ir.Block) *path {
+	other := new(path)
+	if last := len(b.spare) - 1; last >= 0 {
+		other, b.spare = b.spare[last], b.spare[:last]
+	}
+	slots := append(other.slots[:0], p.slots...)
+	*other = *p
+	other.block, other.slots = block, slots
+	return other
 }
+
+// end is for a path that goes on nowhere. Its memory serves the next fork.
+func (b *translator) end() { b.spare = append(b.spare, b.detach()) }
 
 func (b *translator) resume(p *path) { b.path, b.ir.Current = p, p.block }
 
@@ -225,14 +234,14 @@ func (b *translator) exit(e exit) ir.ExitID {
 		return b.exitID
 	}
 	last := &b.unit.exits[b.exitID]
-	if e.snapshot = last.snapshot; e.outcome != last.outcome || e.helper != nil || e.call != nil || last.helper != nil || last.call != nil {
+	if e.snapshot = last.snapshot; e.outcome != last.outcome || e.helper != nil || e.call != nil || last.helper != nil || last.call != nil || e.args != last.args {
 		b.exitID, b.unit.exits = b.ir.NewExit(b.ir.Exits[b.exitID].Values), append(b.unit.exits, e)
 	}
 	return b.exitID
 }
 
 func (b *translator) snapshot() (*snapshot, ir.ExitID) {
-	s := &snapshot{frame: b.frame, pc: int32(b.pc), top: int16(b.top), used: int16(max(b.top, b.frame.base))}
+	s := &snapshot{frame: b.frame, instruction: &b.frame.proto.code[b.pc+1], pc: int32(b.pc), top: int16(b.top), used: int16(max(b.top, b.frame.base))}
 	for r := range b.frame.graph.Kept[b.pc].All() {
 		s.used = max(s.used, int16(b.frame.base+r+1))
 	}
@@ -273,7 +282,7 @@ func (b *translator) leave(how outcome) {
 		b.ir.Current.Cold = true
 	}
 	b.ir.Emit(ir.Inst{Op: ir.Leave, Exit: b.exit(exit{outcome: how})})
-	b.detach()
+	b.end()
 }
 
 // require leaves unless a check holds. It returns what the code that relies on that needs.
@@ -293,7 +302,7 @@ func (b *translator) guard(c check) ir.Ref {
 		return b.require(c, guardFails)
 	}
 	yes, no := b.ir.Branch(c.cond, c.x, c.y)
-	no.Cold, b.fallback, b.ir.Current = true, append(b.fallback, b.fork(no)), yes
+	no.Cold, b.fallback, b.ir.Current = true, append(b.fallback, b.fork(b.path, no)), yes
 	return b.pin()
 }
 
@@ -316,7 +325,7 @@ func (b *translator) branch(c check, yes, no func()) {
 		no()
 	} else {
 		first, second := b.ir.Branch(c.cond, c.x, c.y)
-		other := b.fork(second)
+		other := b.fork(b.path, second)
 		b.ir.Current = first
 		yes()
 		b.resume(other)

@@ -73,6 +73,7 @@ const (
 	sawMoved                      // nodes in more than one position
 	sawTwin                       // a node whose key is an equal string elsewhere in memory
 	sawLongKey
+	sawFraction // a float key that is no integer
 	sawRetyping // a store other than of a number over one of its subtype
 	sawBare     // no metatable
 	sawMeta
@@ -311,6 +312,7 @@ func (L *State) noteOperands(s *site, f *frame, in *bytecode.Instruction) {
 	case bytecode.Len:
 		L.noteOperator(s, *base.at(in.B), *base.at(in.B), eventLen)
 		s.noteView(*base.at(in.B), Int(1))
+		s.noteLength(*base.at(in.B))
 	case bytecode.Concat:
 		for at := in.B; at <= in.C; at += slotSize {
 			s.noteTypes(*base.at(at))
@@ -319,6 +321,7 @@ func (L *State) noteOperands(s *site, f *frame, in *bytecode.Instruction) {
 		if s.noteTypes(*base.at(in.A), *base.at(in.B)); base.at(in.A).n == base.at(in.B).n && base.at(in.A).p != base.at(in.B).p {
 			s.events |= sawSlowCase
 			L.noteOperator(s, *base.at(in.A), *base.at(in.B), eventEq)
+			s.noteMeta(L.metatable(*base.at(in.B)), eventEq)
 		}
 	case bytecode.EqK, bytecode.LtK, bytecode.LeK, bytecode.GtK, bytecode.GeK:
 		s.noteTypes(*base.at(in.A), *k.at(in.B))
@@ -335,6 +338,8 @@ func (L *State) noteOperands(s *site, f *frame, in *bytecode.Instruction) {
 	case bytecode.Return, bytecode.Return0, bytecode.Return1:
 		if s.depth = max(s.depth, uint8(min(max(f.want, 0), maxStaticValues))); f.want == wantAll {
 			s.events |= sawWantAll
+		} else if f.want < wantAll {
+			s.events |= sawSlowCase
 		}
 	case bytecode.Vararg:
 		s.noteCount(len(L.extraArgs(f)))
@@ -389,7 +394,10 @@ func (a *access) note(t *Table, key Value, constant bool) (value Value) {
 	if key.IsString() && !key.isShortString() {
 		a.events |= sawLongKey
 	}
-	if key = normalizeKey(key); key.IsInt() && key.n-1 < uint64(t.arraySize) {
+	if key = normalizeKey(key); key.IsFloat() {
+		a.events |= sawFraction
+	}
+	if key.IsInt() && key.n-1 < uint64(t.arraySize) {
 		a.events, value = a.events|sawItem, *t.array.plus(int(key.n - 1))
 		if t.arraySize >= longList && value.is(kindTable) && !a.saw(sawLongList) {
 			a.events, a.position = a.events|sawLongList, uint32(value.table().sizeInOnePiece())

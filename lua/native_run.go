@@ -22,6 +22,7 @@ const (
 	collect                    // the same, after a step of the tracer
 	hasSunk                    // the same, after counting tables that were never made
 	interrupted                // the same, after serving the interrupt
+	callHost                   // with the call of a host function that needs a frame, or switches threads
 	moveOn                     // with the instruction's trap, since it lies outside the unit
 )
 
@@ -30,6 +31,7 @@ type exit struct {
 	*snapshot
 	unit    *unit
 	outcome outcome
+	args    uint16 // for callHost
 	helper  func(L *State) outcome
 	call    *hostCall
 }
@@ -37,10 +39,11 @@ type exit struct {
 // snapshot describes the values of an exit: for each of tables its metatable and its fields,
 // then those of the slots that hold no such table. Slots count from the root frame's function.
 type snapshot struct {
-	frame *activation
-	pc    int32
-	top   int16 // after an instruction that left all its results, and otherwise 0
-	used  int16 // the slot after the last that matters
+	frame       *activation
+	instruction *bytecode.Instruction
+	pc          int32
+	top         int16 // after an instruction that left all its results, and otherwise 0
+	used        int16 // the slot after the last that matters
 	// isSettled says that only the frame's pc is left to set.
 	isSettled bool
 	tables    []*Table
@@ -74,7 +77,8 @@ func (L *State) trap() bytecode.Op {
 	p := f.closure.proto
 	pc := p.index(f.pc)
 	t := p.tier
-	if t == nil || t.cells == nil {
+	if t == nil || t.cells == nil || f.flags&flagRetrying != 0 {
+		f.flags &^= flagRetrying
 		return p.Code[pc].Op
 	}
 	if t.cells[pc] == 0 && t.sites[pc].startsUnit {
@@ -83,12 +87,53 @@ func (L *State) trap() bytecode.Op {
 	if t.cells[pc] == 0 {
 		return L.observe(f, pc)
 	}
-	return L.runMachine(t.cells[pc])
+	return L.enterMachine(t.cells[pc])
 }
 
-func (L *State) runMachine(address uintptr) bytecode.Op {
+// enterMachine runs machine code, also of the threads that it switches to, until the interpreter is needed.
+func (L *State) enterMachine(address uintptr) bytecode.Op {
+	for running := L; ; {
+		op, e := running.runMachine(address)
+		if e == nil {
+			if running != L && op != bytecode.Trap { // the instruction is for another thread's loop
+				f := running.frame
+				f.pc, f.flags, op = advance(f.pc, -1), f.flags|flagRetrying, bytecode.Trap
+			}
+			return op
+		}
+		f := running.frame
+		running.unsettled, running.frameless, f.pc = false, int32(e.args)+1, e.instruction
+		callee := f.base.at(f.pc.A)
+		if running.g.interrupted.Load() {
+			running.frameless, running.top = 0, running.slotOf(callee)+1+int(e.args)
+			running.g.drive(step{kind: stepCall, slot: running.slotOf(callee), want: int16(f.pc.C) - 1})
+			return bytecode.Trap
+		}
+		running.finishHostCall(callee.host().call(running, callee.plus(1).run(e.args)))
+		running = running.g.current
+		if address = running.nextCell(); address == 0 {
+			return bytecode.Trap
+		}
+	}
+}
+
+// nextCell returns the machine code with which the top frame goes on, or 0.
+func (L *State) nextCell() uintptr {
+	f := L.frame
+	if f.closure == nil || L.hook != nil {
+		return 0
+	}
+	p := f.closure.proto
+	if next := instructionsFrom(p.entry, f.pc); p.tier != nil && next < uintptr(len(p.tier.cells)) {
+		return p.tier.cells[next]
+	}
+	return 0
+}
+
+// runMachine serves helpers. It returns as [State.trap] does, or else an exit for callHost.
+func (L *State) runMachine(address uintptr) (bytecode.Op, *exit) {
 	g := L.g
-	for site := g.enterMachine(address, L.frame.base, nil); ; site = g.enterMachine(site.Resume, L.frame.base, site) {
+	for site := g.run(address, L.frame.base, nil); ; site = g.run(site.Resume, L.frame.base, site) {
 		e := restore[exit](site.Owner)
 		L.unsettled = true
 		if c := e.call; c != nil && !g.interrupted.Load() {
@@ -107,14 +152,16 @@ func (L *State) runMachine(address uintptr) bytecode.Op {
 			if L.unsettled && L.returned == 0 && c.takesOne && g.debt <= 0 && !g.interrupted.Load() {
 				callee.set(result)
 			} else if !L.finishHelperCall(site, result) {
-				return bytecode.Trap
+				return bytecode.Trap, nil
 			}
+		} else if e.outcome == callHost {
+			return 0, e
 		} else if e.helper == nil {
-			return L.leaveMachine(e.outcome, site)
+			return L.leaveMachine(e.outcome, site), nil
 		} else {
 			L.frameless = -1
 			if next := e.helper(L); next != goOn || !L.unsettled {
-				return L.leaveMachine(next, site)
+				return L.leaveMachine(next, site), nil
 			}
 		}
 		L.unsettled, L.frameless = false, 0
@@ -167,7 +214,7 @@ func (L *State) leaveMachine(next outcome, site *native.Site) bytecode.Op {
 	if !L.unsettled {
 		next = interpret // a helper has asked for a frame. Each can be done twice.
 	} else if e.isSettled {
-		L.unsettled, L.frameless, L.frame.pc = false, 0, &e.frame.proto.code[e.pc+1]
+		L.unsettled, L.frameless, L.frame.pc = false, 0, e.instruction
 	} else {
 		L.settle()
 	}

@@ -58,7 +58,7 @@ func (b *translator) fieldPlace(node ir.Ref, offset int64, key operand, needs ir
 // locate finds where a table keeps a key. It goes on with unsure for one that only Go can find.
 func (b *translator) locate(t, key operand, seen *access, found func(place), absent, unsure func()) {
 	keys := b.site.operands[1]
-	if key.types.within(numberTypes) && key.types != intType && seen.saw(sawItem) && !seen.saw(sawNode|sawNoNode) {
+	if key.types.within(numberTypes) && key.types != intType && !b.site.saw(sawFraction) && !b.site.blind {
 		key = b.integer(b.exactInt(key))
 	}
 	b.chooseType(key, intType, keys, func(key operand) {
@@ -189,6 +189,17 @@ func (b *translator) locateNode(t, key operand, seen *access, found func(place),
 		absent()
 		return
 	}
+	if seen.saw(sawTwin) { // which gives several ways to one node
+		var at place
+		b.gatherPlain(func(arrive func()) {
+			b.searchNodes(t, key, seen, func(node place) { at = node; arrive() }, absent, unsure)
+		}, func() { found(at) })
+		return
+	}
+	b.searchNodes(t, key, seen, found, absent, unsure)
+}
+
+func (b *translator) searchNodes(t, key operand, seen *access, found func(place), absent, unsure func()) {
 	pointerOf := func(node ir.Ref) ir.Ref { return b.loadPointer(0, nodesClass, node, 0) }
 	missing := func(ir.Ref) { absent() }
 	if key.types.within(objectTypes) {
@@ -202,7 +213,14 @@ func (b *translator) locateNode(t, key operand, seen *access, found func(place),
 	b.choose(check{cond: ir.Eq, x: b.load(ir.Word, nodesClass, node, bitsAt), y: key.n}, seen.saw(sawNode), seen.saw(sawNoNode), func(ir.Ref) {
 		// An empty node has the bits of the integer 0, too.
 		b.choose(check{cond: ir.Eq, x: pointerOf(node), y: key.p}, true, seen.saw(sawTwin) || key.types == intType && seen.saw(sawNoNode),
-			same, func(ir.Ref) { unsure() })
+			same, func(ir.Ref) {
+				if _, constant := b.known(key); key.types != stringType || constant {
+					unsure() // which gives the node the constant's address
+					return
+				}
+				found := operand{types: stringType | numberTypes, p: pointerOf(node), n: key.n}
+				b.branch(b.is(found, numberTypes), unsure, func() { b.compareText(found.p, key.p, key.n, func() { same(0) }, unsure) })
+			})
 	}, missing)
 }
 
@@ -224,7 +242,13 @@ func (b *translator) rawGet(t, key operand, seen *access, hint Value, then func(
 	b.gather(func(yield func(operand)) {
 		b.gatherPlain(func(unsure func()) {
 			b.locate(t, key, seen, func(at place) { yield(read(at)) }, func() { yield(b.constant(Nil)) }, unsure)
-		}, func() { yield(read(b.help(getOperand, 0, t, key))) })
+		}, func() {
+			helper := getOperand
+			if name, constant := b.known(key); constant && name.isShortString() {
+				helper = learnOperand
+			}
+			yield(read(b.help(helper, 0, t, key)))
+		})
 	}, then)
 }
 
@@ -234,7 +258,17 @@ func (b *translator) gatherPlain(build func(arrive func()), then func()) {
 }
 
 func getOperand(L *State) outcome {
-	L.g.result = L.g.operands[0].table().Get(L.g.operands[1])
+	L.g.result.set(L.g.operands[0].table().Get(L.g.operands[1]))
+	return goOn
+}
+
+// learnOperand is getOperand for a constant key, which it also puts in place of an equal string.
+func learnOperand(L *State) outcome {
+	key, value := L.g.operands[1], Nil
+	if n := L.g.operands[0].table().findField(key); n != nil {
+		n.key, value = key, n.value
+	}
+	L.g.result.set(value)
 	return goOn
 }
 
@@ -330,53 +364,4 @@ func (b *translator) withHandler(v operand, name Value, seen *access, then func(
 			func(ir.Ref) { in(known) }, func(ir.Ref) { among(metas[1:]) })
 	}
 	among(seen.metas.all())
-}
-
-// border passes on what the Len instruction gives for a table, by the same guesses.
-func (b *translator) border(t operand, then func(ir.Ref)) {
-	if n, ok := t.table.length(); ok {
-		then(b.ir.Int(int64(n)))
-		return
-	}
-	t = b.real(t)
-	size, zero := b.loadAfter(t.needs, ir.Uint32, arrayClass, t.p, tableArraySizeAt), b.ir.Int(0)
-	// ifEnd forks on whether there is no item at an index that counts from 0.
-	ifEnd := func(index ir.Ref, end, item func()) {
-		b.branch(b.is(b.loadValue(b.itemPlace(t, index, b.pin()), anyType), nilType), end, item)
-	}
-	b.gather(func(yield func(operand)) {
-		found := func(n ir.Ref) func() {
-			return func() {
-				b.store(ir.Uint32, borderClass, t.p, tableBorderAt, n)
-				yield(b.integer(n))
-			}
-		}
-		b.gatherPlain(func(inGo func()) {
-			full := func() {
-				_, mask := b.nodesOf(t)
-				b.branch(check{cond: ir.Eq, x: mask, y: zero}, found(size), inGo)
-			}
-			// ifBorder is for an index at which there is no item.
-			ifBorder := func(n ir.Ref, otherwise func()) {
-				b.branch(check{cond: ir.Ne, x: n, y: zero}, func() { ifEnd(b.plus(n, -1), otherwise, found(n)) }, found(zero))
-			}
-			b.branch(check{cond: ir.Ne, x: size, y: zero}, func() {
-				ifEnd(b.plus(size, -1), func() {
-					hint := b.loadAfter(t.needs, ir.Uint32, borderClass, t.p, tableBorderAt)
-					b.branch(check{cond: ir.Below, x: hint, y: size}, func() {
-						ifEnd(hint, func() { ifBorder(hint, func() { ifBorder(b.plus(hint, -1), inGo) }) },
-							func() { ifEnd(b.plus(hint, 1), found(b.plus(hint, 1)), inGo) })
-					}, inGo)
-				}, full)
-			}, full)
-		}, func() {
-			b.ir.Current.Cold = b.ir.Current.Cold || b.ir.Current.Index >= 0
-			yield(b.result(b.help(measureOperand, borderClass.Set(), t), intType))
-		})
-	}, func(n operand) { then(n.n) })
-}
-
-func measureOperand(L *State) outcome {
-	L.g.result.setInt(uint64(L.g.operands[0].table().Len()))
-	return goOn
 }

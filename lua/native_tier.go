@@ -165,7 +165,7 @@ func (g *global) startWatching(p *proto) {
 		g.debt += p.tier.size()
 	}
 	if t := p.tier; !t.isWatched && t.refusal == "" {
-		t.isWatched, t.calls = true, 0
+		t.isWatched, t.calls, t.iterations = true, 0, 0
 		for pc := range p.Code {
 			p.code[pc+1].Op = bytecode.Trap
 		}
@@ -222,14 +222,12 @@ func (L *State) heat(p *proto, pc int) {
 		s.countedIn, s.heat = uint8(t.calls), 0
 	}
 	s.heat = min(s.heat+1, manyIterations)
-	due := s.heat == manyIterations || pc == 0 && (t.calls >= manyCalls || t.calls >= fewCalls && t.iterations >= manyIterations)
+	due := s.heat == manyIterations || t.iterations > 2*manyIterations && !g.isHot(p) || pc == 0 && (t.calls >= manyCalls || t.calls >= fewCalls && t.iterations >= manyIterations)
 	if !due && g.compileMode != CompileAlways {
 		return
 	}
 	if !g.isHot(p) {
-		if pc == 0 {
-			p.stopWatching()
-		}
+		p.stopWatching()
 		return
 	}
 	u, err := L.compileUnit(p, pc)

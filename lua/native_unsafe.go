@@ -79,7 +79,7 @@ func addressWord(p *byte) int64 { return int64(uintptr(unsafe.Pointer(p))) }
 // bits returns the word that a store of the whole of info writes.
 func (info callInfo) bits() int64 { return *(*int64)(unsafe.Pointer(&info)) }
 
-// enterMachine runs the code at an address, for the frame with a base.
-func (c *compiler) enterMachine(address uintptr, base *Value, after *native.Site) *native.Site {
+// run runs the code at an address, for the frame with a base.
+func (c *compiler) run(address uintptr, base *Value, after *native.Site) *native.Site {
 	return c.machine.Run(address, unsafe.Pointer(base), after)
 }

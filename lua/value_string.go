@@ -61,6 +61,17 @@ func Intern(s string) Value {
 	return String(handle.Value())
 }
 
+// singleBytes holds the strings of one byte, interned.
+var singleBytes = func() (all [256]Value) {
+	for code := range all {
+		all[code] = Intern(string([]byte{byte(code)}))
+	}
+	return all
+}()
+
+// ByteString returns the string of one byte, which costs no memory.
+func ByteString(code byte) Value { return singleBytes[code] }
+
 func (v Value) length() int { return int(v.n >> 32) }
 
 func (v Value) isShortString() bool { return v.IsString() && v.length() <= bytecode.MaxShortString }

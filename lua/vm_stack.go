@@ -87,7 +87,7 @@ const (
 	flagDescribe                         // Go will get an error that ends here, and wants its traceback
 	flagHook                             // Go is calling a hook
 	flagFinalizer                        // Go is calling a finalizer
-	flagRetrying                         // the hook has seen this instruction already
+	flagRetrying                         // the hook or machine code has seen this instruction already
 	flagCompiled                         // called by machine code
 )
 

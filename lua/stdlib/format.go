@@ -134,7 +134,7 @@ func (c *conversion) convert(b *buffer, args lua.Args, n int) {
 		c.addFloat(b, f)
 	case 'c':
 		c.allow(L, flagLeft)
-		c.addPadded(b, singleBytes[byte(args.Int(n))].String())
+		c.addPadded(b, lua.ByteString(byte(args.Int(n))).String())
 	case 'p':
 		c.allow(L, flagLeft)
 		c.addPadded(b, addressText(args.Get(n)))

@@ -117,7 +117,7 @@ func (f *packFormat) read() packOption {
 	case ' ':
 	default:
 		if option.kind == packNothing {
-			f.L.Errorf("invalid format option '%s'", singleBytes[letter])
+			f.L.Errorf("invalid format option '%s'", lua.ByteString(letter))
 		}
 	}
 	return option

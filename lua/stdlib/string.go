@@ -107,7 +107,7 @@ func stringByte(L *lua.State, args lua.Args) lua.Value {
 
 func stringChar(L *lua.State, args lua.Args) lua.Value {
 	if len(args) == 1 {
-		return singleBytes[byteArgument(args, 1)]
+		return lua.ByteString(byteArgument(args, 1))
 	}
 	text := allocate(L, len(args))
 	for i := range text {

@@ -9,18 +9,6 @@ import (
 	"github.com/luagfx/luagfx/lua/internal/number"
 )
 
-// singleBytes holds the strings of one byte, which so cost no allocation.
-var singleBytes = func() (all [256]lua.Value) {
-	text := make([]byte, len(all))
-	for i := range text {
-		text[i] = byte(i)
-	}
-	for i, whole := 0, string(text); i < len(all); i++ {
-		all[i] = lua.String(whole[i : i+1])
-	}
-	return all
-}()
-
 // maxSharedParent is the longest string that any of its pieces may keep alive.
 const maxSharedParent = 32
 
@@ -30,7 +18,7 @@ const maxSharedParent = 32
 func substring(L *lua.State, parent string, from, to int) lua.Value {
 	switch piece := parent[from:to]; {
 	case len(piece) == 1:
-		return singleBytes[piece[0]]
+		return lua.ByteString(piece[0])
 	case len(parent) <= maxSharedParent || bits.Len(uint(len(piece))) == bits.Len(uint(len(parent))):
 		return lua.String(piece)
 	default:
@@ -42,7 +30,7 @@ func substring(L *lua.State, parent string, from, to int) lua.Value {
 // copyString makes a string of bytes that will be written again.
 func copyString(L *lua.State, text []byte) lua.Value {
 	if len(text) == 1 {
-		return singleBytes[text[0]]
+		return lua.ByteString(text[0])
 	}
 	checkSize(L, len(text))
 	return L.NewString(string(text))
