@@ -66,7 +66,7 @@ type Config struct {
 
 // allowsFiles reports whether app and mesh may read the machine's files: only if io can too.
 func (c *Config) allowsFiles() bool {
-	return c.Stdlib.Libraries == 0 || c.Stdlib.Libraries&stdlib.IO != 0
+	return !c.Stdlib.Confined && (c.Stdlib.Libraries == 0 || c.Stdlib.Libraries&stdlib.IO != 0)
 }
 
 func (c *Config) validate() error {

@@ -22,6 +22,9 @@ func (e *Engine) reading(path string) {
 
 // SaveFolder returns the folder in which the latest script's files.save writes. It need not exist.
 func (e *Engine) SaveFolder() (string, error) {
+	if e.config.Stdlib.Confined {
+		return "", fmt.Errorf("this script has no save folder: %w", fs.ErrPermission)
+	}
 	return savefolder.Path(e.config.SaveRoot, cmp.Or(e.folder.identity, e.config.Name, e.folder.program))
 }
 

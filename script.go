@@ -44,8 +44,14 @@ func (e *Engine) RunFS(files fs.FS, name string, args ...string) ([]lua.Value, e
 	if err != nil {
 		return nil, err
 	}
-	e.folder = scriptFolder{files: files, path: path.Dir(name), program: savefolder.NameOf(name)}
+	e.UseFS(files, path.Dir(name))
+	e.folder.program = savefolder.NameOf(name)
 	return e.Call(script, args...)
+}
+
+// UseFS makes a folder of files the place where require, app.read and mesh.load look, as RunFS does.
+func (e *Engine) UseFS(files fs.FS, folder string) {
+	e.folder = scriptFolder{files: files, path: folder}
 }
 
 // RunString is [Engine.RunFile] for source text, which error messages call name.
@@ -64,6 +70,11 @@ func (e *Engine) Call(script lua.Value, args ...string) ([]lua.Value, error) {
 	for i, arg := range args {
 		values[i] = lua.String(arg)
 	}
+	return e.CallValues(script, values...)
+}
+
+// CallValues is [Engine.Call] with arguments of any type.
+func (e *Engine) CallValues(script lua.Value, values ...lua.Value) ([]lua.Value, error) {
 	if !e.calling {
 		e.calling = true
 		defer func() { e.calling = false }()

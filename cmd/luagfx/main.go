@@ -16,6 +16,7 @@ import (
 	"github.com/luagfx/luagfx/gfx/opengl"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/internal/notices"
+	"github.com/luagfx/luagfx/isolate"
 	"github.com/luagfx/luagfx/lua"
 )
 
@@ -54,6 +55,7 @@ const (
 func init() { runtime.LockOSThread() }
 
 func main() {
+	isolate.Main(nil)
 	opengl.ExitOnCrash()
 	var status exitStatus
 	window.Main(func() { status = execute(os.Args[1:]) })

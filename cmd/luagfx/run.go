@@ -20,6 +20,7 @@ import (
 
 type runCommand struct {
 	watchFlags
+	isolateFlags
 	Execute           []string `short:"e" sep:"none" placeholder:"CHUNK" help:"Run a chunk of Lua before the script."`
 	Library           []string `short:"l" sep:"none" placeholder:"[NAME=]MODULE" help:"Require a module into a global before the script."`
 	Interactive       bool     `short:"i" help:"Give a prompt after the script."`
@@ -50,6 +51,9 @@ func (c *runCommand) Run(line *kong.Context) error {
 		c.Interactive = true
 	default:
 		words = []string{"-"}
+	}
+	if c.Isolate || c.Timeout != 0 {
+		return c.runIsolated(words)
 	}
 	if c.Watch && (c.Interactive || len(words) > 0 && words[0] == "-") {
 		return errors.New("--watch needs a script in a file, and no prompt: standard input cannot be read again")

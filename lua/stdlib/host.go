@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -20,6 +21,8 @@ type host struct {
 	libraries             Library
 	modules               []fs.FS
 	files                 fs.FS
+	confined              bool
+	clockStart            time.Duration // of a confined state, which is not told what came before it
 	ignoreEnvironment     bool
 	onFile                func(path string, writes bool)
 	stdin, stdout, stderr *stream

@@ -26,7 +26,7 @@ func openOS(L *lua.State) *lua.Table {
 func osClock(L *lua.State, _ lua.Args) lua.Value {
 	used, err := processClock()
 	L.Check(err)
-	return lua.Float(used.Seconds())
+	return lua.Float((used - hostKey.Get(L).clockStart).Seconds())
 }
 
 func osExit(L *lua.State, args lua.Args) lua.Value {

@@ -32,6 +32,12 @@ func openPath(L *lua.State, name string, flags int) (handle, error) {
 			return readPacked(L, files, inside, int(info.Size()))
 		}
 	}
+	switch {
+	case hostKey.Get(L).confined && flags == os.O_RDONLY:
+		return nil, syscall.ENOENT
+	case hostKey.Get(L).confined:
+		return nil, syscall.EROFS
+	}
 	return os.OpenFile(name, flags, 0o666)
 }
 

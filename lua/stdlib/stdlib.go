@@ -61,6 +61,9 @@ type Options struct {
 	// Files, if set, hide the machine's files of the same relative names from io, dofile, loadfile
 	// and package.path. They are read-only.
 	Files fs.FS
+	// Confined keeps scripts from the machine, whatever their libraries: they can read only Files, and
+	// write only to the streams. Commands raise an error, and the environment is empty.
+	Confined bool
 	// IgnoreEnvironment leaves LUA_PATH and LUA_CPATH unread.
 	IgnoreEnvironment bool
 	// OnFile is told of each path just before a script looks for it or reads it, and
@@ -77,7 +80,10 @@ func Open(L *lua.State, opts Options) {
 	}
 	host := hostKey.Get(L)
 	host.libraries, host.modules, host.onFile = chosen, opts.Modules, opts.OnFile
-	host.files, host.ignoreEnvironment = opts.Files, opts.IgnoreEnvironment
+	host.files, host.ignoreEnvironment = opts.Files, opts.IgnoreEnvironment || opts.Confined
+	if host.confined = opts.Confined; host.confined {
+		host.clockStart, _ = processClock() // os.clock reports a failure
+	}
 	host.useStreams(L, opts)
 
 	for _, library := range []struct {
@@ -99,6 +105,9 @@ func Open(L *lua.State, opts Options) {
 		if chosen&library.when != 0 {
 			functions := library.open(L)
 			lua.DeclareStandard(library.name, functions)
+			if opts.Confined {
+				confine(L, library.name, functions)
+			}
 			module := functions.Value()
 			setField(L, L.Loaded(), library.name, module)
 			L.SetGlobal(library.name, module)
