@@ -27,7 +27,7 @@ func inProcess(t testing.TB, request isolate.Request) image.Image {
 	return picture
 }
 
-var cubes = isolate.Request{Files: samples.Files, Script: "cubes.lua", Width: 256, Height: 256, Frames: 1, Screenshot: true, DiscardValues: true}
+var cubes = isolate.Request{Files: samples.Files, Script: "samples/cubes.lua", Width: 256, Height: 256, Frames: 1, Screenshot: true, DiscardValues: true}
 
 func TestPicturesEqualThoseOfAnOrdinaryRun(t *testing.T) {
 	pool, request := onePool(t, isolate.Options{PixelLimit: 400 * 300}), cubes

@@ -344,7 +344,7 @@ func TestATimeLimitHoldsForEachCall(t *testing.T) {
 		require.ErrorIs(t, err, context.DeadlineExceeded)
 		failure, _ := errors.AsType[*lua.Error](err)
 		assert.Equal(t, "the script ran past its time limit of 200ms", failure.Message)
-		assert.Regexp(t, `(?s)mod:[12]: in upvalue 'spin'.*pcall.*mod:4: in main chunk`, failure.Traceback)
+		assert.Regexp(t, `(?s)mod:2: in upvalue 'spin'.*pcall.*mod:4: in main chunk`, failure.Traceback)
 		assert.NoError(t, L.Context().Err())
 	}
 	L.SetTimeLimit(time.Hour)

@@ -73,6 +73,11 @@ func (g *global) interrupt() {
 		g.current.Abort(g.aborted)
 	}
 	if g.context.Err() != nil {
+		// A poll comes before the first instruction of a loop or a function, whose line the traceback should have.
+		g.current.enter()
+		if f := g.current.frame; f.closure != nil && f.closure.proto.index(f.pc)+1 < len(f.closure.proto.Lines) {
+			f.pc = advance(f.pc, 1)
+		}
 		g.current.Abort(context.Cause(g.context))
 	}
 	pollingKey.Get(g.main).serve(g.current)
