@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/luagfx/luagfx/gfx/driver"
 	"github.com/luagfx/luagfx/gfx/hotswap"
 	"github.com/luagfx/luagfx/gfx/window"
 	"github.com/luagfx/luagfx/lua/stdlib"
@@ -27,6 +28,10 @@ const (
 // Config sets an Engine up. The zero value runs scripts as they ask to be run.
 type Config struct {
 	Renderer Renderer
+	// Driver, if set, makes the driver in Renderer's place. The window is nil for drawing off screen.
+	Driver func(window driver.Window) (driver.Driver, error)
+	// Device chooses where OpenGL draws off screen; see Options and Devices of package gfx/opengl.
+	Device string
 	// Headless turns windows into off-screen stand-ins, and makes the time that app and window
 	// report advance by exactly 1/60 s a frame.
 	Headless bool

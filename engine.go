@@ -34,6 +34,8 @@ type Engine struct {
 	windows  *window.Host
 	folder   scriptFolder
 	frames   frames
+	mods     []*Mod
+	closed   bool
 	calling  bool // a script is running
 	isWorker bool // of another engine's jobs
 }
@@ -90,10 +92,13 @@ func (e *Engine) openLibraries() {
 }
 
 func (e *Engine) newDriver(renderer string, target driver.Window) (driver.Driver, error) {
+	if e.config.Driver != nil {
+		return e.config.Driver(target)
+	}
 	if e.config.Renderer == Noop || e.config.Renderer == Automatic && renderer == "NOOP" {
 		return noop.New(), nil
 	}
-	return opengl.New(opengl.Options{Window: target, Debug: e.config.Debug})
+	return opengl.New(opengl.Options{Window: target, Device: e.config.Device, Debug: e.config.Debug})
 }
 
 // State returns the Lua state. Close the engine, not the state.
@@ -135,6 +140,8 @@ func (e *Engine) CloseContext(ctx context.Context) error {
 func (e *Engine) closeWith(closeState func()) error {
 	e.bgfx.Abandon()
 	err := e.Shutdown()
+	e.closed = true
+	e.closeMods()
 	closeState()
 	e.windows.CloseAll() // a finalizer may have opened one
 	return err

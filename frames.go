@@ -107,6 +107,7 @@ func (e *Engine) beforeFrame(renderer *gfx.Renderer) error {
 		e.frames.undelivered, e.frames.time = true, e.clock()
 	}
 	e.frames.count++
+	e.finishClosingMods()
 	return nil
 }
 

@@ -170,7 +170,7 @@ func watchMemory(limit int64) (stop func()) {
 
 func (c *child) config(r *run) luagfx.Config {
 	config := luagfx.Config{
-		Renderer: r.Options.Renderer, MemoryLimit: r.Options.MemoryLimit, Headless: !r.Windows,
+		Renderer: r.Options.Renderer, Device: r.Options.Device, MemoryLimit: r.Options.MemoryLimit, Headless: !r.Windows,
 		Width: r.Width, Height: r.Height, Frames: r.Frames, Screenshot: r.Screenshot, Transparent: r.Transparent,
 		Stdlib: stdlib.Options{
 			Confined: true, BufferStdout: true, Stdin: strings.NewReader(""), Stdout: output{c, kindStdout}, Stderr: output{c, kindStderr},

@@ -31,8 +31,9 @@ type Options struct {
 	Processes int
 	// Requests, if not 0, is how many a child serves before it is replaced.
 	Requests int
-	// Renderer is as in [luagfx.Config].
+	// Renderer and Device are as in [luagfx.Config].
 	Renderer luagfx.Renderer
+	Device   string
 	// MemoryLimit is as in [luagfx.Config].
 	MemoryLimit int64
 	// ProcessLimit bounds a child's resident memory, the driver's included. The default is twice

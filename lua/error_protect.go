@@ -33,6 +33,9 @@ func (L *State) callUncloned(ctx context.Context, fn Value, args []Value) ([]Val
 	if g.closed {
 		return nil, ErrClosed
 	}
+	if g.nesting == 0 && g.afterCall != nil {
+		defer g.afterCall()
+	}
 	if g.nesting == 0 && g.timeLimit != nil {
 		g.timeLimit.start()
 		defer g.timeLimit.stop(g)

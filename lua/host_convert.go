@@ -100,19 +100,22 @@ func (L *State) converting(convert func() error) (err error) {
 }
 
 // Declare gives a Go type a conversion of the host's own, in every state. name is its type in
-// errors and annotations. Call it in init, before the type is bound.
+// errors and annotations. Both functions may raise errors, but must not run Lua code.
+// Call it in init, before the type is bound.
 func Declare[T any](name string, toLua func(L *State, from T) Value, fromLua func(L *State, v Value) (T, error)) {
 	c := &converter{goType: reflect.TypeFor[T](), name: name, refers: true}
 	c.toLua = func(L *State, from reflect.Value, _ int) Value {
 		value, _ := reflect.TypeAssert[T](from)
 		return toLua(L, value)
 	}
-	c.fromLua = func(L *State, v Value, to reflect.Value, _ int) (err error) {
-		value, err := fromLua(L, v)
-		if err == nil {
-			*addressOf[T](to) = value
-		}
-		return err
+	c.fromLua = func(L *State, v Value, to reflect.Value, _ int) error {
+		return L.converting(func() error { // so that what it raises gets the path too
+			value, err := fromLua(L, v)
+			if err == nil {
+				*addressOf[T](to) = value
+			}
+			return err
+		})
 	}
 	c.declare()
 }

@@ -87,6 +87,9 @@ type global struct {
 	abortedAt string     // the traceback that goes with aborted
 	// newCallbacks says that Go has been given a Lua function since collectCallbacks last ran.
 	newCallbacks bool
+	afterCall    func()
+	// readOnlyWhat names the tables that refuse a store, if they are not a job's copies.
+	readOnlyWhat string
 
 	// guestGlobals is the copy of another state's globals, while a job of that one's runs.
 	guestGlobals    *Table
@@ -161,6 +164,13 @@ func (L *State) CloseContext(ctx context.Context) {
 // BeforeClose makes [State.Close] call fn, newest first, ahead of every finalizer.
 // It is for letting go of memory that a finalizer may free.
 func (L *State) BeforeClose(fn func()) { L.g.beforeClose = append(L.g.beforeClose, fn) }
+
+// AfterEachCall makes fn run whenever a call from Go ends, in any way, and leaves no script
+// running. It replaces an earlier fn, and must not use the state.
+func (L *State) AfterEachCall(fn func()) { L.g.afterCall = fn }
+
+// IsIdle reports that no script or host function is running.
+func (L *State) IsIdle() bool { return L.g.nesting == 0 }
 
 // Globals returns the global table.
 func (L *State) Globals() *Table { return L.g.globals }

@@ -56,10 +56,20 @@ func (L *State) CheckInterrupt() {
 // attend is where a loop or a call goes if it is interrupted, or else has become hot.
 func (L *State) attend() {
 	if L.g.interrupted.Load() {
-		L.g.interrupt()
+		L.g.interruptBefore(L.frame)
 	} else {
 		L.g.warm(L.frame.closure.proto)
 	}
+}
+
+// interruptBefore is interrupt for the interpreter's poll, which comes before the first instruction
+// of a loop or a function. A stopped script's traceback should have that one's line.
+func (g *global) interruptBefore(f *frame) {
+	if g.context.Err() != nil && g.aborted == nil {
+		f.pc = advance(f.pc, 1)
+		g.current.Abort(context.Cause(g.context))
+	}
+	g.interrupt()
 }
 
 func (g *global) interrupt() {
@@ -73,11 +83,6 @@ func (g *global) interrupt() {
 		g.current.Abort(g.aborted)
 	}
 	if g.context.Err() != nil {
-		// A poll comes before the first instruction of a loop or a function, whose line the traceback should have.
-		g.current.enter()
-		if f := g.current.frame; f.closure != nil && f.closure.proto.index(f.pc)+1 < len(f.closure.proto.Lines) {
-			f.pc = advance(f.pc, 1)
-		}
 		g.current.Abort(context.Cause(g.context))
 	}
 	pollingKey.Get(g.main).serve(g.current)

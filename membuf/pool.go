@@ -186,3 +186,8 @@ func (p *Pool) recycle(s *storage) {
 		s.bytes = nil // a stale pointer may hold s for ever
 	}
 }
+
+// Owns reports whether b is usable, and its bytes are the pool's own.
+func (p *Pool) Owns(b *Buffer) bool {
+	return b.Valid() && b.storage.pool == p && b.storage.kind == owned
+}

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// Window shows the back buffer. With none, the driver draws off screen.
 	Window driver.Window
+	// Device chooses where to draw off screen: one of [Devices], or a part of its name. The default is the best.
+	Device string
 	// Debug also treats as errors the device's reports of undefined behaviour.
 	Debug bool
 }

@@ -92,7 +92,7 @@ func (d *backend) Open() (caps driver.Caps, err error) {
 	} else if d.options.Window != nil {
 		err = errNoContext
 	} else {
-		d.context, err = openOffScreen(d.options.Debug)
+		d.context, err = openOffScreen(d.options)
 	}
 	if err != nil {
 		return caps, err

@@ -21,6 +21,13 @@ static const char *device_extensions(EGLDeviceEXT device) {
 	return query != NULL ? query(device, EGL_EXTENSIONS) : NULL;
 }
 
+// EGL_DRM_RENDER_NODE_FILE_EXT and EGL_DRM_DEVICE_FILE_EXT; a device in software has neither.
+static const char *device_file(EGLDeviceEXT device) {
+	PFNEGLQUERYDEVICESTRINGEXTPROC query = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+	const char *file = query != NULL ? query(device, 0x3377) : NULL;
+	return file != NULL || query == NULL ? file : query(device, 0x3233);
+}
+
 // With no device it opens Mesa's surfaceless platform.
 static EGLDisplay open_display(EGLDeviceEXT device) {
 	EGLDisplay display = eglGetPlatformDisplay(device ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA, device, NULL);
@@ -41,6 +48,7 @@ static EGLBoolean make_current(EGLDisplay display, EGLContext context) {
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -85,6 +93,27 @@ func rankDevices[D comparable](devices []D, surfaceless bool, getenv func(string
 	return slices.Concat(cards, mesa, software)
 }
 
+// Devices names what [Options.Device] can choose, best first: graphics cards by their files, such as
+// "/dev/dri/renderD128", then "mesa" for Mesa's own choice, and "software".
+func Devices() (names []string) {
+	if dynlib.Load(dynlib.EGL) == nil {
+		for i, device := range eglDevices() {
+			names = append(names, deviceName(i, device))
+		}
+	}
+	return names
+}
+
+func deviceName(place int, device C.EGLDeviceEXT) string {
+	switch {
+	case device == nil:
+		return "mesa"
+	case strings.Contains(C.GoString(C.device_extensions(device)), "EGL_MESA_device_software"):
+		return "software"
+	}
+	return cmp.Or(C.GoString(C.device_file(device)), fmt.Sprint("card ", place))
+}
+
 // eglContext is current on one thread. Its display is never terminated: EGL has one for the whole
 // process, and does not count its users.
 type eglContext struct {
@@ -93,18 +122,24 @@ type eglContext struct {
 }
 
 // openEGL makes a context without a surface current on the calling thread.
-func openEGL(debug bool) (context, error) {
+func openEGL(options Options) (context, error) {
 	if err := dynlib.Load(dynlib.EGL); err != nil {
 		return nil, fmt.Errorf("drawing off screen needs EGL: %w", err)
 	}
 	err := errors.New("EGL has no device for drawing off screen; on Debian, install libegl-mesa0 and libgl1-mesa-dri")
-	for _, device := range eglDevices() {
+	if options.Device != "" {
+		err = fmt.Errorf("EGL has no usable device %q; it lists %q", options.Device, Devices())
+	}
+	for i, device := range eglDevices() {
+		if !strings.Contains(deviceName(i, device), options.Device) {
+			continue
+		}
 		c := &eglContext{display: C.open_display(device)}
 		config := C.choose_config(c.display) // none if there is no display
 		if config == 0 || C.eglBindAPI(C.EGL_OPENGL_API) == C.EGL_FALSE {
 			continue
 		}
-		if err = c.open(config, debug); err == nil {
+		if err = c.open(config, options.Debug); err == nil {
 			return c, nil
 		}
 	}

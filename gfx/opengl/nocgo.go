@@ -13,3 +13,6 @@ import (
 func New(Options) (driver.Driver, error) {
 	return nil, fmt.Errorf("start OpenGL: %w: this program was built without cgo; rebuild it with CGO_ENABLED=1, or use the noop renderer", errors.ErrUnsupported)
 }
+
+// Devices lists none, since this program was built without cgo.
+func Devices() []string { return nil }

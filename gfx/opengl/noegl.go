@@ -7,6 +7,9 @@ import (
 	"runtime"
 )
 
-func openEGL(bool) (context, error) {
+// Devices lists none, since there is no EGL to choose with.
+func Devices() []string { return nil }
+
+func openEGL(Options) (context, error) {
 	return nil, errors.New(runtime.GOOS + " has no EGL")
 }

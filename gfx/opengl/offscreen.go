@@ -9,10 +9,10 @@ import (
 )
 
 // openOffScreen makes a context current that shows nothing: EGL's, which needs no display, or else a hidden window's.
-func openOffScreen(debug bool) (context, error) {
-	c, eglErr := openEGL(debug)
-	if eglErr == nil {
-		return c, nil
+func openOffScreen(options Options) (context, error) {
+	c, eglErr := openEGL(options)
+	if eglErr == nil || options.Device != "" {
+		return c, eglErr
 	}
 	w, err := window.Open(window.Options{Width: 1, Height: 1, Hidden: true})
 	if err == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/luagfx/luagfx/gfx/shader"
 	"github.com/luagfx/luagfx/gfx/texture"
 	nativewindow "github.com/luagfx/luagfx/gfx/window"
+	"github.com/luagfx/luagfx/internal/luals"
 	"github.com/luagfx/luagfx/layout"
 	"github.com/luagfx/luagfx/lua"
 	"github.com/luagfx/luagfx/lua/modules/jobs"
@@ -46,13 +47,13 @@ var limits = []struct {
 	{"A side of a window", nativewindow.MaxSize, "pixels"},
 }
 
-func writeLimits(t *text) {
-	t.line("\n## Limits\n")
-	t.line("Past a limit, a call raises an error. These are the main ones; [Limits](limits.md) has the rest.")
-	t.line("A device may allow less, which `bgfx.get_caps().limits` tells.\n")
-	t.line("| What | At most |\n|---|---|")
+func writeLimits(t *luals.Text) {
+	t.Line("\n## Limits\n")
+	t.Line("Past a limit, a call raises an error. These are the main ones; [Limits](limits.md) has the rest.")
+	t.Line("A device may allow less, which `bgfx.get_caps().limits` tells.\n")
+	t.Line("| What | At most |\n|---|---|")
 	numbers := message.NewPrinter(language.English)
 	for _, limit := range limits {
-		t.line("| %s | %s%s |", limit.what, numbers.Sprint(limit.most), prefixed(" ", limit.unit))
+		t.Line("| %s | %s%s |", limit.what, numbers.Sprint(limit.most), luals.Prefixed(" ", limit.unit))
 	}
 }

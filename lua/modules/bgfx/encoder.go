@@ -18,10 +18,18 @@ var encoderFuncs = []lua.Func{
 func encoding(L *lua.State) *Host {
 	host := hostKey.Get(L)
 	if host.encoder == nil {
-		running(L)
-		L.Errorf("no encoder is open; after bgfx.encoder_init, call bgfx.encoder_begin first")
+		host.openEncoder(L)
 	}
 	return host
+}
+
+func (h *Host) openEncoder(L *lua.State) {
+	if !running(L).isGuest() {
+		L.Errorf("no encoder is open; after bgfx.encoder_init, call bgfx.encoder_begin first")
+	}
+	var err error
+	h.encoder, err = h.renderer.BeginEncoder()
+	L.Check(err)
 }
 
 func encoderOf(L *lua.State) *gfx.Encoder { return encoding(L).encoder }
@@ -36,7 +44,7 @@ func plainCall(args lua.Args, count int, class *handleClass) (h *handle, ok bool
 }
 
 func (h *Host) useDefaultEncoder() {
-	if !h.explicitEncoders {
+	if !h.explicitEncoders && !h.isGuest() {
 		h.encoder = h.renderer.Encoder()
 	}
 }

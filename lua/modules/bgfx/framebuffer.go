@@ -27,7 +27,7 @@ var frameBufferFuncs = []lua.Func{
 func createFrameBuffer(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, error) {
 	switch args.Get(1).Type() {
 	case lua.TypeTable:
-		return r.CreateFrameBufferFrom(attachmentsArg(args, 1), args.Bool(2))
+		return r.CreateFrameBufferFrom(attachmentsArg(args, 1), args.Bool(2) && !hostKey.Get(L).isGuest())
 	case lua.TypeNumber, lua.TypeString:
 		desc, n := sizeOrRatioArgs(args)
 		desc.Format, desc.Flags = formatArg(args, n), textureFlagsArg(args, n+1, "ucvc")

@@ -18,6 +18,10 @@ type handle struct {
 	links       int // userdata that stand for it
 	// name is kept here because the renderer has forgotten it when the epitaph is written.
 	name string
+	// lent is set for a resource that Go owns, which outlives its userdata.
+	lent bool
+	// A guest has created the resource claims times, and counts charged bytes for it.
+	claims, charged int
 }
 
 type handleClass = lua.Class[handle]
@@ -171,11 +175,14 @@ type creation func(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, 
 func creates(create creation) lua.Function {
 	return func(L *lua.State, args lua.Args) lua.Value {
 		var resource gfx.Resource
+		var bytes int64
 		L.Check(WithRoom(L, func(r *gfx.Renderer) (err error) {
+			before := r.BytesCreated()
 			resource, err = create(L, r, args)
+			bytes = r.BytesCreated() - before
 			return err
 		}))
-		return hostKey.Get(L).handles.adopt(L, resource.Handle())
+		return hostKey.Get(L).handles.adopt(L, resource.Handle(), bytes)
 	}
 }
 
@@ -209,6 +216,12 @@ func destroy(L *lua.State, args lua.Args) lua.Value {
 		return L.Return()
 	}
 	h := handleArg(args, 1, handleClasses, "handle")
+	if host.isGuest() {
+		if h.claims == 0 {
+			args.Errorf(1, "a mod can destroy only what it has created, and %s is the host's or another mod's", describe(h))
+		}
+		h.claims--
+	}
 	host.destroyer = L
 	defer func() { host.destroyer = nil }()
 	return done(L, host.renderer.Destroy(h.id))

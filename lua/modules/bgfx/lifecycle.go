@@ -2,6 +2,7 @@ package bgfx
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -90,8 +91,6 @@ func (h *Host) readConfig(o options) (gfx.Config, driver.Window) {
 		TextScale:            o.integer("debugTextScale", math.MinInt32, math.MaxInt32, 0),
 		TransientVertexBytes: o.integer("transientVbSize", 1, math.MaxInt32, 0),
 		TransientIndexBytes:  o.integer("transientIbSize", 1, math.MaxInt32, 0),
-		MemoryLimit:          h.config.MemoryLimit, FrameEnded: h.frameEnded, Warn: h.warn,
-		HandleEnded: func(id gfx.Handle) { h.handles.bury(cmp.Or(h.destroyer, h.state), id) },
 	}, window
 }
 
@@ -101,9 +100,6 @@ func (h *Host) warn(message string) {
 
 func start(L *lua.State, args lua.Args) lua.Value {
 	host := HostOf(L)
-	if host.renderer != nil {
-		L.Errorf("the renderer is already running; call bgfx.shutdown first")
-	}
 	if L.IsClosing() {
 		L.Errorf("the renderer cannot start while the state closes")
 	}
@@ -111,21 +107,55 @@ func start(L *lua.State, args lua.Args) lua.Value {
 	config, window := host.readConfig(o)
 	name, logs := parsedField(o, "renderer", parseRenderer, "OPENGL"), o.integer("loglevel", 0, math.MaxInt32, 0) > 0
 
-	device, err := noop.New(), error(nil)
-	if host.config.NewDriver != nil {
-		device, err = host.config.NewDriver(name, window)
-		L.Check(err)
-	}
-	r, err := gfx.New(device, config)
+	r, err := host.Start(name, window, config)
 	L.Check(err)
-	host.renderer = r
-	host.handles.begin(r)
-	host.useDefaultEncoder()
 	if logs {
 		width, height := r.Size()
 		fmt.Fprintf(cmp.Or(host.config.Log, io.Writer(os.Stdout)), "bgfx: %s on %s, %dx%d\n", r.Caps().Renderer, r.Caps().Device, width, height)
 	}
 	return L.Return()
+}
+
+// Start does what bgfx.init does. The name and the window are for [Config.NewDriver].
+// The config's FrameEnded and HandleEnded are the module's to set.
+func (h *Host) Start(name string, window driver.Window, config gfx.Config) (r *gfx.Renderer, err error) {
+	if h.renderer != nil {
+		return nil, errors.New("the renderer is already running; call bgfx.shutdown first")
+	}
+	config.MemoryLimit, config.FrameEnded, config.HandleEnded = cmp.Or(config.MemoryLimit, h.config.MemoryLimit), h.frameEnded, h.handleEnded
+	if config.Warn == nil {
+		config.Warn = h.warn
+	}
+	device := noop.New()
+	if h.config.NewDriver != nil {
+		if device, err = h.config.NewDriver(name, window); err != nil {
+			return nil, err
+		}
+	}
+	if r, err = gfx.New(device, config); err != nil {
+		return nil, err
+	}
+	h.attach(r)
+	return r, nil
+}
+
+func (h *Host) attach(r *gfx.Renderer) {
+	h.renderer = r
+	h.handles.begin(r)
+	h.useDefaultEncoder()
+	if h.config.Started != nil {
+		h.config.Started(r)
+	}
+	for _, guest := range h.guests {
+		guest.attach(r)
+	}
+}
+
+func (h *Host) handleEnded(id gfx.Handle) {
+	h.handles.bury(cmp.Or(h.destroyer, h.state), id)
+	for _, guest := range h.guests {
+		guest.handleEnded(id)
+	}
 }
 
 // Shutdown does what bgfx.shutdown does, if the renderer is running.
@@ -143,6 +173,11 @@ func (h *Host) Shutdown() error {
 // frameEnded is called by the renderer, whether the script or Go has ended a frame or shut it down.
 func (h *Host) frameEnded() error {
 	err := buffer.EndFrame(h.state)
+	for _, guest := range h.guests {
+		if err := guest.frameEnded(); err != nil { // its own read-back, which must not fail the owner's frame
+			guest.warn(err.Error())
+		}
+	}
 	if h.renderer.Closed() {
 		h.renderer, h.encoder = nil, nil
 		h.handles.end(h.state)
@@ -179,6 +214,9 @@ func reset(L *lua.State, args lua.Args) lua.Value {
 func resize(L *lua.State, args lua.Args) lua.Value {
 	return done(L, WithRoom(L, func(r *gfx.Renderer) error { return r.Resize(sizeArg(args, 1), sizeArg(args, 2)) }))
 }
+
+// Frame is bgfx.frame, for a host to call.
+var Frame = lua.NewFunction(frame)
 
 func frame(L *lua.State, _ lua.Args) lua.Value {
 	host := running(L)

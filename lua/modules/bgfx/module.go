@@ -33,6 +33,8 @@ type Config struct {
 	ReadFile func(path string) ([]byte, error)
 	// Swaps hears of the shaders and textures that scripts make, and is applied after each frame.
 	Swaps *hotswap.Set
+	// Started is called when a renderer has started.
+	Started func(r *gfx.Renderer)
 	// BeforeFrame comes first in bgfx.frame, which raises its error.
 	BeforeFrame func(r *gfx.Renderer) error
 	// BeforeShutdown comes before each shutdown, the script's or the host's.
@@ -60,6 +62,8 @@ type Host struct {
 	platformWindow   *lua.Ref
 	handles          registry
 	destroyer        *lua.State // the coroutine that is in bgfx.destroy, whose line an epitaph names
+	owner            *Host      // of a guest
+	guests           []*Host
 }
 
 var hostKey = lua.NewKey[Host]()
@@ -121,7 +125,12 @@ var Module = &lua.Module{
 	Name: "bgfx",
 	Doc: "The renderer. Calls record a frame, and frame() hands it to the render thread. Views, stages, streams, vertices, " +
 		"indices, mip levels and layers count from 0. Colours are 0xRRGGBBAA, except in vertices, where they are 0xAABBGGRR.",
-	Init: func(L *lua.State, module *lua.Table) { module.SetString(L, "CINTERFACE", tokenClass.New(HostOf(L), 0)) },
+	Init: func(L *lua.State, module *lua.Table) {
+		module.SetString(L, "CINTERFACE", tokenClass.New(HostOf(L), 0))
+		if HostOf(L).isGuest() {
+			refuseOwnersFunctions(L, module)
+		}
+	},
 }
 
 // tokenClass stands in for the pointers through which lua-bgfx serves C code.

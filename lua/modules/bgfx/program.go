@@ -43,7 +43,7 @@ func createProgram(L *lua.State, r *gfx.Renderer, args lua.Args) (gfx.Resource, 
 	} else if !args.Get(2).IsNil() {
 		second = shaderArg(args, 2)
 	}
-	return r.CreateProgram(first, second, handOver)
+	return r.CreateProgram(first, second, handOver && !hostKey.Get(L).isGuest())
 }
 
 func getShaderUniforms(L *lua.State, args lua.Args) lua.Value {

@@ -36,6 +36,12 @@ func (g *registry) end(L *lua.State) {
 
 // wrap returns the one userdata of a resource.
 func (g *registry) wrap(L *lua.State, id gfx.Handle) lua.Value {
+	h := g.handleOf(L, id)
+	g.reportBytes(L)
+	return classOf[id.Kind()].Wrap(L, h)
+}
+
+func (g *registry) handleOf(L *lua.State, id gfx.Handle) *handle {
 	h := g.byKind[id.Kind()][id]
 	if h == nil {
 		h = &handle{id: id, host: hostKey.Get(L), name: g.renderer.Name(id)}
@@ -44,31 +50,37 @@ func (g *registry) wrap(L *lua.State, id gfx.Handle) lua.Value {
 			h.uniformType = info.Type
 		}
 	}
-	g.reportBytes(L)
-	return classOf[id.Kind()].Wrap(L, h)
+	return h
 }
 
 // adopt is wrap for a resource just made. If there is no memory for its userdata, nothing could free it later.
-func (g *registry) adopt(L *lua.State, id gfx.Handle) (value lua.Value) {
+func (g *registry) adopt(L *lua.State, id gfx.Handle, bytes int64) (value lua.Value) {
 	defer func() {
 		if value.IsNil() {
 			_ = g.renderer.Destroy(id) // the handle is valid
 		}
 	}()
-	return g.wrap(L, id)
+	wrapped := g.wrap(L, id)
+	g.byKind[id.Kind()][id].claim(L, bytes)
+	return wrapped
 }
 
 // link notes a new userdata. A resource can have a second while the first awaits its finalizer.
 func link(_ *lua.State, h *handle) {
 	h.links++
 	h.host.handles.byKind[h.id.Kind()][h.id] = h
-	h.host.renderer.Retain(h.id)
+	if !h.lent {
+		h.host.renderer.Retain(h.id)
+	}
 }
 
 // unlink is a userdata's finalizer. The renderer only queues the work.
 func unlink(_ *lua.State, h *handle, _ lua.Value) {
-	h.host.renderer.LetGo(h.id)
+	if !h.lent {
+		h.host.renderer.LetGo(h.id)
+	}
 	if h.links--; h.links == 0 {
+		h.refund()
 		delete(h.host.handles.byKind[h.id.Kind()], h.id)
 	}
 }
@@ -76,6 +88,7 @@ func unlink(_ *lua.State, h *handle, _ lua.Value) {
 // bury marks the userdata of a handle that has ended, if it has one.
 func (g *registry) bury(L *lua.State, id gfx.Handle) {
 	if h := g.byKind[id.Kind()][id]; h != nil {
+		h.refund()
 		classOf[id.Kind()].Destroy(L, h)
 		delete(g.byKind[id.Kind()], id)
 	}

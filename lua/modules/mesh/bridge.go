@@ -34,3 +34,18 @@ func New(L *lua.State, model *mesh.Model) lua.Value {
 	b.copies = true
 	return b.build(model, "(host's mesh)", false)
 }
+
+// Models cross lua.Bind as copies.
+func init() {
+	lua.Declare("Model", func(L *lua.State, model *mesh.Model) lua.Value {
+		if model == nil {
+			return lua.Nil
+		}
+		return New(L, model)
+	}, func(L *lua.State, v lua.Value) (*mesh.Model, error) {
+		if model, ok := Get(L, v); ok {
+			return model, nil
+		}
+		return nil, lua.Mismatch("Model", v)
+	})
+}
