@@ -262,7 +262,9 @@ func TestAFunctionOfScalarsDoesNotAllocate(t *testing.T) {
 		return float64(b), a + len(c), nil
 	})
 	loop := run(t, L, `return function() for i = 1, 1000 do f(i, 0.5, "text", true) end end`).Get(1)
-	assert.Less(t, testing.AllocsPerRun(20, func() { _, _ = L.Call(loop) }), 10.0)
+	allocations := func() float64 { return testing.AllocsPerRun(20, func() { _, _ = L.Call(loop) }) }
+	allocations() // compiling allocates
+	assert.Less(t, allocations(), 10.0)
 }
 
 type unit struct {

@@ -104,6 +104,7 @@ func TestMethodCallEntersTheHostOnceAndAllocatesNothing(t *testing.T) {
 			require.NoError(t, err)
 		})
 	}
+	allocations(10_000) // compiling allocates
 	assert.Equal(t, allocations(0), allocations(10_000))
 }
 

@@ -132,8 +132,8 @@ func (g *Graph) findKept(p *bytecode.Proto) bool {
 	for pc := range p.Code {
 		locals[pc+1] += locals[pc]
 		visible := min(locals[pc], p.FrameSize)
-		if in := &p.Code[pc]; len(p.Lines) == 0 && mayCollect(in.Op) {
-			visible = Register(in.A)
+		if in := &p.Code[pc]; mayCollect(in.Op) {
+			visible = max(visible, Register(in.A))
 		}
 		seen[pc], writes[pc] = effects(p, pc)
 		seen[pc] = seen[pc].Or(span(0, visible)).Or(g.OpenAt(pc))
