@@ -10,10 +10,14 @@ import (
 	"github.com/luagfx/luagfx/lua/internal/compile"
 )
 
-// LeavingAVariableOpen returns a binary chunk that returns without closing an upvalue.
-func LeavingAVariableOpen(t *testing.T) []byte {
-	p, err := compile.Source("local x local function f() return x end", "=crafted")
+// CallingOverAnOpenVariable returns a binary chunk in which a callee's frame has a captured register of its caller.
+func CallingOverAnOpenVariable(t *testing.T) []byte {
+	p, err := compile.Source("local f, x = type, 1 local function g() return x end f(x)", "=crafted")
 	require.NoError(t, err)
-	p.Code[len(p.Code)-1] = bytecode.Instruction{Op: bytecode.Return0}
+	for i := range p.Code {
+		if p.Code[i].Op == bytecode.Call {
+			p.Code[i].A = 0
+		}
+	}
 	return chunk.Dump(p, false)
 }

@@ -40,7 +40,7 @@ type (
 	}
 )
 
-func helped(t *testing.T) *lua.State {
+func helped(t testing.TB) *lua.State {
 	L := newState(t)
 	run(t, L, helpers)
 	return L

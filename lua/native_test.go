@@ -10,8 +10,10 @@ import (
 	"os/exec"
 	"runtime"
 	"runtime/pprof"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -159,9 +161,9 @@ func TestCodeKeepsNoObjectAlive(t *testing.T) {
 		end`)
 }
 
-func TestCraftedBytecodeThatLeavesAVariableOpenIsNotCompiled(t *testing.T) {
+func TestCraftedBytecodeThatSharesAVariableBetweenFramesStopsTheCompiler(t *testing.T) {
 	L, units := compiling(t)
-	L.SetGlobal("crafted", lua.String(string(lua.LeavingAVariableOpen(t))))
+	L.SetGlobal("crafted", lua.String(string(lua.CallingOverAnOpenVariable(t))))
 	run(t, L, `assert(load(crafted, "=crafted", "b"))() for _ = 1, 50000 do end`)
 	assert.Empty(t, *units)
 }
@@ -169,7 +171,7 @@ func TestCraftedBytecodeThatLeavesAVariableOpenIsNotCompiled(t *testing.T) {
 var endlessLoops = []string{
 	"while true do end", "local x = 0.5 for i = 1, math.huge do x = math.sin(x) + i end",
 	"local function f(n) return f(n + 1) end f(1)", "local function f(n) return n > 0 and f(n - 1) + f(n - 1) or 1 end f(200)",
-	"local t = {} for i = 1, 1e6 do t[i] = i end for i = 1, 1e6 do t[i] = nil end while true do for _ in pairs(t) do end end",
+	"local t = table.pack(table.unpack({}, 1, 50000)) while true do for _ in pairs(t) do end end",
 }
 
 // startEndless returns once a loop has been compiled and is running, with the function that stops it.
@@ -189,7 +191,7 @@ func startEndless(t testing.TB, loop string) (stop func()) {
 		ended <- err
 	}()
 	<-compiled
-	time.Sleep(50 * time.Millisecond)
+	time.Sleep(20 * time.Millisecond)
 	return func() {
 		cancel()
 		require.ErrorIs(t, <-ended, context.Canceled)
@@ -204,23 +206,39 @@ func TestAnEndlessLoopLetsGoCollectAndCanBeCancelled(t *testing.T) {
 	}
 }
 
-// BenchmarkEndlessLoop reports the longest wait for a cancellation, and for the world to stop.
+// BenchmarkEndlessLoop reports how long a cancellation takes, and stopping the world. The loop
+// in Go shows how much of that is the system's scheduler.
 func BenchmarkEndlessLoop(b *testing.B) {
-	for i, loop := range endlessLoops {
-		b.Run(fmt.Sprint(i), func(b *testing.B) {
-			var stopping, cancelling time.Duration
+	measure := func(name string, start func(testing.TB) (stop func())) {
+		b.Run(name, func(b *testing.B) {
+			var stopping, cancelling []float64
 			for b.Loop() {
-				stop := startEndless(b, loop)
-				start := time.Now()
+				stop := start(b)
+				began := time.Now()
 				runtime.ReadMemStats(new(runtime.MemStats))
 				stopped := time.Now()
 				stop()
-				stopping, cancelling = max(stopping, stopped.Sub(start)), max(cancelling, time.Since(stopped))
+				stopping, cancelling = append(stopping, stopped.Sub(began).Seconds()), append(cancelling, time.Since(stopped).Seconds())
 			}
-			b.ReportMetric(stopping.Seconds()*1000, "ms-to-stop-the-world")
-			b.ReportMetric(cancelling.Seconds()*1000, "ms-to-cancel")
+			slices.Sort(stopping)
+			b.ReportMetric(stopping[len(stopping)/2]*1000, "ms/stop-median")
+			b.ReportMetric(slices.Max(stopping)*1000, "ms/stop-worst")
+			b.ReportMetric(slices.Max(cancelling)*1000, "ms/cancel-worst")
 		})
 	}
+	for i, loop := range endlessLoops {
+		measure(fmt.Sprint(i), func(t testing.TB) func() { return startEndless(t, loop) })
+	}
+	measure("Go", func(testing.TB) func() {
+		var done atomic.Bool
+		go func() {
+			for !done.Load() {
+				continue
+			}
+		}()
+		time.Sleep(20 * time.Millisecond)
+		return func() { done.Store(true) }
+	})
 }
 
 // shuffling moves the only reference to each object between tables, upvalues and registers.

@@ -72,6 +72,9 @@ func (e backEnd) listing(t *testing.T) string {
 		if op >= ir.FAdd && op != ir.IntToFloat && op != ir.FromBits {
 			args = floats
 		}
+		if op > ir.FMax {
+			args[1] = 0
+		}
 		show(op.String(), func(to machine.Target) { to.Emit(&ir.Inst{Op: op, Cond: ir.Lt}, result, args) })
 	}
 	for width := ir.Word; width <= ir.Float64; width++ {

@@ -7,15 +7,9 @@ package native
 import (
 	"fmt"
 	"os"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
-
-// enter calls the machine code at an address.
-//
-//go:noescape
-func enter(address uintptr, context, base unsafe.Pointer)
 
 func mapCode(code []byte) ([]byte, error) {
 	size := (len(code) + os.Getpagesize() - 1) &^ (os.Getpagesize() - 1)

@@ -118,7 +118,7 @@ func (p *program) arithmetic() {
 func (p *program) access() {
 	in := ir.Inst{Op: ir.Load, Type: ir.Int, Width: ir.Word + ir.Width(p.IntN(int(ir.Float64))), Imm: p.Int64N(800), Scale: uint8(p.IntN(4))}
 	index := p.operand(ir.Int)
-	in.Args = [4]ir.Ref{ir.BaseRef, p.Compute(ir.And, index, p.Int(15))}
+	in.Args = [4]ir.Ref{ir.BaseRef, p.Compute(ir.And, index, p.Func.Int(15))}
 	at, size := p.memory[in.Imm+p.want[index]&15<<in.Scale:], in.Width.Size()
 	if in.Width >= ir.Float32 {
 		in.Type = ir.Float
@@ -169,13 +169,13 @@ func (p *program) rotation() {
 	header := p.NewBlock()
 	p.Jump(header)
 	p.Current = header
-	count, phis := p.NewPhi(ir.Int, p.Int(0)), make([]ir.Ref, len(first))
+	count, phis := p.NewPhi(ir.Int, p.Func.Int(0)), make([]ir.Ref, len(first))
 	for i := range phis {
 		phis[i] = p.NewPhi(typ, first[i])
 	}
-	again, done := p.Branch(ir.Lt, count, p.Int(int64(turns)))
+	again, done := p.Branch(ir.Lt, count, p.Func.Int(int64(turns)))
 	p.Current = again
-	p.AddInput(count, p.Compute(ir.Add, count, p.Int(1)))
+	p.AddInput(count, p.Compute(ir.Add, count, p.Func.Int(1)))
 	for i, phi := range phis {
 		p.AddInput(phi, phis[(i+1)%len(phis)])
 	}

@@ -101,6 +101,8 @@ func (t *target) Move(to, from machine.Loc) {
 		t.three(opCopyFloat, number(to), number(from), 0)
 	case to.IsFloat():
 		t.three(opFromBits, number(to), number(from), 0)
+	case from.IsFloat():
+		t.three(opBits, number(to), number(from), 0)
 	default:
 		t.three(opOr, number(to), zero, number(from))
 	}

@@ -45,9 +45,9 @@ func TestArithmeticIsSimplified(t *testing.T) {
 	f.Compute(ir.Mul, x, x)
 	f.endsAs(t, `b0: entry 0
 		v3 = load word[base+0]
-		v9 = and v3, 255
-		v14 = shl v9, 3
-		leave -> exit 2 (v14)`, f.Compute(ir.Mul, low, f.Int(8)))
+		v8 = and v3, 255
+		v12 = shl v8, 3
+		leave -> exit 2 (v12)`, f.Compute(ir.Mul, low, f.Int(8)))
 }
 
 func TestAStoreForgetsOnlyItsOwnClass(t *testing.T) {
