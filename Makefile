@@ -33,6 +33,7 @@ build:
 test:
 	@scripts/packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	go test ./...
+	LUAGFX_COMPILE=always go test -short . ./lua/... ./tests ./cmd/...
 	go test -race -short $$(scripts/concurrent)
 
 test-portable:

@@ -172,7 +172,7 @@ func (b *translator) mayInline(c call, p *proto) bool {
 	a := b.frame
 	return p.tier != nil && p.tier.refusal == "" && p.tier.sites[0].reached && !b.needFrames[p] && len(p.Code) <= maxInlineCode &&
 		len(a.inlined) < maxInlineDepth && !slices.Contains(a.inlined, p) && len(b.ir.Insts) < inlineBudget &&
-		c.args <= maxStaticValues && !(c.isTail && a.parent == nil && b.root.proto.IsVararg)
+		c.args <= maxStaticValues && (!c.isTail || a.parent != nil || !b.root.proto.IsVararg)
 }
 
 // inline builds a call in place, and reports whether it could. The function and its

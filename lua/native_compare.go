@@ -207,7 +207,7 @@ func (b *translator) equal(x, y operand) {
 	switch {
 	case (x.types | y.types).within(numberTypes):
 		b.compareNumbers(x, y, ir.Eq, ir.FEq)
-	case !x.types.meets(y.types) && !(x.types.meets(numberTypes) && y.types.meets(numberTypes)):
+	case !x.types.meets(y.types) && (!x.types.meets(numberTypes) || !y.types.meets(numberTypes)):
 		differ()
 	case x.table != nil || y.table != nil:
 		b.equalVirtual(x, y)

@@ -104,8 +104,10 @@ func (b *translator) getFrom(t, key operand, seen *access, hint Value, depth int
 			found(v)
 		default:
 			expected := seen.found
-			if t.table != nil || seen == &anyAccess && depth >= int(b.site.depth) && !b.site.result.meets(nilType) && b.site.protos.count == 0 {
-				expected = map[bool]typeSet{true: anyType, false: anyType &^ nilType}[t.table != nil]
+			if t.table != nil {
+				expected = anyType
+			} else if seen == &anyAccess && depth >= int(b.site.depth) && !b.site.result.meets(nilType) && b.site.protos.count == 0 {
+				expected &^= nilType // the chain never went further
 			}
 			b.chooseType(v, nilType, expected, func(v operand) { b.inherit(t, key, seen, depth, func() { b.giveMember(v) }) }, found)
 		}
@@ -183,12 +185,13 @@ func (b *translator) setIn(t, key, value operand) {
 				b.storeInto(t.p, t.needs, at, value)
 				b.next()
 			}
-			if b.overwritesNumber(value) {
+			switch {
+			case b.overwritesNumber(value):
 				store()
-			} else if !seen.saw(sawMeta) || !seen.saw(sawHandler) && seen.found.meets(nilType) {
+			case !seen.saw(sawMeta) || !seen.saw(sawHandler) && seen.found.meets(nilType):
 				b.guardNoHandler(t, eventNewIndex, seen)
 				store()
-			} else {
+			default:
 				b.chooseType(b.loadValue(at, anyType), nilType, seen.found,
 					func(operand) { b.unlessHandled(t, key, value, store) }, func(operand) { store() })
 			}

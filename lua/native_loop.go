@@ -86,7 +86,7 @@ func (b *translator) beginLoop(loop *flow.Loop) {
 	open := &openLoop{Loop: loop, plan: b.planFor(a, loop)}
 	isCarried := func(slot int) bool {
 		r, captured := slot-a.base, a.graph.OpenAt(b.pc)
-		return loop.Writes.Has(r) && a.graph.Kept[b.pc].Has(r) && !(captured.Has(r) && b.isShared(slot))
+		return loop.Writes.Has(r) && a.graph.Kept[b.pc].Has(r) && (!captured.Has(r) || !b.isShared(slot))
 	}
 	b.slot(a.end - 1)
 	for slot := range b.slots {

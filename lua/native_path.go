@@ -46,9 +46,10 @@ func (b *translator) fork(p *path, block *ir.Block) *path {
 	if last := len(b.spare) - 1; last >= 0 {
 		other, b.spare = b.spare[last], b.spare[:last]
 	}
-	slots := append(other.slots[:0], p.slots...)
+	room := other.slots[:0]
 	*other = *p
-	other.block, other.slots = block, slots
+	other.block, other.slots = block, room
+	other.slots = append(other.slots, p.slots...)
 	return other
 }
 

@@ -136,7 +136,8 @@ func (L *State) runMachine(address uintptr) (bytecode.Op, *exit) {
 	for site := g.run(address, L.frame.base, nil); ; site = g.run(site.Resume, L.frame.base, site) {
 		e := restore[exit](site.Owner)
 		L.unsettled = true
-		if c := e.call; c != nil && !g.interrupted.Load() {
+		switch c := e.call; {
+		case c != nil && !g.interrupted.Load():
 			// As in the instruction loop.
 			callee, h := L.frame.base.at(c.A), c.function
 			if h == nil {
@@ -154,15 +155,15 @@ func (L *State) runMachine(address uintptr) (bytecode.Op, *exit) {
 			} else if !L.finishHelperCall(site, result) {
 				return bytecode.Trap, nil
 			}
-		} else if e.outcome == callHost {
-			return 0, e
-		} else if e.helper == nil {
-			return L.leaveMachine(e.outcome, site), nil
-		} else {
+		case e.helper != nil:
 			L.frameless = -1
 			if next := e.helper(L); next != goOn || !L.unsettled {
 				return L.leaveMachine(next, site), nil
 			}
+		case e.outcome == callHost:
+			return 0, e
+		default:
+			return L.leaveMachine(e.outcome, site), nil
 		}
 		L.unsettled, L.frameless = false, 0
 	}
@@ -211,11 +212,12 @@ func (L *State) finishHelperCall(site *native.Site, result Value) bool {
 
 func (L *State) leaveMachine(next outcome, site *native.Site) bytecode.Op {
 	g, e := L.g, restore[exit](site.Owner)
-	if !L.unsettled {
+	switch {
+	case !L.unsettled:
 		next = interpret // a helper has asked for a frame. Each can be done twice.
-	} else if e.isSettled {
+	case e.isSettled:
 		L.unsettled, L.frameless, L.frame.pc = false, 0, e.instruction
-	} else {
+	default:
 		L.settle()
 	}
 	f := L.frame

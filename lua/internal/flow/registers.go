@@ -112,7 +112,8 @@ func effects(p *bytecode.Proto, pc int) (reads, writes Set) {
 	format := in.Op.Format()
 	if format.A == bytecode.Target {
 		writes.Add(a)
-	} else if format.A == bytecode.Register {
+	}
+	if format.A == bytecode.Register {
 		reads.Add(a)
 	}
 	if format.B == bytecode.Register {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"unsafe"
@@ -197,7 +198,7 @@ func TestRandomProgramsComputeWhatTheirOperationsSay(t *testing.T) {
 		for range 20 + p.IntN(100) {
 			[...]func(){p.arithmetic, p.arithmetic, p.arithmetic, p.arithmetic, p.access, p.access, p.access, p.diamond, p.rotation}[p.IntN(8+p.IntN(2))]()
 		}
-		all := append(p.values[ir.Int], p.values[ir.Float]...)
+		all := slices.Concat(p.values[ir.Int], p.values[ir.Float])
 		var want []int64
 		for _, ref := range all {
 			want = append(want, p.want[ref])

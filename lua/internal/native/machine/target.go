@@ -31,11 +31,10 @@ const StackGuardOffset = 16
 // Loc is where a value is: a register, a word of the context, or a constant.
 type Loc int32
 
-const (
-	// FirstFloat is the first float register. Those before it hold words.
-	FirstFloat    Loc = 32
-	registerCount     = 64
-)
+// FirstFloat is the first float register. Those before it hold words.
+const FirstFloat Loc = 32
+
+const registerCount = 64
 
 // InWord returns the place of a word of the context.
 func InWord(index int) Loc { return Loc(registerCount + index) }
