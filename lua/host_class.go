@@ -260,7 +260,10 @@ func (c *Class[T]) Check(args Args, n int) *T {
 }
 
 // Metatable returns the metatable that the class's userdata share in this state.
-func (c *Class[T]) Metatable(L *State) *Table { return c.metatable(L) }
+func (c *Class[T]) Metatable(L *State) *Table {
+	L.g.expose(&c.class)
+	return c.metatable(L)
+}
 
 func (c *class) owns(v Value) bool {
 	return v.is(kindUserdata) && (v.userdata().class == c || v.userdata().class.living == c)

@@ -3,6 +3,8 @@ package lua
 // Indexing, with its metamethods.
 
 import (
+	"slices"
+
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
 	"github.com/luagfx/luagfx/lua/internal/native/ir"
 )
@@ -19,38 +21,53 @@ func (b *translator) giveMember(v operand) {
 }
 
 func (b *translator) getMethod(object, name operand) {
-	if !object.types.meets(userdataType) {
-		b.getIndex(object, name)
-		return
-	}
-	b.chooseType(object, userdataType, b.site.operands[0],
-		func(u operand) { b.classMember(u, name, eventNamecall, b.callOut) },
-		func(object operand) { b.getIndex(object, name) })
+	b.chooseType(object, userdataType, b.site.operands[0], func(u operand) {
+		b.classMember(u, name, eventNamecall, func() {
+			if sample, isOnly := b.site.classes.only(); !isOnly || !restore[class](sample.p).open {
+				b.callOut()
+				return
+			}
+			b.guardNoHandler(u, eventNamecall, &anyAccess)
+			b.getIndex(u, name)
+		})
+	}, func(object operand) { b.getIndex(object, name) })
 }
 
 // classMember finds a method of a class whose own function is still the metamethod of a name.
 func (b *translator) classMember(u, key operand, name Value, otherwise func()) {
-	sample, isOnly := b.site.upvalues.only()
-	method, constant := b.known(key)
-	if !isOnly || !constant || !b.mayPeek() {
+	constant, isConstant := b.known(key)
+	if !b.site.classes.isComplete() || !isConstant || !b.mayPeek() {
 		otherwise()
 		return
 	}
-	c := restore[class](sample.p)
-	own := Value{p: c.indexer, n: kindHost}
-	if name.n == eventNamecall.n {
+	var among func(classes []Value)
+	among = func(classes []Value) {
+		c := restore[class](classes[0].p)
+		isOfClass := check{cond: ir.Eq, x: b.loadPointer(u.needs, metaClass, u.p, userdataClassAt), y: b.pointer(erase(c))}
+		b.choose(isOfClass, true, len(classes) > 1, func(ir.Ref) {
+			if method := c.methods.Get(constant); method.IsNil() {
+				otherwise()
+			} else {
+				b.ifDispatchIsOwn(u, c, name, func() { b.giveMember(b.constant(method)) })
+			}
+		}, func(ir.Ref) { among(classes[1:]) })
+	}
+	among(b.site.classes.all())
+}
+
+// ifDispatchIsOwn needs no check until someone has had the class's metatable, or given an object another.
+func (b *translator) ifDispatchIsOwn(u operand, c *class, name Value, then func()) {
+	if !slices.Contains(b.L.g.exposed, c) {
+		then()
+		return
+	}
+	own, seen := Value{p: c.indexer, n: kindHost}, b.site.access
+	if seen.events |= sawHandler; name.n == eventNamecall.n {
 		own.p = c.namecall
 	}
-	if method = c.methods.Get(method); method.IsNil() || own.p == nil {
-		otherwise()
-		return
-	}
-	b.guard(check{cond: ir.Eq, x: b.loadPointer(u.needs, metaClass, u.p, userdataClassAt), y: b.pointer(sample.p)})
-	seen := b.site.access
-	seen.events |= sawHandler
 	b.withHandler(u, name, &seen, func(handler operand) {
 		b.guard(b.isFunction(handler, own))
-		b.giveMember(b.constant(method))
+		then()
 	})
 }
 

@@ -283,7 +283,7 @@ func (L *State) noteGet(s *site, object, key Value, constant bool) {
 	if object.is(kindTable) {
 		value = s.note(object.table(), key, constant)
 	} else if object.is(kindUserdata) {
-		s.upvalues.add(Value{p: erase(object.userdata().class), n: kindLight})
+		s.classes.add(Value{p: erase(object.userdata().class), n: kindLight})
 	}
 	if value.IsNil() {
 		handler := s.noteMeta(L.metatable(object), eventIndex)

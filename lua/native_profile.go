@@ -160,9 +160,8 @@ type facts struct {
 	count    int16 // where a variable top was, or how many extra arguments there were
 	operands [3]typeSet
 	result   typeSet
-	// targets has the functions called, or else the upvalues, objects or classes met. Of closures,
-	// protos has the prototypes.
-	targets, protos samples
+	// targets has the functions called, or else the objects found. Of closures, protos has the prototypes.
+	targets, protos, classes samples
 }
 
 // site is what is known of one instruction.

@@ -134,6 +134,26 @@ func TestAnErrorInInlinedCallsHasTheirFrames(t *testing.T) {
 	assert.Equal(t, tracebacks[0], tracebacks[1])
 }
 
+func TestAMethodCallSeesItsClassChange(t *testing.T) {
+	class := lua.NewClass[int]("Counter").Define(lua.Spec[int]{Methods: []lua.Method[int]{
+		{Name: "get", Fn: func(*lua.State, *int, lua.Args) lua.Value { return lua.Int(1) }},
+	}})
+	for _, change := range []string{
+		"getmetatable(object).__namecall = two", "debug.setmetatable(object, { __index = { get = two } })",
+		"local meta = getmetatable(object) for _ = 1, 5000 do object:get() end meta.__namecall = two",
+	} {
+		L, _ := compiling(t)
+		_, object := class.New(L)
+		run(t, L, `local object, sum = ..., 0
+			local function two() return 2 end
+			for i = 1, 10000 do
+				if i % 9000 == 0 then `+change+` end
+				sum = sum + object:get()
+			end
+			equal(sum, 11001)`, object)
+	}
+}
+
 func TestCodeCountsAsMemoryAndGoesWithItsFunction(t *testing.T) {
 	L, units := compiling(t)
 	run(t, L, `local function used() collectgarbage() return collectgarbage "count" end

@@ -72,6 +72,8 @@ type compiler struct {
 	joined bool
 	// irregular is set once crafted bytecode has been loaded that machine code could not run safely beside.
 	irregular bool
+	// exposed has the classes whose metatables may have been changed or replaced.
+	exposed []*class
 	tiered    []*proto
 	// folded has the upvalues whose values are in code, and as false those that have been
 	// changed from outside, and so never will be again.
@@ -196,7 +198,7 @@ func newTier(p *proto) *tier {
 }
 
 func (t *tier) size() int {
-	const perInstruction = 96 + 8 + 40 // its site, its cell and its part of the graph
+	const perInstruction = 128 + 8 + 40 // its site, its cell and its part of the graph
 	size := len(t.cells) * perInstruction
 	for _, u := range t.units {
 		size += u.size()
@@ -311,9 +313,11 @@ func (o *origin) distrust() {
 
 // discardEverywhere is discard for all functions.
 func (g *global) discardEverywhere(picks func(*unit) bool) {
-	g.current.enter()
 	for _, p := range g.tiered {
-		g.discard(p, picks)
+		if slices.ContainsFunc(p.tier.units, picks) {
+			g.current.enter()
+			g.discard(p, picks)
+		}
 	}
 }
 
@@ -336,6 +340,14 @@ func (g *global) closureMade(p *proto) {
 		g.current.enter()
 		p.tier.assumesOneClosure = false
 		g.discard(p, func(*unit) bool { return true })
+	}
+}
+
+// expose must come before anyone but the VM gets or sets the metatable of a userdata of a class.
+func (g *global) expose(c *class) {
+	if c = cmp.Or(c.living, c); !slices.Contains(g.exposed, c) {
+		g.exposed = append(g.exposed, c)
+		g.discardEverywhere(func(u *unit) bool { return u.pointers[addressWord(erase(c))] != nil })
 	}
 }
 

@@ -34,7 +34,7 @@ func (b *translator) upvalue(index uint16) (address, needs ir.Ref, up *upvalue) 
 		class = metaClass // which every host function may change
 	}
 	address = b.loadPointer(c.needs, class, c.p, closureUpvaluesAt+int64(index)*int64(pointerSize))
-	if only, ok := b.site.upvalues.only(); ok && only.n == kindDeadKey && b.mayPeek() {
+	if only, ok := b.site.upvalues.only(); ok && b.mayPeek() {
 		up = restore[upvalue](only.p)
 		b.guard(check{cond: ir.Eq, x: address, y: b.object(&up.header)})
 		address = b.object(&up.header)

@@ -67,7 +67,7 @@ func (b *translator) element(w window, key ir.Ref) ir.Inst {
 
 func (b *translator) getElement(u, key operand) {
 	w, ok := b.openWindow(u, viewReadableAt)
-	if key = b.narrow(key, numberTypes); !ok || key.types != intType && b.site.upvalues.count > 0 {
+	if key = b.narrow(key, numberTypes); !ok || !key.types.within(numberTypes) {
 		b.callOut()
 		return
 	}

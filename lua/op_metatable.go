@@ -28,8 +28,11 @@ func (v Value) ownMetatable() *Table {
 
 // Metatable returns any value's metatable, or nil. It ignores __metatable. A view has none to show.
 func (L *State) Metatable(v Value) *Table {
-	if v.is(kindUserdata) && v.userdata().class.sealed {
-		return nil
+	if v.is(kindUserdata) {
+		if v.userdata().class.sealed {
+			return nil
+		}
+		L.g.expose(v.userdata().class)
 	}
 	return L.metatable(v)
 }
@@ -55,6 +58,7 @@ func (L *State) SetMetatable(v Value, meta *Table) {
 		if class := v.userdata().class; class.sealed {
 			L.Errorf("cannot change the metatable of a %s", class.Name)
 		}
+		g.expose(v.userdata().class)
 		v.userdata().meta = meta
 	default:
 		g.typeMetas[v.Type()] = meta

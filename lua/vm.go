@@ -550,7 +550,8 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				continue
 			}
 		case bytecode.Return1:
-			if f := L.frame; f.want >= wantAll && f.want <= 1 {
+			switch f := L.frame; {
+			case f.want >= wantAll && f.want <= 1:
 				*base.plus(-1) = *base.at(pc.A)
 				if f.want == wantAll {
 					L.top = L.slotOf(base)
@@ -559,15 +560,15 @@ dispatch: // written so that the step at the end of the loop falls straight into
 				L.frame = f
 				pc, base, k = f.pc, f.base, f.closure.constants
 				continue
-			} else if f.want == thenHost && f.prev.role == roleGoCall {
+			case f.want == thenHost && f.prev.role == roleGoCall:
 				*base.plus(-1) = *base.at(pc.A)
 				L.top, L.frame = L.slotOf(base), f.prev
 				return
-			} else if f.want == thenStore {
+			case f.want == thenStore:
 				L.frame = f.prev
 				*f.prev.base.at(f.prev.pc.A) = *base.at(pc.A)
 				goto reload
-			} else if f.want == thenBranch {
+			case f.want == thenBranch:
 				if L.frame = f.prev; (base.at(pc.A).p != nil) == (f.prev.pc.D != 0) {
 					f.prev.pc = advance(f.prev.pc, int(f.prev.pc.C))
 				}
