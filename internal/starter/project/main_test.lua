@@ -2,12 +2,12 @@
 local app = require "app"
 local test = require "test"
 
-test.case("the cube stands out from the background", function()
+test.case("the cube is in the middle", function()
 	test.play "main.lua"
 	test.frames(2)
 	local width, height = app.size()
-	local corner, middle = test.pixel(0, 0), test.pixel(width / 2, height / 2)
-	assert(table.concat(middle, " ") ~= table.concat(corner, " "), "nothing is drawn in the middle")
+	local red, _, blue = table.unpack(test.pixel(width / 2, height * 0.55))
+	assert(red > blue, "the middle is not orange")
 	-- To pin the whole picture, add test.golden "cube" and run "luagfx test --update" once.
 end)
 
