@@ -24,7 +24,7 @@ var sections = []struct {
 	{"scene", scenes}, {"opengl", openGL}, {"calls", calls}, {"vm", plainLua}, {"libraries", libraries},
 	{"obj", loadOBJ}, {"scaling", scaling}, {"startup", startup}, {"pauses", pauses},
 	{"runtime", runtimeIdioms}, {"twins", twins}, {"jobs", jobCosts},
-	{"sprites", sprites},
+	{"sprites", sprites}, {"draco", draco},
 	{"pictures", pictures},
 	{"models", models}, {"vectors", vectors},
 }
