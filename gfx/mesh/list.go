@@ -1,8 +1,9 @@
 package mesh
 
 const (
-	pageBits = 14
-	pageSize = 1 << pageBits
+	pageBits  = 14
+	pageSize  = 1 << pageBits
+	slabPages = 32
 )
 
 // A list grows a page at a time. Growing a slice of unknown final size would
@@ -13,7 +14,9 @@ type list[T any] struct {
 	pages [][]T
 	// unused is the rest of the last page.
 	unused []T
-	count  int
+	// spare is pages that were allocated ahead, so that long lists lie in large blocks.
+	spare []T
+	count int
 }
 
 func (l *list[T]) add(value T) {
@@ -43,6 +46,14 @@ func (l *list[T]) padTo(count int, filler T) {
 }
 
 func (l *list[T]) grow() {
+	if l.count >= slabPages*pageSize/4 {
+		if len(l.spare) == 0 {
+			l.spare = makeLarge[T](min(2*l.count, slabPages*pageSize))
+		}
+		l.unused, l.spare = l.spare[:pageSize], l.spare[pageSize:]
+		l.pages = append(l.pages, l.unused)
+		return
+	}
 	if l.count == 0 || l.count >= pageSize {
 		l.unused = make([]T, min(max(l.count, 4), pageSize))
 		l.pages = append(l.pages, l.unused)

@@ -120,7 +120,7 @@ func (l *loader) newVertexTable(format vertexFormat, count int) (*vertexTable, e
 	if err := l.reserve(count, table.stride); err != nil {
 		return nil, err
 	}
-	table.bytes = make([]byte, count*table.stride)
+	table.bytes = makeLarge[byte](count * table.stride)
 	return table, nil
 }
 
@@ -190,7 +190,7 @@ func (l *loader) newIndexList(count int) (indexList, error) {
 	if err := l.reserve(count, 4); err != nil {
 		return nil, err
 	}
-	return make(indexList, 4*count), nil
+	return makeLarge[byte](4 * count), nil
 }
 
 // sequentialIndices returns 0, 1, … count-1.
