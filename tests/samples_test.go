@@ -27,7 +27,7 @@ const sampleFrames = 6
 // survive a resize.
 func runSample(t *testing.T, sample samples.Sample, renderer luagfx.Renderer) (engine *luagfx.Engine, multisampled bool) {
 	t.Helper()
-	engine = newEngine(t, luagfx.Config{Renderer: renderer, Width: 90, Height: 60, Frames: sampleFrames, Screenshot: true})
+	engine = newEngine(t, luagfx.Config{Renderer: renderer, Width: 90, Height: 60, Frames: sampleFrames, Screenshot: true, SaveRoot: t.TempDir()})
 	engine.State().SetGlobal("resize", lua.NewFunction(func(L *lua.State, _ lua.Args) lua.Value {
 		engine.Windows()[0].Post(window.Event{Kind: window.Resize, Width: 320, Height: 180})
 		multisampled = engine.Renderer().Caps().Limits.Samples >= 4

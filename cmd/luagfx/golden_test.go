@@ -18,7 +18,7 @@ func TestANewProjectsTestsPassAndCanFail(t *testing.T) {
 	assert.Zero(t, got.status, got.stdout)
 	assert.Contains(t, got.stdout, "2 passed, 0 failed")
 
-	broken := strings.Replace(contentsOf(t, project, "main.lua"), "bgfx.submit(0, program)", "COLOR[{}] = bgfx.memory_buffer(1)", 1)
+	broken := strings.Replace(contentsOf(t, project, "main.lua"), "world:draw(0)", `_G[{}] = require("bgfx").memory_buffer(1)`, 1)
 	require.NoError(t, os.WriteFile(filepath.Join(project, "main.lua"), []byte(broken), 0o600))
 	assert.Contains(t, runIn(t, project, "test").stdout, "0 passed, 2 failed")
 }
@@ -31,7 +31,7 @@ func TestGoldenImages(t *testing.T) {
 		t.Helper()
 		source := testPrelude + "test.play '../main.lua' " + steps + " test.golden 'cube'"
 		require.NoError(t, os.WriteFile(filepath.Join(project, "checks", "a_test.lua"), []byte(source), 0o600))
-		got := runIn(t, project, append([]string{"test", "--size=64x36", "checks"}, flags...)...)
+		got := runIn(t, project, append([]string{"test", "--size=640x360", "checks"}, flags...)...)
 		assert.Equal(t, status, got.status, got.stdout)
 		assert.Contains(t, filepath.ToSlash(got.stdout), want)
 	}
@@ -40,8 +40,8 @@ func TestGoldenImages(t *testing.T) {
 	assert.NoFileExists(t, golden+".png")
 	check("test.frames(1)", 0, "wrote checks/golden/cube.png", "--update")
 	stored := contentsOf(t, golden+".png")
-	check("test.frames(1) test.stop() test.equal(test.pixel(63, 35), { 0x20, 0x26, 0x30 })", 0, "1 passed")
-	check("test.frames(1) test.pixel(64, 0)", 1, "outside the 64x36 picture")
+	check("test.frames(1) test.stop() test.equal(test.pixel(639, 0), { 0x20, 0x26, 0x30 })", 0, "1 passed")
+	check("test.frames(1) test.pixel(640, 0)", 1, "outside the 640x360 picture")
 
 	check("test.frames(40)", 1, "the difference in checks/golden/cube.diff.png")
 	assert.Equal(t, stored, contentsOf(t, golden+".png"))

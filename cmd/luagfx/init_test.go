@@ -48,7 +48,7 @@ func TestInitGivesTheEditorEveryModule(t *testing.T) {
 
 func TestInitNeverOverwrites(t *testing.T) {
 	cmd := command(t, map[string]string{"main.lua": "mine", ".luagfx/bgfx.lua": ""}, "init", ".")
-	require.NoError(t, os.Symlink("elsewhere", filepath.Join(cmd.Dir, "lit.vert")))
+	require.NoError(t, os.Symlink("elsewhere", filepath.Join(cmd.Dir, ".luarc.json")))
 	got := finish(t, cmd)
 	require.Zero(t, got.status, got.stderr)
 	assert.Contains(t, got.stdout, "kept  main.lua (already exists)\nwrote main_test.lua\n")
