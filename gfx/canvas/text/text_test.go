@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"errors"
 	"flag"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -225,4 +227,43 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	m.Run()
+}
+
+type idlePen struct{}
+
+func (idlePen) MoveTo(mgl32.Vec2)          {}
+func (idlePen) LineTo(mgl32.Vec2)          {}
+func (idlePen) QuadTo(_, _ mgl32.Vec2)     {}
+func (idlePen) CubicTo(_, _, _ mgl32.Vec2) {}
+
+// A damaged font may be refused at any step, but must neither panic nor run away with memory.
+func TestDamagedFonts(t *testing.T) {
+	for _, path := range []string{cantarell, noto + "NotoSansHebrew-Regular.ttf", noto + "NotoSansLao-Regular.ttf"} {
+		whole, err := os.ReadFile(path)
+		if err != nil {
+			t.Skip(err)
+		}
+		t.Run(filepath.Base(path), rapid.MakeCheck(func(t *rapid.T) {
+			file, random := slices.Clone(whole), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+			for range 1 + random.IntN(8) {
+				record := 12 + 16*random.IntN(int(whole[5]))
+				start, length := binary.BigEndian.Uint32(whole[record+8:]), binary.BigEndian.Uint32(whole[record+12:])
+				file[start+random.Uint32N(min(length, 16<<random.IntN(12)))] = []byte{0, 0xff, byte(random.Int())}[random.IntN(3)]
+			}
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			if f, err := Parse(file, 0); err == nil {
+				var b Block
+				for _, text := range []string{"office AV é", "שָׁלוֹם ນ້ຳ e\u0301"} {
+					_ = f.Layout(&b, text, 2)
+					for _, g := range b.Glyphs {
+						_, _ = g.Face.Art(g.ID)
+						_ = g.Face.Trace(g.ID, idlePen{})
+					}
+				}
+			}
+			runtime.ReadMemStats(&after)
+			require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(256<<20))
+		}))
+	}
 }
