@@ -24,9 +24,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := r.SetViewRect(0, 0, 0, 320, 200); err != nil {
-		log.Fatal(err)
-	}
 	c := canvas.New(r)
 
 	hud := c.Layer(0)
@@ -56,6 +53,13 @@ func TestAnUncheckedFailureIsTheFrames(t *testing.T) {
 	}
 	require.ErrorContains(t, c.Err(), "at most 2097152")
 	r.Abandon()
+
+	var zigzag canvas.Path
+	for i := range canvas.MaxFillLength / 100 {
+		zigzag.LineTo(canvas.Point{float32(i % 2 * 64), float32(i % 2 * 64)})
+	}
+	c.Layer(0).Fill(&zigzag, canvas.White)
+	require.ErrorContains(t, c.Err(), "pixels long in all")
 	_, err = r.Frame()
 	require.NoError(t, err)
 }

@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"fmt"
 	"image"
 	"image/draw"
 	"slices"
@@ -13,6 +14,9 @@ func (l *Layer) Fill(p *Path, color Color) { l.fill(p, &l.transform, color) }
 
 func (l *Layer) fill(p *Path, t *affine, color Color) {
 	o := &l.c.outline
+	if l.c.err != nil { // the rest of a long text would take its time for nothing
+		return
+	}
 	if err := o.flatten(p, t.stretch()); err != nil || len(o.points) < 3 {
 		l.c.fail(err)
 		return
@@ -21,8 +25,24 @@ func (l *Layer) fill(p *Path, t *affine, color Color) {
 	if side := convexSide(o.points); len(o.contours) == 1 && side != 0 {
 		l.fillConvex(o.points, side, color)
 	} else if bounds := o.bounds().Intersect(l.visible()); !bounds.Empty() {
+		if o.length(bounds.Size()) > MaxFillLength {
+			l.c.fail(fmt.Errorf("the edges of a filled path may be at most %d pixels long in all", MaxFillLength))
+			return
+		}
 		l.fillMask(l.c.raster.mask(o, bounds), bounds.Min, color)
 	}
+}
+
+// MaxFillLength bounds the time that one path takes to fill, to about a second.
+const MaxFillLength = 1 << 26
+
+// length returns at least the pixels that an outline's edges cross, within a box of some size.
+func (o *outline) length(size image.Point) (sum float64) {
+	for i, to := range o.points {
+		from := o.points[(i+len(o.points)-1)%len(o.points)]
+		sum += float64(min(abs(to[0]-from[0]), float32(size.X)) + min(abs(to[1]-from[1]), float32(size.Y)))
+	}
+	return sum
 }
 
 // bounds returns the pixels that an outline touches: none if it has a point that is not finite.

@@ -37,7 +37,6 @@ func newScreen(t *testing.T, flags gfx.ResetFlags) screen {
 	r, err := gfx.New(driver, gfx.Config{Width: side, Height: side, Reset: flags})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, r.Shutdown()) })
-	require.NoError(t, r.SetViewRect(1, 0, 0, side, side))
 	require.NoError(t, r.SetViewClear(1, gfx.ClearColor|gfx.ClearDepth, uint32(black), 1, 0))
 	return screen{New(r), t}
 }

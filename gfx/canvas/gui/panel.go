@@ -155,9 +155,9 @@ func (u *UI) arrange(p *panel, view canvas.Point) (whole, body canvas.Rect) {
 
 // paintPanel draws a panel, and adds its targets to the frame's.
 func (u *UI) paintPanel(p *panel) {
+	s, layer := &p.style, u.canvas.Layer(p.view)
 	info, _ := u.canvas.Renderer().ViewInfo(p.view)
 	whole, body := u.arrange(p, canvas.Point{float32(info.Width), float32(info.Height)}.Mul(1/u.Scale))
-	s, layer := &p.style, u.canvas.Layer(p.view)
 	show := func(t target, within canvas.Rect) {
 		t.panel, t.visible = p.id, t.box
 		t.visible.Y = max(t.box.Y, within.Y)

@@ -69,7 +69,7 @@ func (f *Face) Art(id uint16) (_ *Art, err error) {
 			if palette := f.face.CPAL[0]; int(layer.PaletteIndex) < len(palette) {
 				paint = palette[layer.PaletteIndex]
 			}
-			art.Layers = append(art.Layers, Layer{uint16(layer.GlyphID), color.NRGBA{paint.Red, paint.Green, paint.Blue, paint.Alpha}})
+			art.Layers = append(art.Layers, Layer{layer.GlyphID, color.NRGBA{paint.Red, paint.Green, paint.Blue, paint.Alpha}})
 		}
 		return &art, nil
 	}
