@@ -200,3 +200,22 @@ test.case("a menu keeps the keyboard when its button changes", function()
 	press "enter"
 	test.equal(playing, true)
 end)
+
+test.case("a camera ignores what a panel has taken", function()
+	local eye = require "camera".fly { eye = { 0, 0, 5 } }
+	show(function(_, dt)
+		eye:update(dt)
+		gui.panel(0)
+		gui.text_field("Name", "")
+	end)
+	point_at "Name"
+	button(true)
+	point_at("Name", 0, 200)
+	test.send("key", "w", true)
+	test.frames(2)
+	test.equal({ eye.eye, eye.target }, { { 0, 0, 5 }, { 0, 0, 0 } })
+	button(false)
+	press "escape"
+	test.frames()
+	assert(eye.eye[3] < 5)
+end)

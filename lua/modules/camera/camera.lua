@@ -105,6 +105,13 @@ local function bearing(self)
 	return math.atan(x, z), math.atan(y, math.sqrt(x * x + z * z)), math.sqrt(x * x + y * y + z * z)
 end
 
+---@param question "wants_mouse"|"wants_keyboard"
+---@return boolean
+local function gui_says(question)
+	local gui = package.loaded.gui
+	return type(gui) == "table" and gui[question] ~= nil and gui[question]()
+end
+
 --- Sums up the input of the last poll.
 ---@param window Window
 ---@param held table<string, boolean>
@@ -115,12 +122,12 @@ local function gather(window, held)
 	for kind, first, second, dx, dy in window:events() do
 		is_idle = false
 		if kind == "mouse_button" then
-			held[first] = second or nil
+			held[first] = second and not gui_says "wants_mouse" or nil
 		elseif kind == "mouse_move" and held.left then
 			turn_x, turn_y = turn_x + dx, turn_y + dy
 		elseif kind == "mouse_move" and (held.right or held.middle) then
 			pan_x, pan_y = pan_x + dx, pan_y + dy
-		elseif kind == "wheel" then
+		elseif kind == "wheel" and not gui_says "wants_mouse" then
 			notches = notches + second
 		end
 	end
@@ -152,6 +159,7 @@ function Camera:update(dt)
 		turn_x, turn_y, radians = turn_x + pan_x, turn_y + pan_y, 2 * per_pixel
 		self.speed = (self.speed or distance) / ZOOM_PER_NOTCH ^ notches
 		local step = self.speed * dt * ((window:key "left_shift" or window:key "right_shift") and HURRY or 1)
+		if gui_says "wants_keyboard" then step = 0 end
 		right, back, rise = step * axis(window, "d", "a"), step * axis(window, "s", "w"), step * axis(window, "e", "q")
 	else
 		right, up = -pan_x * per_pixel * distance, pan_y * per_pixel * distance
