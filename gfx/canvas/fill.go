@@ -64,7 +64,7 @@ func convexSide(points []Point) float32 {
 	reversals, n := 0, len(points)
 	for i, b := range points {
 		in, out := b.Sub(points[(i+n-1)%n]), points[(i+1)%n].Sub(b)
-		if !(in.Dot(out) > -0.9*in.Len()*out.Len()) {
+		if !(in.Dot(out) > -0.9*length(in)*length(out)) {
 			return 0
 		}
 		if (in[0] > 0) != (out[0] > 0) {
@@ -72,7 +72,7 @@ func convexSide(points []Point) float32 {
 		}
 		turn := cross(in, out)
 		lowest, highest = min(lowest, turn), max(highest, turn)
-		area, perimeter = area+cross(b.Sub(points[0]), out)/2, perimeter+out.Len()
+		area, perimeter = area+cross(b.Sub(points[0]), out)/2, perimeter+length(out)
 	}
 	if reversals > 2 || lowest < 0 && highest > 0 || !(abs(area) > perimeter) {
 		return 0
@@ -85,9 +85,12 @@ func (l *Layer) fillConvex(points []Point, side float32, color Color) {
 	n := len(points)
 	rim := func(i int) (inner, outer Point) {
 		b := points[i%n]
-		in, out := b.Sub(points[(i+n-1)%n]).Normalize(), points[(i+1)%n].Sub(b).Normalize()
-		inwards := across(in.Add(out)).Mul(side / 2 / (1 + in.Dot(out)))
-		return b.Add(inwards), b.Sub(inwards)
+		a, c := points[(i+n-1)%n], points[(i+1)%n]
+		inX, inY := unit(b[0]-a[0], b[1]-a[1])
+		outX, outY := unit(c[0]-b[0], c[1]-b[1])
+		reach := side / 2 / (1 + inX*outX + inY*outY)
+		x, y := -(inY+outY)*reach, (inX+outX)*reach
+		return Point{b[0] + x, b[1] + y}, Point{b[0] - x, b[1] - y}
 	}
 	first, outer := rim(0)
 	inner, earlier := first, first
@@ -99,6 +102,11 @@ func (l *Layer) fillConvex(points []Point, side float32, color Color) {
 		}
 		earlier, inner, outer = inner, nextInner, nextOuter
 	}
+}
+
+func unit(x, y float32) (float32, float32) {
+	scale := 1 / length(Point{x, y})
+	return x * scale, y * scale
 }
 
 // fillMask adds a quad for each run of equal coverage, which is few but along the edges.

@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 
@@ -77,9 +78,44 @@ func (h *heldImage) choose(r Rect, upsideDown bool) {
 // are, its size. A texture that was drawn into is shown upright, and its colours are taken to be
 // multiplied by its alpha, as blending leaves them.
 func (l *Layer) Image(img *Image, r Rect, color Color, angle float32) {
-	if !l.hold(img) {
+	if l.hold(img) {
+		l.addImage(r, color, angle)
+	}
+}
+
+// A Field is one of the arguments of [Layer.Image], as four bytes of a record: a little-endian
+// float32, or for the colour a uint32.
+type Field uint8
+
+// The fields. Those that a record lacks are 0, Natural or White.
+const (
+	FieldX Field = iota
+	FieldY
+	FieldWidth
+	FieldHeight
+	FieldColor
+	FieldAngle
+	// FieldUnused is for the caller's own data.
+	FieldUnused
+)
+
+// Images is Image for each whole record, which has the fields in the order given.
+func (l *Layer) Images(img *Image, records []byte, fields []Field) {
+	if len(fields) == 0 || !l.hold(img) {
 		return
 	}
+	words := [8]uint32{FieldWidth: math.Float32bits(Natural), FieldHeight: math.Float32bits(Natural), FieldColor: uint32(White)}
+	number := func(field Field) float32 { return math.Float32frombits(words[field]) }
+	for ; len(records) >= 4*len(fields) && l.c.err == nil; records = records[4*len(fields):] {
+		for i, field := range fields {
+			words[field%8] = binary.LittleEndian.Uint32(records[4*i:])
+		}
+		l.addImage(Rect{number(FieldX), number(FieldY), number(FieldWidth), number(FieldHeight)}, Color(words[FieldColor]), number(FieldAngle))
+	}
+}
+
+// addImage adds the held image.
+func (l *Layer) addImage(r Rect, color Color, angle float32) {
 	switch held := &l.image; {
 	case r.Width == Natural && r.Height == Natural:
 		r.Width, r.Height = held.width, held.height
@@ -94,13 +130,15 @@ func (l *Layer) Image(img *Image, r Rect, color Color, angle float32) {
 	if r.Height < 0 {
 		r.Y -= r.Height
 	}
-	if angle == 0 {
-		l.addRect(&l.image.stamp, color, &l.transform, r)
-		return
+	x, y, acrossX, acrossY, downX, downY := r.X, r.Y, r.Width, float32(0), float32(0), r.Height
+	if angle != 0 {
+		sin, cos := math.Sincos(float64(angle))
+		acrossX, acrossY, downX, downY = r.Width*float32(cos), r.Width*float32(sin), -r.Height*float32(sin), r.Height*float32(cos)
+		x, y = x+(r.Width-acrossX-downX)/2, y+(r.Height-acrossY-downY)/2
 	}
-	t := l.transform.rotated(angle)
-	t.origin = l.transform.apply(Point{r.X + r.Width/2, r.Y + r.Height/2})
-	l.addRect(&l.image.stamp, color, &t, Rect{-r.Width / 2, -r.Height / 2, r.Width, r.Height})
+	t := &l.transform
+	l.addParallelogram(&l.image.stamp, color, t.x[0]*x+t.y[0]*y+t.origin[0], t.x[1]*x+t.y[1]*y+t.origin[1],
+		t.x[0]*acrossX+t.y[0]*acrossY, t.x[1]*acrossX+t.y[1]*acrossY, t.x[0]*downX+t.y[0]*downY, t.x[1]*downX+t.y[1]*downY)
 }
 
 // Natural is the width or height of an image that follows from its own size.

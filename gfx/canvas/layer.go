@@ -171,6 +171,9 @@ func cross(a, b Point) float32 { return a[0]*b[1] - a[1]*b[0] }
 func abs(x float32) float32    { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 func floor(x float32) float32  { return float32(math.Floor(float64(x))) }
 
+// length is many times faster than Point.Len, which guards against overflow.
+func length(p Point) float32 { return float32(math.Sqrt(float64(p[0]*p[0] + p[1]*p[1]))) }
+
 func extent(points []Point) (low, high Point) {
 	low, high = points[0], points[0]
 	for _, p := range points[1:] {

@@ -106,7 +106,7 @@ func (o *outline) flatten(p *Path, stretch float32) error {
 		}
 	}
 	end := func(closed bool) {
-		if last := len(o.points) - 1; last > start && o.points[last].Sub(o.points[start]).Len()*stretch < tolerance/10 {
+		if last := len(o.points) - 1; last > start && length(o.points[last].Sub(o.points[start]))*stretch < tolerance/10 {
 			o.points, closed = o.points[:last], true
 		}
 		if len(o.points) > start {
@@ -127,7 +127,7 @@ func (o *outline) flatten(p *Path, stretch float32) error {
 			}
 			from := o.points[len(o.points)-1]
 			// Wang's bound on the pieces that keep within the tolerance.
-			bend := max(from.Sub(s.first.Mul(2)).Add(s.second).Len(), s.first.Sub(s.second.Mul(2)).Add(s.to).Len())
+			bend := max(length(from.Sub(s.first.Mul(2)).Add(s.second)), length(s.first.Sub(s.second.Mul(2)).Add(s.to)))
 			pieces := float32(min(math.Ceil(math.Sqrt(float64(0.75*bend*stretch/tolerance))), maxPieces))
 			for i := float32(1); i < pieces; i++ {
 				t, middle := i/pieces, between(s.first, s.second, i/pieces)

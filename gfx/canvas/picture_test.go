@@ -3,6 +3,7 @@
 package canvas
 
 import (
+	"encoding/binary"
 	"image"
 	"image/color"
 	"math"
@@ -150,12 +151,18 @@ func TestImages(t *testing.T) {
 				l.Image(&Image{Texture: sheet}, Rect{80, 0, Natural, 40}, White, math.Pi/2)
 				l.Image(&Image{sheet, Rect{1, 1, 1, 1}}, Rect{0, 50, 40, 40}, 0xff00ffff, 0)
 				l.Image(&Image{sheet, Rect{0, 0, 4, 1}}, Rect{50, 50, Natural, Natural}, White, 0)
+				records, _ := binary.Append(nil, binary.LittleEndian, []struct {
+					Y, Unused, Width, X float32
+					Color               Color
+				}{{90, 7, 20, 60, White}, {90, 7, 20, 90, green}})
+				l.Images(&Image{Texture: sheet}, records, []Field{FieldY, FieldUnused, FieldWidth, FieldX, FieldColor})
 				l.Rect(Rect{0, 100, 9, 9}, 0x406080ff, 0, 0)
 				require.NoError(t, s.r.Destroy(sheet))
 			})
 			for at, want := range map[image.Point]Color{
 				{0, 0}: red, {39, 0}: green, {0, 39}: blue, {39, 39}: 0x5a5a5aff, {40, 0}: green, {118, 1}: red,
 				{0, 50}: 0x5a005aff, {52, 50}: red, {53, 50}: green, {4, 104}: 0x406080ff,
+				{60, 109}: blue, {109, 109}: 0x005a00ff,
 			} {
 				p.is(t, at.X, at.Y, want)
 			}

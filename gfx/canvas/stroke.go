@@ -43,7 +43,7 @@ func (l *Layer) Stroke(p *Path, color Color, width float32) {
 // either segment, they overlap instead.
 func slant(a, b, c Point, reach float32) float32 {
 	in, out := b.Sub(a), c.Sub(b)
-	lengthIn, lengthOut := in.Len(), out.Len()
+	lengthIn, lengthOut := length(in), length(out)
 	if tangent := cross(in, out) / (lengthIn*lengthOut + in.Dot(out)); abs(tangent)*reach <= min(lengthIn, lengthOut)/2 {
 		return tangent
 	}

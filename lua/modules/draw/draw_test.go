@@ -47,6 +47,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 			for i = 1, 100 do draw.image(0, texture, i, n) end
 			draw.text(0, lines[n], 0, 0, style)
 			draw.text(0, "Привет", 0, 0)
+			draw.images(0, texture, "12345678")
 			draw.circle(0, 5, 5, 5)
 			draw.fill(0, star)
 			draw.stroke(0, star)

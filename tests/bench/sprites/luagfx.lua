@@ -3,8 +3,20 @@ local app, bgfx, draw, window, work = require "app", require "bgfx", require "dr
 local texture
 local style = { size = work.text_size, font = draw.font(app.read(os.getenv "FONT")) }
 
-local function draw_sprites(sprites)
+local function draw_sprites()
+	local sprites = work.move()
 	for i = 1, #sprites do draw.image(0, texture, sprites[i].x, sprites[i].y) end
+end
+
+if os.getenv "BUFFER" then
+	local records = bgfx.memory_buffer(16 * #work.sprites)
+	local x, y, dx, dy = records:view "4f"
+	for i, s in ipairs(work.sprites) do x[i], y[i], dx[i], dy[i] = s.x, s.y, s.dx, s.dy end
+	function draw_sprites()
+		local width, height = work.width, work.height
+		for i = 1, #x do x[i], y[i] = (x[i] + dx[i]) % width, (y[i] + dy[i]) % height end
+		draw.images(0, texture, records, "x y _ _")
+	end
 end
 
 local function draw_line(text, x, y) draw.text(0, text, x, y, style) end

@@ -4,7 +4,8 @@ local work = require "work"
 
 local image
 
-local function draw_sprites(sprites)
+local function draw_sprites()
+	local sprites = work.move()
 	for i = 1, #sprites do love.graphics.draw(image, sprites[i].x, sprites[i].y) end
 end
 

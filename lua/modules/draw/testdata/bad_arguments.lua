@@ -6,6 +6,7 @@ local texture, font = bgfx.create_texture2d(4, 4, false, 1, "RGBA8"), draw.font(
 local objects = { Font = draw.font, Path = draw.path, Region = function() return draw.region(texture, 0, 0, 1, 1) end }
 local by_name = {
 	view = 0, text = "a", mode = "add", on_top = true, contents = MONO, image = texture, texture = texture, path = { 0, 0, 5, 5, 0, 9 },
+	records = ("\0"):rep(8),
 }
 
 sweep.run {

@@ -51,6 +51,11 @@ for _ = 1, 2 do -- fonts and paths outlive a renderer
 		draw.image(0, other, 0, 0)
 	end), 4)
 	is(draws(function() for _ = 1, 100000 do draw.image(0, sprite, 0, 0) end end), 7) -- more than the transient pool holds
+	local records = bgfx.memory_buffer(12 * 20000)
+	is(draws(function() draw.images(0, sheet, records, "x _ y") end), 2)
+	is(draws(function() draw.images(0, sprite, records, nil, 16383) end), 1)
+	refused('did you mean "color"?', draw.images, 0, sheet, records, "x y colour")
+	refused("not whole records of 7 fields", draw.images, 0, sheet, records, "x y width height color angle _")
 	is(draws(function()
 		draw.grid(0)
 		draw.axes(0, 2, math3d.matrix { s = 2 })
