@@ -81,8 +81,7 @@ func (c *Canvas) Close() {
 // Renderer returns the renderer that the canvas draws with.
 func (c *Canvas) Renderer() *gfx.Renderer { return c.r }
 
-// Layer returns what draws in a view, until the frame ends. A view that has no rectangle yet gets
-// its whole target. It panics if there is no such view.
+// Layer returns what draws in a view, until the frame ends. It panics if there is no such view.
 func (c *Canvas) Layer(view int) *Layer {
 	if l := c.layers[view]; l != nil && l.inUse {
 		return l
@@ -95,9 +94,6 @@ func (c *Canvas) beginLayer(view int) *Layer {
 		c.layers[view] = &Layer{c: c, view: view, state: initialState}
 	}
 	l := c.layers[view]
-	if info, _ := c.r.ViewInfo(view); info.X == 0 && info.Y == 0 && info.Width == 1 && info.Height == 1 { // as views begin
-		c.fail(c.r.SetViewRect(view, 0, 0, farthest, farthest))
-	}
 	l.inUse, c.used = true, append(c.used, l)
 	return l
 }
