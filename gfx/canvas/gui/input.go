@@ -64,6 +64,11 @@ func (a *action) direction() int {
 }
 
 type input struct {
+	// ownKey is the latest that went down for a widget. Repeats of any other are left over from
+	// the scene, as when a game ends while a key is held, and so is the text that follows them.
+	ownKey   window.Key
+	leftOver bool
+
 	actions []action
 	mouse   canvas.Point
 	hovered id
@@ -106,7 +111,7 @@ func (u *UI) Input(events []window.Event) {
 		case window.KeyEvent:
 			u.key(e)
 		case window.Text:
-			if u.hasKeyboard {
+			if u.hasKeyboard && !u.leftOver {
 				u.actions = append(u.actions, action{to: u.focus, verb: typed, character: e.Rune})
 			}
 		case window.Focus:
@@ -158,13 +163,18 @@ func (u *UI) button(e window.Event) {
 
 func (u *UI) key(e window.Event) {
 	name := e.Key.String()
-	u.tookKeys = u.tookKeys || u.hasKeyboard
+	u.tookKeys, u.leftOver = u.tookKeys || u.hasKeyboard, e.Repeat && e.Key != u.ownKey
+	if e.Down && !e.Repeat {
+		if u.ownKey = 0; u.hasKeyboard || name == "tab" {
+			u.ownKey = e.Key
+		}
+	}
 	switch {
 	case strings.HasSuffix(name, "_shift"):
 		u.shift = e.Down
 	case strings.HasSuffix(name, "_control") || strings.HasSuffix(name, "_super"):
 		u.command = e.Down
-	case !e.Down:
+	case !e.Down || u.leftOver:
 	case name == "tab" && u.shift || u.hasKeyboard && name == "up":
 		u.moveFocus(-1)
 	case name == "tab" || u.hasKeyboard && name == "down":
@@ -193,12 +203,13 @@ func (u *UI) moveFocus(step int) {
 	}
 }
 
-// followFocus leaves the focus in its place when the widget there changes, as Play does to Pause.
+// followFocus leaves the focus in its place when only the widget there changes, as Play does to Pause.
 func (u *UI) followFocus() {
 	if u.focus == 0 || u.indexOfFocus(u.showing) >= 0 {
 		return
 	}
-	if at := u.indexOfFocus(u.shown); at >= 0 && at < len(u.showing) && u.showing[at].panel == u.shown[at].panel && u.showing[at].role >= control {
+	at := u.indexOfFocus(u.shown)
+	if at >= 0 && slices.EqualFunc(u.shown, u.showing, func(a, b target) bool { return a.id == b.id || a.id == u.focus && a.role == b.role }) {
 		u.focus = u.showing[at].id
 	} else {
 		u.focus, u.hasKeyboard = 0, false
