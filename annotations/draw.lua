@@ -80,6 +80,14 @@ function draw.stroke(view, path, color, width) end
 ---@param angle? number
 function draw.image(view, image, x, y, width, height, color, angle) end
 
+--- Is image for each record of a buffer, or for the first count. Fields names a record's four-byte parts in order, "x y" by default: the floats x, y, width, height and angle, the integer color, and _ for any other.
+---@param view integer
+---@param image Texture|Region
+---@param records MemoryBuffer|string
+---@param fields? string
+---@param count? integer
+function draw.images(view, image, records, fields, count) end
+
 --- Returns a part of a texture, such as one sprite of a sheet. One that reaches past the edge repeats the texture.
 ---@param texture Texture
 ---@param x number

@@ -24,9 +24,8 @@ local hunter_model, hunters = mesh.box(0.75, 0.75, 0.75, { color = RED }), {}
 math.randomseed(1) -- the same floor behind the menu at every start
 local game, level, event, event_time = rules.new(1), 2, nil, 0
 
----@type fun(dt: number)
-local screen
-local menu, playing, paused, over
+---@type fun(dt: number), fun(dt: number), fun(dt: number), fun(dt: number), fun(dt: number)
+local screen, menu, playing, paused, over
 
 local function start()
 	math.randomseed(math.floor(app.time() * 1000))
@@ -65,7 +64,7 @@ local function scoreboard()
 	draw.pop(0)
 end
 
-function menu()
+function menu(_)
 	curtain "Gems"
 	banner(best.score > 0 and ("Best: %d, by %s"):format(best.score, best.name) or "Steer with the arrow keys", 0.86, 28)
 	if gui.button "Play" then start() end
@@ -92,7 +91,7 @@ function playing(dt)
 	if game.lives == 0 then screen = over end
 end
 
-function paused()
+function paused(_)
 	curtain "Paused"
 	scoreboard()
 	if gui.button "Resume" then screen = playing end
@@ -101,7 +100,7 @@ end
 
 local player = best.name
 
-function over()
+function over(_)
 	curtain "Game over"
 	scoreboard()
 	if game.score > best.score then

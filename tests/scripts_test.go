@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -37,11 +38,24 @@ func TestScripts(t *testing.T) {
 		}
 		name := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(script), "lua/"), "_test.lua")
 		for _, renderer := range renderers {
-			if !limited || only == renderer.name {
+			if strings.Contains(string(source), `require "test"`) {
+				t.Run(name+"/"+renderer.name, func(t *testing.T) { runCases(t, script, renderer.driver) })
+			} else if !limited || only == renderer.name {
 				t.Run(name+"/"+renderer.name, func(t *testing.T) { runScript(t, script, renderer.driver, renderer.global) })
 			}
 		}
 	}
+}
+
+// runCases runs a file as "luagfx test" does.
+func runCases(t *testing.T, script string, driver luagfx.Renderer) {
+	if driver == luagfx.OpenGL && !withOpenGL {
+		t.Skip("built without cgo, so there is no OpenGL driver")
+	}
+	runner := testrun.Runner{Engine: luagfx.Config{Renderer: driver, Debug: true}, Timeout: 5 * time.Minute, Report: t.Output()}
+	runner.RunFile(t.Context(), script)
+	require.Zero(t, runner.Failed)
+	require.Positive(t, runner.Passed+runner.Skipped)
 }
 
 func runScript(t *testing.T, script string, driver luagfx.Renderer, global string) {

@@ -13,6 +13,6 @@ end)
 
 test.case("drawing leaks nothing", function()
 	test.play "main.lua"
-	test.frames(1)
+	test.frames(3) -- the first frames create what the rest reuse
 	test.no_leaks(function() test.frames(10) end)
 end)
