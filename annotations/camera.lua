@@ -35,7 +35,7 @@ function camera.fly(options) end
 ---@field window? Window
 ---@field update fun(self: camera.Camera, dt: number) # follows the input since the last frame
 ---@field apply fun(self: camera.Camera, to?: integer|MeshScene) # sets a scene's camera, or a whole-window view, by default 0
----@field ray fun(self: camera.Camera, x: number, y: number): MathValue, # MathValue the origin and direction of the ray under a pixel
----@field project fun(self: camera.Camera, point: MathValue|number[]): number?, # number? the pixel of a point, or nil if it is behind the eye
+---@field ray (fun(self: camera.Camera, x: number, y: number): MathValue, MathValue) # the origin and direction of the ray under a pixel
+---@field project (fun(self: camera.Camera, point: MathValue|number[]): number?, number?, number?) # pixel and depth, or nil if behind
 
 return camera

@@ -716,11 +716,7 @@ function math3d.marked_list() end
 
 --- A vector, quaternion or matrix, an array of one of those, or null. It never changes, and is collected like any value. The first three have the operators + - * / == and #, and tostring shows their numbers.
 ---@class MathValue
----@field x number # A component of a vector or a quaternion, as y, z and w are.
----@field y number
----@field z number
----@field w number
----@field [string] any # A swizzle such as xz, zyx or xyz1: a vector of those components, and then zeros.
+---@field [string] any # The component x, y, z or w of a vector or a quaternion, or a swizzle such as xz or xyz1: a vector of those, and then zeros.
 ---@operator add(MathValue|MathRef|table|number): MathValue
 ---@operator sub(MathValue|MathRef|table|number): MathValue
 ---@operator mul(MathValue|MathRef|table|number): MathValue
@@ -739,11 +735,7 @@ function math3d.marked_list() end
 ---@field t any # The translation of a matrix, as a value.
 ---@field p lightuserdata # A pointer to the floats as they are now.
 ---@field [integer] any # Component 1 to 4, or that column of a matrix.
----@field x number # A component of a vector or a quaternion, as y, z and w are.
----@field y number
----@field z number
----@field w number
----@field [string] any # A swizzle such as xz, zyx or xyz1: a vector of those components, and then zeros.
+---@field [string] any # The component x, y, z or w of a vector or a quaternion, or a swizzle such as xz or xyz1: a vector of those, and then zeros.
 ---@operator add(MathValue|MathRef|table|number): MathValue
 ---@operator sub(MathValue|MathRef|table|number): MathValue
 ---@operator mul(MathValue|MathRef|table|number): MathValue

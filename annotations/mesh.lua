@@ -23,40 +23,40 @@ function mesh.scene(settings) end
 function mesh.new(parts, linear_colors) end
 
 --- Makes a box, by default a cube of size 1. Every shape is centred on the origin, and takes a material in place of any argument.
----@param width? number
----@param height? number
----@param depth? number
+---@param width? number|table
+---@param height? number|table
+---@param depth? number|table
 ---@param material? MeshMaterialSource
 ---@return Model
 function mesh.box(width, height, depth, material) end
 
 --- Makes a rectangle that faces up, by default a square of size 1.
----@param width? number
----@param depth? number
----@param segments? integer
+---@param width? number|table
+---@param depth? number|table
+---@param segments? integer|table
 ---@param material? MeshMaterialSource
 ---@return Model
 function mesh.plane(width, depth, segments, material) end
 
 --- Makes a sphere, by default of radius 0.5 with 48 segments round its equator.
----@param radius? number
----@param segments? integer
+---@param radius? number|table
+---@param segments? integer|table
 ---@param material? MeshMaterialSource
 ---@return Model
 function mesh.sphere(radius, segments, material) end
 
 --- Makes a closed cylinder along the y axis, by default of radius 0.5 and height 1.
----@param radius? number
----@param height? number
----@param segments? integer
+---@param radius? number|table
+---@param height? number|table
+---@param segments? integer|table
 ---@param material? MeshMaterialSource
 ---@return Model
 function mesh.cylinder(radius, height, segments, material) end
 
 --- Makes a cylinder with round ends, which the height includes: by default 4 times the radius, 0.5.
----@param radius? number
----@param height? number
----@param segments? integer
+---@param radius? number|table
+---@param height? number|table
+---@param segments? integer|table
 ---@param material? MeshMaterialSource
 ---@return Model
 function mesh.capsule(radius, height, segments, material) end

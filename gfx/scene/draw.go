@@ -50,13 +50,13 @@ func (p *Painter) Draw(view int, s *Scene) error {
 	if err != nil {
 		return err
 	}
+	defer p.gather.forget() // even if a model's warn panics
 	if p.check(s.Camera.Validate()); p.err == nil && info.Width > 0 && info.Height > 0 {
 		p.drawScene(view, &info, s)
 	}
 	if !s.Sky && !slices.ContainsFunc(p.gather.batches, func(b batch) bool { return b.seen.count > 0 }) {
 		p.check(p.e.Touch(view)) // so that it is cleared
 	}
-	p.gather.forget()
 	return p.finish(view, &info)
 }
 

@@ -26,8 +26,8 @@ local math3d = require "math3d"
 ---@field window? Window
 ---@field update fun(self: camera.Camera, dt: number) follows the input since the last frame
 ---@field apply fun(self: camera.Camera, to?: integer|MeshScene) sets a scene's camera, or a whole-window view, by default 0
----@field ray fun(self: camera.Camera, x: number, y: number): MathValue, MathValue the origin and direction of the ray under a pixel
----@field project fun(self: camera.Camera, point: MathValue|number[]): number?, number? the pixel of a point, or nil if it is behind the eye
+---@field ray (fun(self: camera.Camera, x: number, y: number): MathValue, MathValue) the origin and direction of the ray under a pixel
+---@field project (fun(self: camera.Camera, point: MathValue|number[]): number?, number?, number?) pixel and depth, or nil if behind
 local Camera = {}
 local metatable = { __name = "Camera", __index = Camera }
 
@@ -184,10 +184,12 @@ end
 ---@return MathValue view, MathValue projection, integer width, integer height
 local function matrices(self)
 	local width, height = (self.window or app.window()):size()
-	local near = self.near or select(3, bearing(self)) / 100
+	local _, _, distance = bearing(self)
+	local near = self.near or distance / 100
 	local view = math3d.lookat(self.eye, self.target)
 	if states[self].hand < 0 then view = math3d.mul(math3d.matrix { s = { -1, 1, 1 } }, view) end
-	return view, math3d.projmat { fov = self.fov, aspect = width / math.max(height, 1), n = near, f = self.far or 1e5 * near }, width, height
+	local far = self.far or (1e5 * near)
+	return view, math3d.projmat { fov = self.fov, aspect = width / math.max(height, 1), n = near, f = far }, width, height
 end
 
 local lens = {}
@@ -199,11 +201,12 @@ function Camera:apply(to)
 	if type(to) == "userdata" then
 		state.hand = -1
 		lens.eye, lens.target, lens.fov, lens.near, lens.far = self.eye, self.target, self.fov, self.near or 0, self.far or 0
+		---@cast to MeshScene
 		to:set(settings)
 	elseif to == nil or math.type(to) then
 		state.hand = 1
 		local view, projection = matrices(self)
-		bgfx.set_view_transform(to or 0, view, projection)
+		bgfx.set_view_transform(to --[[@as integer?]] or 0, view, projection)
 	else
 		error(("bad argument #1 to 'apply' (view or scene expected, got %s)"):format(type(to)), 2)
 	end
@@ -219,7 +222,7 @@ function Camera:ray(x, y)
 end
 
 ---@param point MathValue|number[]
----@return number? x, number? y
+---@return number? x, number? y, number? depth
 function Camera:project(point)
 	state_of(self, "project")
 	local view, projection, width, height = matrices(self)

@@ -228,8 +228,8 @@ func (s single) withSwizzle(name string, value lua.Value) (single, error) {
 	return fromFloats(s.kind, components[:]), err
 }
 
-var swizzleFields = []lua.Param{
-	{Name: "x", Type: "number", Doc: "A component of a vector or a quaternion, as y, z and w are."},
-	{Name: "y", Type: "number"}, {Name: "z", Type: "number"}, {Name: "w", Type: "number"},
-	{Name: "[string]", Type: "any", Doc: "A swizzle such as xz, zyx or xyz1: a vector of those components, and then zeros."},
-}
+// One field stands for all, since an editor would ask a list in place of a vector for each named one.
+var swizzleFields = []lua.Param{{
+	Name: "[string]", Type: "any",
+	Doc: "The component x, y, z or w of a vector or a quaternion, or a swizzle such as xz or xyz1: a vector of those, and then zeros.",
+}}

@@ -160,7 +160,7 @@ var tableDocs = []*lua.ClassDoc{
 			"vertices": "MemoryBuffer|string", "layout": "VertexLayout", "indices": "(MemoryBuffer|string|integer[])?",
 			"transform": "(MathValue|table)?", "MeshMaterial": "MeshMaterialSource|MeshMaterial",
 		}),
-	sourceOf(materialDoc, "A MeshMaterial as a script writes it. By default it is white, with roughness 0.6, shows on both sides, "+
+	sourceOf(materialDoc, "A MeshMaterial as a script writes it. By default it is white, with roughness 0.6, shows on both sides (but for a closed shape's), "+
 		"and blends if its alpha is below 1. A map may be just the contents of an image file.",
 		map[string]string{"color": "(integer|table)?", "emissive": "(integer|table)?", "MeshTexture": "MemoryBuffer|string|table", "extras": "any"}),
 	{

@@ -10,6 +10,8 @@ near(mesh.cylinder(1, 6, 8).bounds.max, { 1, 3, 1 })
 near(mesh.capsule(0.25).bounds.max, { 0.25, 0.5, 0.25 })
 near(mesh.box(2, { color = 0xff000080, metallic = 1 }).materials,
 	{ { color = { 1, 0, 0, 128 / 255 }, alpha_mode = "blend", metallic = 1 } })
+is({ mesh.plane().materials[1], mesh.box({}).materials[1], mesh.sphere({ double_sided = true }).materials[1] },
+	{ { double_sided = true }, { double_sided = false }, { double_sided = true } })
 refused("bad argument #2", mesh.box, 1, -1)
 refused('did you mean "color"', mesh.sphere, { colour = 0 })
 
