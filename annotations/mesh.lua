@@ -212,7 +212,7 @@ function Model:destroy() end
 ---@field material? MeshMaterialSource|MeshMaterial
 ---@field node? integer
 
---- A MeshMaterial as a script writes it. By default it is white, with roughness 0.6, shows on both sides, and blends if its alpha is below 1. A map may be just the contents of an image file.
+--- A MeshMaterial as a script writes it. By default it is white, with roughness 0.6, shows on both sides (but for a closed shape's), and blends if its alpha is below 1. A map may be just the contents of an image file.
 ---@class MeshMaterialSource
 ---@field name? string
 ---@field color? integer|table

@@ -146,23 +146,35 @@ func TestCorpusPoses(t *testing.T) {
 	}
 }
 
-func BenchmarkCrowd(b *testing.B) {
+func newPainter(t testing.TB) (*gfx.Renderer, *scene.Painter) {
+	t.Helper()
 	renderer := must(gfx.New(noop.New(), gfx.Config{Width: 640, Height: 360}))
-	defer renderer.Shutdown()
-	require.NoError(b, renderer.SetViewRect(0, 0, 0, 640, 360))
-	painter, model := must(scene.NewPainter(renderer)), scene.NewModel(must(mesh.Load(walkerPath, mesh.Options{})), nil)
+	t.Cleanup(func() { assert.NoError(t, renderer.Shutdown()) })
+	require.NoError(t, renderer.SetViewRect(0, 0, 0, 640, 360))
+	return renderer, must(scene.NewPainter(renderer))
+}
+
+func BenchmarkCrowd(b *testing.B) {
+	renderer, painter := newPainter(b)
+	model := scene.NewModel(must(mesh.Load(walkerPath, mesh.Options{})), nil)
 	for _, count := range []int{1000, 10000} {
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
 			world := scene.New()
 			for range count {
 				world.Instances = append(world.Instances, model.Instance())
 			}
-			for frame := 0; b.Loop(); frame++ {
+			draw := func(frame int) {
 				for i, instance := range world.Instances {
 					must(0, instance.Animate(2, float64(frame+i)/60, true))
 				}
 				must(0, painter.Draw(0, world))
 				must(renderer.Frame())
+			}
+			for frame := range 4 { // until its memory has grown
+				draw(frame)
+			}
+			for frame := 0; b.Loop(); frame++ {
+				draw(frame)
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*count), "ns/instance")
 		})

@@ -10,6 +10,7 @@ import (
 )
 
 // A Statue is a model's parts on the device, drawn under lights that follow the camera.
+// Of a material it shows only the colour and the alpha.
 type Statue struct {
 	painter *Painter
 	store   store
@@ -68,7 +69,11 @@ func (p *Painter) NewStatue(model *mesh.Model, options StatueOptions) (made *Sta
 
 // newLook returns a look that holds no image.
 func (s *Statue) newLook(material mesh.Material, isLinear bool, samplers map[*mesh.Texture]pipeline.Sampler) (*look, error) {
-	material.SpecularMap, material.MetallicMap, material.RoughnessMap = nil, nil, nil // the studio has one gloss for all
+	for kind, place := range material.Maps() {
+		if mesh.Map(kind) != mesh.ColorMap && mesh.Map(kind) != mesh.AlphaMap {
+			*place = nil
+		}
+	}
 	l := &look{Material: &material, store: &s.store, isSRGB: !isLinear}
 	err := l.prepare(s.painter.r)
 	for kind, place := range l.Maps() {
