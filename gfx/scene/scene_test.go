@@ -41,7 +41,7 @@ func Example() {
 	world.Instances = append(world.Instances, hero)
 
 	renderer := must(gfx.New(noop.New(), gfx.Config{Width: 640, Height: 360}))
-	defer renderer.Shutdown()
+	defer func() { must(0, renderer.Shutdown()) }()
 	if err := renderer.SetViewRect(0, 0, 0, 640, 360); err != nil {
 		panic(err)
 	}
