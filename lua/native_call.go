@@ -56,7 +56,7 @@ func (b *translator) deliver(c call, results []operand) {
 }
 
 func (b *translator) callMetamethod(handler operand, want int16, args ...operand) {
-	c := call{slot: b.frame.end, args: len(args), want: want, isMetamethod: true}
+	c := call{slot: max(b.frame.end, b.top), args: len(args), want: want, isMetamethod: true}
 	b.set(c.slot, handler)
 	for i, arg := range args {
 		b.set(c.slot+1+i, arg)
@@ -73,8 +73,8 @@ func (b *translator) call(c call) {
 	seen := b.site.operands[0]
 	if c.isMetamethod {
 		seen = closureType | hostType
-	} else if seen.meets(callee.types&tableType) && seen&callee.types == tableType {
-		b.callTable(c, b.narrow(callee, tableType))
+	} else if only := seen & callee.types; only == tableType || only == userdataType {
+		b.callObject(c, b.narrow(callee, only))
 		return
 	}
 	// Few enough functions are told apart by their addresses, or else by their prototypes.
@@ -142,12 +142,15 @@ func (b *translator) callKnown(c call, fn Value) {
 	}
 }
 
-// callTable inlines a __call.
-func (b *translator) callTable(c call, t operand) {
-	b.withHandler(t, eventCall, &b.site.access, func(handler operand) {
+// callObject follows a __call.
+func (b *translator) callObject(c call, object operand) {
+	b.withHandler(object, eventCall, &b.site.access, func(handler operand) {
 		fn, constant := b.known(handler)
 		values := append([]operand{handler}, b.getAll(c.slot, 1+c.args)...)
-		if !constant || !fn.is(kindClosure) || !b.inline(c, fn.closure().proto, values, false) {
+		switch {
+		case constant && fn.is(kindHost) && b.code().Op == bytecode.Call && (c.want == 0 || c.want == 1):
+			b.callMetamethod(handler, c.want*thenStore, values[1:]...)
+		case !constant || !fn.is(kindClosure) || !b.inline(c, fn.closure().proto, values, false):
 			b.callOut()
 		}
 	})
@@ -444,7 +447,7 @@ func (b *translator) callHost(c call, h *hostFunction) {
 	b.flush(first, c.slot+1+c.args)
 	b.needRoom(end)
 	b.storeFrame(b.ownFrame(), framePCAt, b.pointer(erase(&made.Instruction)))
-	made.isMethod, made.takesOne = h != nil && h.method != nil && self.types == userdataType, made.results == 1 || c.want == 0
+	made.isMethod = self.types == userdataType
 	// An interrupt is served before the call, or a profiler would blame the function for what came before it.
 	b.ir.Emit(ir.Inst{Op: ir.Helper, Exit: b.exit(exit{call: made, outcome: interrupted}), Clobbers: clobbers | upvalueClassesIf(b.isShared(c.slot))})
 

@@ -342,8 +342,8 @@ func (L *State) noteCall(s *site, callee Value, args Args) {
 	for i, arg := range args {
 		s.operands[min(i+1, 2)] |= typeOf(arg)
 	}
-	if callee.is(kindTable) {
-		callee = s.noteMeta(callee.table().meta, eventCall)
+	if callee.is(kindTable) || callee.is(kindUserdata) {
+		callee = s.noteMeta(callee.ownMetatable(), eventCall)
 	}
 	if L.noteTarget(s, callee); callee.is(kindClosure) {
 		s.depth = max(s.depth, uint8(min(callee.closure().proto.Params, maxStaticValues)))

@@ -63,8 +63,6 @@ type hostCall struct {
 	results  int           // how many the code expects, if it takes all
 	// isMethod says that the function has a method, and the first argument is a userdata.
 	isMethod bool
-	// takesOne says that a single result is all that the code needs.
-	takesOne bool
 }
 
 // trap serves the opcode Trap. It returns the opcode of the instruction in progress, for the
@@ -150,9 +148,12 @@ func (L *State) runMachine(address uintptr) (bytecode.Op, *exit) {
 			} else {
 				result = h.call(L, self.run(c.B-1))
 			}
-			if L.unsettled && L.returned == 0 && c.takesOne && g.debt <= 0 && !g.interrupted.Load() {
+			switch usual := L.unsettled && g.debt <= 0 && !g.interrupted.Load(); {
+			case usual && c.C == 1: // no result is wanted
+				L.returned = 0
+			case usual && L.returned == 0 && c.results == 1:
 				callee.set(result)
-			} else if !L.finishHelperCall(site, result) {
+			case !L.finishHelperCall(site, result):
 				return bytecode.Trap, nil
 			}
 		case e.helper != nil:

@@ -134,6 +134,34 @@ func TestAnErrorInInlinedCallsHasTheirFrames(t *testing.T) {
 	assert.Equal(t, tracebacks[0], tracebacks[1])
 }
 
+func TestCompiledViewsTakeAndRefuseWhatTheInterpreterDoes(t *testing.T) {
+	const script = `local log, values = {}, { 1, 100, 2.0, -1, 255, 256, -129, 65535, 1 << 31, 1 << 32, -1 << 31, 0.5, 1e300, "1", true }
+		for _, view in ipairs { ... } do
+			local byUpvalue = load("local view = ... return function(i, v) view[i] = v return view[i], view[i + 1], #view end")(view)
+			local byArgument = load "local i, v, view = ... view[i] = v return view[i], view[i + 1], #view"
+			for _, access in ipairs { byUpvalue, byArgument } do
+				for _, value in ipairs(values) do
+					for _, index in ipairs { 1, 3.0, 4, 5, 0, 1.5 } do
+						for i = 1, 300 do access(i % 3 + 1, i % 100, view) end
+						log[#log + 1] = joined(pcall(access, index, value, view))
+					end
+				end
+			end
+		end
+		return table.concat(log, "\n")`
+	var logs []string
+	for _, mode := range []lua.CompileMode{lua.CompileOff, lua.CompileOn} {
+		L, _ := compiling(t)
+		L.SetCompileMode(mode)
+		logs = append(logs, run(t, L, script,
+			lua.ViewOf(L, make([]float32, 4)), lua.ViewOf(L, make([]float64, 4)), lua.ViewOf(L, make([]int8, 4)), lua.ViewOf(L, make([]uint8, 4)),
+			lua.ViewOf(L, make([]int16, 4)), lua.ViewOf(L, make([]uint16, 4)), lua.ViewOf(L, make([]int32, 4)), lua.ViewOf(L, make([]uint32, 4)),
+			lua.ViewOf(L, make([]int64, 4)))[0].String())
+	}
+	assert.Contains(t, logs[0], "outside a view")
+	assert.Equal(t, logs[0], logs[1])
+}
+
 func TestAMethodCallSeesItsClassChange(t *testing.T) {
 	class := lua.NewClass[int]("Counter").Define(lua.Spec[int]{Methods: []lua.Method[int]{
 		{Name: "get", Fn: func(*lua.State, *int, lua.Args) lua.Value { return lua.Int(1) }},

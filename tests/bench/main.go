@@ -21,9 +21,10 @@ var sections = []struct {
 	name string
 	run  func(luagfx command)
 }{
+	{"frame", frameWork}, {"programs", programs}, {"idioms", idioms("idioms.lua")},
 	{"scene", scenes}, {"opengl", openGL}, {"calls", calls}, {"vm", plainLua}, {"libraries", libraries},
 	{"obj", loadOBJ}, {"scaling", scaling}, {"startup", startup}, {"pauses", pauses},
-	{"runtime", runtimeIdioms}, {"twins", twins}, {"jobs", jobCosts},
+	{"runtime", idioms("runtime.lua")}, {"twins", twins}, {"jobs", jobCosts},
 	{"sprites", sprites}, {"draco", draco},
 	{"pictures", pictures},
 	{"models", models}, {"vectors", vectors},

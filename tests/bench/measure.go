@@ -74,7 +74,9 @@ func compare(pattern string, luagfx command, peers ...peer) {
 		columns = append(columns, p.name, "Ratio")
 	}
 	header(columns...)
-	paths := slices.DeleteFunc(must(filepath.Glob(scripts+pattern)), func(path string) bool { return filepath.Base(path) == "common.lua" })
+	paths := slices.DeleteFunc(must(filepath.Glob(scripts+pattern)), func(path string) bool {
+		return filepath.Base(path) == "common.lua" || filepath.Base(path) == "arrays.lua"
+	})
 	logSums := make([]float64, len(peers))
 	for _, path := range paths {
 		commands := []command{luagfx.with(path)}

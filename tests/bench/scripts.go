@@ -10,7 +10,7 @@ import (
 
 var (
 	cLua   = peer{"lua5.4", commandOf("lua5.4")}
-	luaJIT = peer{"luajit -joff", commandOf("luajit -joff")}
+	luaJIT = peer{"luajit", commandOf("luajit")}
 )
 
 func luaBgfx(env ...string) []peer {
@@ -31,6 +31,14 @@ func openGL(luagfx command) {
 
 func plainLua(luagfx command) { compare("vm/*.lua", luagfx, cLua, luaJIT) }
 
+// frameWork has typed arrays: views on luagfx, and the FFI's on LuaJIT.
+func frameWork(luagfx command) {
+	const path = "LUA_PATH=" + scripts + "frame/?.lua;;"
+	compare("frame/*.lua", luagfx.setting(path), peer{luaJIT.name, luaJIT.setting(path)})
+}
+
+func programs(luagfx command) { compare("programs/*.lua", luagfx, luaJIT) }
+
 // libraries runs other people's code, from Debian's packages.
 func libraries(luagfx command) {
 	const path = "LUA_PATH=;;/usr/share/lua/5.1/?.lua;/usr/share/lua/5.1/?/init.lua"
@@ -38,17 +46,16 @@ func libraries(luagfx command) {
 }
 
 func calls(luagfx command) {
-	// The script times itself, and prints each form's name and nanoseconds.
-	ours := strings.Fields(luagfx.with(scripts + "calls.lua").once().output)
-	theirs := strings.Fields(cLua.with(scripts + "calls.lua").once().output)
-	if len(ours) != 6 || len(theirs) != 6 {
-		log.Fatalf("calls.lua printed %q and %q", ours, theirs)
-	}
-	number := func(word string) float64 { return must(strconv.ParseFloat(word, 64)) }
-	header("Call", "luagfx", "Over cached", cLua.name, "Ratio")
-	for i := 0; i < len(ours); i += 2 {
-		cost := number(ours[i+1])
-		fmt.Printf("| %s | %.1f ns | %.2f | %s ns | %.2f |\n", ours[i], cost, cost/number(ours[5]), theirs[i+1], cost/number(theirs[i+1]))
+	header("Arguments", "`obj:method()`", "`obj.method`, then a call", "A cached method", "Over cached", "`obj:method()` on "+cLua.name)
+	for count := range 4 {
+		// The script times itself, and prints each form's name and nanoseconds.
+		ours := strings.Fields(luagfx.with(scripts+"calls.lua", strconv.Itoa(count)).once().output)
+		theirs := strings.Fields(cLua.with(scripts+"calls.lua", strconv.Itoa(count)).once().output)
+		if len(ours) != 6 || len(theirs) != 6 {
+			log.Fatalf("calls.lua printed %q and %q", ours, theirs)
+		}
+		ratio := must(strconv.ParseFloat(ours[1], 64)) / must(strconv.ParseFloat(ours[5], 64))
+		fmt.Printf("| %d | %s ns | %s ns | %s ns | %.2f | %s ns |\n", count, ours[1], ours[3], ours[5], ratio, theirs[1])
 	}
 }
 

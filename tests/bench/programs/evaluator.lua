@@ -20,7 +20,8 @@ local function parse(tokens)
 	local at = 0
 	local function take() at = at + 1 return tokens[at] end
 	local function expression(least)
-		local token, left = take()
+		local token = take()
+		local left
 		if token.kind == "(" then
 			left = expression(0)
 			take()

@@ -13,7 +13,9 @@ function Tree:insert(body)
 	self.bodies[#self.bodies + 1] = body
 	if #self.bodies > 6 then
 		local h = self.half / 2
-		self.children = { tree(self.x - h, self.y - h, h), tree(self.x + h, self.y - h, h), tree(self.x - h, self.y + h, h), tree(self.x + h, self.y + h, h) }
+		self.children = {
+			tree(self.x - h, self.y - h, h), tree(self.x + h, self.y - h, h), tree(self.x - h, self.y + h, h), tree(self.x + h, self.y + h, h),
+		}
 		for _, moved in ipairs(self.bodies) do self:child(moved):insert(moved) end
 		self.bodies = nil
 	end

@@ -29,7 +29,8 @@ function Plane:normal() return self.up end
 
 local shapes = { setmetatable({ up = vec(0, 1, 0), color = vec(0.8, 0.8, 0.8), mirror = 0.2 }, Plane) }
 for i = 1, 8 do
-	shapes[#shapes + 1] = setmetatable({ centre = vec(i * 1.5 - 7, 1, i % 3 * 2), radius = 0.8, color = vec(i / 8, 0.5, 1 - i / 8), mirror = 0.5 }, Sphere)
+	local sphere = { centre = vec(i * 1.5 - 7, 1, i % 3 * 2), radius = 0.8, color = vec(i / 8, 0.5, 1 - i / 8), mirror = 0.5 }
+	shapes[#shapes + 1] = setmetatable(sphere, Sphere)
 end
 local SUN = vec(1, 2, -1):unit()
 

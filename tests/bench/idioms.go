@@ -8,9 +8,12 @@ import (
 	"strings"
 )
 
-// runtimeIdioms compares the rows of a script that times itself.
-func runtimeIdioms(luagfx command) {
-	const script = scripts + "runtime.lua"
+// idioms compares the rows of a script that times itself.
+func idioms(name string) func(luagfx command) {
+	return func(luagfx command) { compareRows(luagfx, scripts+name) }
+}
+
+func compareRows(luagfx command, script string) {
 	ours, theirs := strings.Fields(luagfx.with(script).once().output), strings.Fields(cLua.with(script).once().output)
 	header("Idiom", "luagfx", cLua.name, "Ratio")
 	logSum := 0.0
