@@ -11,6 +11,7 @@ package lua
 
 import (
 	"errors"
+	"math/bits"
 	"time"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
@@ -233,18 +234,39 @@ func (b *translator) enter(a *activation, pc int) {
 	b.resume(&path{block: b.ir.NewBlock(), frame: a, pc: pc, slots: make([]slotState, a.end)})
 	b.ir.Current.Label = pc
 	b.poll()
-	if flow.TakesAll(b.code()) && b.site.reached {
-		top := a.base + int(b.site.count)
-		first := b.ir.Compute(ir.Sub, ir.BaseRef, b.load(ir.Word, threadClass, b.thread(), threadStackAt))
-		b.require(check{ir.Eq, b.load(ir.Word, threadClass, b.thread(), threadTopAt),
-			b.plus(b.shift(ir.Shr, first, 4), int64(b.site.count)), 0}, guardFails)
+	arrive := func() { a.arriving[pc] = append(a.arriving[pc], b.detach()) }
+	if !flow.TakesAll(b.code()) || !b.site.reached {
+		arrive()
+		return
+	}
+	first := b.register(a.proto.Code[pc-1].A)
+	count := b.ir.Compute(ir.Sub, b.load(ir.Word, threadClass, b.thread(), threadTopAt), b.slotNumber(b.stackAddress(first)))
+	b.chooseCount(count, b.site.counts, func(count int, _ ir.Ref) {
 		// Such values may lie past the frame, from where no others are read.
-		for slot := b.root.end; slot < top; slot++ {
+		for slot := b.root.end; slot < first+count; slot++ {
 			b.slot(slot).operand = b.loadValue(b.stackPlace(slot), anyType)
 		}
-		b.top, b.exitID = top, 0
+		b.top, b.exitID = first+count, 0
+		arrive()
+	})
+}
+
+// chooseCount forks on which of the counts in a mask a number is.
+func (b *translator) chooseCount(n ir.Ref, counts uint32, then func(count int, needs ir.Ref)) {
+	count := bits.TrailingZeros32(counts)
+	isCount := check{cond: ir.Eq, x: n, y: b.ir.Int(int64(count))}
+	if counts &= counts - 1; counts == 0 {
+		then(count, b.require(isCount, guardFails))
+	} else {
+		b.branch(isCount, func() { then(count, b.pin()) }, func() { b.chooseCount(n, counts, then) })
 	}
-	a.arriving[pc] = append(a.arriving[pc], b.detach())
+}
+
+func (b *translator) stackAddress(slot int) ir.Ref { return b.plus(ir.BaseRef, int64(slot-1)*slotSize) }
+
+// slotNumber is [State.slotOf].
+func (b *translator) slotNumber(address ir.Ref) ir.Ref {
+	return b.shift(ir.Shr, b.ir.Compute(ir.Sub, address, b.load(ir.Word, threadClass, b.thread(), threadStackAt)), log2(slotSize))
 }
 
 func (b *translator) code() *bytecode.Instruction { return &b.frame.proto.Code[b.pc] }
@@ -471,7 +493,9 @@ func (b *translator) comeBack(pc int) {
 			b.comeBack(next)
 			continue
 		}
-		a.isEntry[next] = true
+		if a.isEntry[next] = true; a.proto.Code[pc].Op == bytecode.ForInCall && a.proto.tier.sites[pc].targets.has(NextIndex) {
+			b.comeBack(next) // which the instruction loop may do at once
+		}
 		for _, loop := range a.graph.Loops {
 			// An entry at the very start of a loop lies before it, unless a jump back leads there.
 			if loop.Contains(a.graph.Rank[next]) && loop.Contains(a.graph.Rank[pc]) && loop.First >= a.first {

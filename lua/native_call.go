@@ -1,15 +1,13 @@
 package lua
 
-// Calls and returns. A Lua function is inlined unless it needs a frame of its own. Otherwise the
-// code makes that frame and jumps to the function's unit, which jumps back through a cell. A host
-// function is a helper, unless it is known to need a frame too.
+// Calls. A Lua function is inlined, and a host function is a helper, unless it needs a frame.
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
-	"github.com/luagfx/luagfx/lua/internal/flow"
 	"github.com/luagfx/luagfx/lua/internal/native/ir"
 )
 
@@ -160,11 +158,11 @@ func (b *translator) callObject(c call, object operand) {
 func (b *translator) callLua(c call, p *proto) {
 	switch {
 	case p != nil && b.inline(c, p, nil, false):
-	case c.isMetamethod || p != nil && p.IsVararg:
+	case c.isMetamethod || c.args > maxStaticValues || p == nil && b.site.saw(sawVararg):
 		b.callOut()
 	case !c.isTail:
 		b.pushFrame(c, p)
-	case b.frame.parent == nil && !b.root.proto.IsVararg:
+	case b.frame.parent == nil:
 		b.replaceFrame(c, p)
 	default:
 		b.callOut()
@@ -234,186 +232,16 @@ func (b *translator) inline(c call, p *proto, values []operand, protected bool) 
 	return true
 }
 
-// beginInlined lays the function and its arguments out as [State.enterLua] does.
 func (b *translator) beginInlined(a *activation, values []operand) {
-	p := a.proto
-	for len(values) <= p.Params {
-		values = append(values, b.constant(Nil))
-	}
+	values, shift := b.layOut(values, a.proto.Params, a.proto.IsVararg)
 	b.forgetFrom(a.home)
-	if a.base = a.home + 1; p.IsVararg {
-		for i, v := range values {
-			if i > 0 && i <= p.Params {
-				v = b.constant(Nil)
-			}
-			b.set(a.home+i, v)
-		}
-		a.base += len(values)
+	for i, v := range values[:shift+1+a.proto.Params] {
+		b.set(a.home+i, v)
 	}
-	for i, v := range values[:1+p.Params] {
-		b.set(a.base-1+i, v)
-	}
-	a.end, b.frame, b.pc, b.top = a.base+p.FrameSize, a, 0, 0
+	a.base = a.home + shift + 1
+	a.end, b.frame, b.pc, b.top = a.base+a.proto.FrameSize, a, 0, 0
 	b.forgetDead()
 	a.arriving[0] = []*path{b.detach()}
-}
-
-// prepareCall guards that the closure in a slot has machine code, and room at base. It returns that code.
-func (b *translator) prepareCall(c *call, p *proto, base int) (entry ir.Ref) {
-	callee := b.get(c.slot)
-	params, prototype, frameBytes := c.args, ir.Ref(0), ir.Ref(0)
-	if p != nil {
-		params, prototype, frameBytes = p.Params, b.object(&p.header), b.ir.Int(int64(p.frameBytes))
-	} else {
-		params = max(params, int(b.site.depth))
-		prototype = b.loadPointer(callee.needs, fixedClass, callee.p, closureProtoAt)
-		frameBytes = b.load(ir.Word, fixedClass, prototype, protoBytesAt)
-	}
-	// The interpreter counts the arguments as it did, since these lie past them.
-	for i := c.args; i < params; i++ {
-		b.set(c.slot+1+i, b.constant(Nil))
-	}
-	c.args = max(c.args, params)
-	if !c.isTail {
-		b.flush(0, len(b.slots))
-	}
-	for i := range 1 + c.args {
-		b.real(b.slot(c.slot + i).operand)
-	}
-	entry = b.load(ir.Word, threadClass, prototype, protoEntryAt)
-	b.require(check{cond: ir.Ne, x: entry, y: b.ir.Int(0)}, interpret)
-	if p == nil {
-		b.require(check{cond: ir.Le, x: b.load(ir.Int32, fixedClass, prototype, protoParamsAt), y: b.ir.Int(int64(c.args))}, guardFails)
-	}
-	end := b.ir.Compute(ir.Add, b.plus(ir.BaseRef, int64(base-1)*slotSize), frameBytes)
-	b.require(check{cond: ir.NotAbove, x: end, y: b.load(ir.Word, threadClass, b.thread(), threadLimitAt)}, interpret)
-	return entry
-}
-
-// A frame's pointers need no shading. The stack and the function's slot lead to all that they do.
-
-func (b *translator) pushFrame(c call, p *proto) {
-	if !b.needsFrame() {
-		return
-	}
-	b.comeBack(b.pc)
-	own, callee := b.frame.proto, b.get(c.slot)
-	entry := b.prepareCall(&c, p, c.slot+1)
-	next := b.load(ir.Word, threadClass, b.ownFrame(), frameNextAt)
-	b.require(check{cond: ir.Ne, x: next, y: b.ir.Int(0)}, interpret)
-	base := b.plus(ir.BaseRef, int64(c.slot)*slotSize)
-	b.storeFrame(b.ownFrame(), framePCAt, b.pointer(erase(&own.code[b.pc+1])))
-	b.storeFrame(next, frameBaseAt, base)
-	b.storeFrame(next, frameClosureAt, callee.p)
-	b.storeFrame(next, frameInfoAt, b.ir.Int(callInfo{want: c.want, flags: flagCompiled}.bits()))
-	b.storeFrame(next, frameReturnAt, b.pointer(erase(&own.tier.cells[b.pc+1])))
-	b.storeFrame(b.thread(), threadFrameAt, next)
-	b.transfer(entry, base)
-}
-
-func (b *translator) storeFrame(base ir.Ref, offset int64, value ir.Ref) {
-	b.storeClobbering(0, ir.Word, resultClass, base, offset, value)
-}
-
-func (b *translator) transfer(address, base ir.Ref) {
-	b.ir.Emit(ir.Inst{Op: ir.Transfer, Args: [4]ir.Ref{address, base}})
-	b.end()
-}
-
-// replaceFrame does a tail call from the unit's own frame.
-func (b *translator) replaceFrame(c call, p *proto) {
-	if b.frame == b.root {
-		b.comeBack(b.pc)
-	}
-	b.closeFrom(b.frame.base)
-	entry := b.prepareCall(&c, p, 1)
-	values := b.getAll(c.slot, 1+c.args)
-	b.needRoom(len(values))
-	b.moveToBottom(values)
-	frame := b.ownFrame()
-	b.storeFrame(frame, frameClosureAt, values[0].p)
-	flags := b.ir.Compute(ir.Or, b.load(ir.Uint8, threadClass, frame, frameFlagsAt), b.ir.Int(int64(flagTail)))
-	b.store(ir.Uint8, resultClass, frame, frameFlagsAt, flags)
-	b.transfer(entry, ir.BaseRef)
-}
-
-// moveToBottom writes values from the slot of the unit's own function on.
-func (b *translator) moveToBottom(values []operand) {
-	for i, v := range values {
-		if s := b.slot(i); s.dirty || s.operand != v {
-			b.set(i, v)
-		}
-	}
-	b.write(0, len(values))
-}
-
-func (b *translator) returnValues(first, count int) {
-	a := b.frame
-	if a.returned != nil {
-		results := b.getAll(first, count)
-		b.forgetFrom(a.home)
-		for i, v := range results {
-			b.set(a.home+i, v)
-		}
-		b.top = a.home + count
-		*a.returned = append(*a.returned, b.detach())
-		return
-	}
-	if b.code().Op == bytecode.Return {
-		b.closeFrom(a.base)
-	}
-	// No one can see the other registers any more.
-	results := make([]operand, count)
-	for i := range results {
-		b.useReal(first+i, anyType)
-	}
-	for slot := a.base; slot < len(b.slots); slot++ {
-		if slot < first || slot >= first+count {
-			b.slots[slot].forget()
-		}
-	}
-	toInterpreter := func(ir.Ref) {
-		b.flush(first, first+count)
-		b.leave(interpret)
-	}
-	toMachineCode := func(needs ir.Ref) {
-		copy(results, b.getAll(first, count))
-		for len(results) < int(b.site.depth) {
-			results = append(results, b.constant(Nil))
-		}
-		b.popFrame(results, count, needs)
-	}
-	flags := b.load(ir.Uint32, threadClass, b.ownFrame(), frameInfoAt)
-	isCompiled := check{cond: ir.Overlaps, x: flags, y: b.ir.Int(callInfo{flags: flagCompiled}.bits())}
-	switch b.exitID = 0; {
-	case b.root.proto.IsVararg || count > maxStaticValues:
-		toInterpreter(0)
-	case b.site.saw(sawSlowCase): // Go has called it, or the interpreter as a metamethod
-		b.choose(isCompiled, true, true, toMachineCode, toInterpreter)
-	default:
-		toMachineCode(b.require(isCompiled, interpret))
-	}
-}
-
-// popFrame returns count results to machine code. Any others are nil, for a caller that wants more.
-func (b *translator) popFrame(results []operand, count int, needs ir.Ref) {
-	frame, zero := b.ownFrame(), b.ir.Int(0)
-	address := b.load(ir.Word, threadClass, b.loadAfter(needs, ir.Word, threadClass, frame, frameReturnAt), 0)
-	b.require(check{cond: ir.Ne, x: address, y: zero}, interpret)
-	b.needRoom(len(results))
-	want := b.load(ir.Int16, threadClass, frame, frameInfoAt)
-	if !b.site.saw(sawWantAll) {
-		b.require(check{cond: ir.NotAbove, x: want, y: b.ir.Int(int64(len(results)))}, guardFails)
-	} else {
-		b.require(check{cond: ir.Le, x: want, y: b.ir.Int(int64(len(results)))}, guardFails)
-		// A caller that wants a number of results does not look at the top.
-		first := b.ir.Compute(ir.Sub, ir.BaseRef, b.load(ir.Word, threadClass, b.thread(), threadStackAt))
-		b.storeFrame(b.thread(), threadTopAt, b.plus(b.shift(ir.Shr, first, log2(slotSize)), int64(count-1)))
-	}
-	b.moveToBottom(results)
-	caller := b.load(ir.Word, threadClass, frame, framePrevAt)
-	b.storeFrame(b.thread(), threadFrameAt, caller)
-	b.transfer(address, b.load(ir.Word, threadClass, caller, frameBaseAt))
 }
 
 // callHost calls the host function in the slot, which may be known.
@@ -427,7 +255,7 @@ func (b *translator) callHost(c call, h *hostFunction) {
 		made.results = 1
 	case c.want == wantAll:
 		seen := &b.frame.proto.tier.sites[consumer]
-		if made.results = b.frame.base + int(seen.count) - c.slot; seen.saw(sawManyCounts) || made.results < 0 || !flow.TakesAll(&b.frame.proto.Code[consumer]) {
+		if made.results = bits.TrailingZeros32(seen.counts); seen.saw(sawManyCounts) || bits.OnesCount32(seen.counts) != 1 {
 			b.callWithFrame(c)
 			return
 		}

@@ -88,36 +88,50 @@ func (b *translator) nextItem(slot int) {
 		b.fail()
 		return
 	}
-	key, seen := b.integer(b.plus(index.n, 1)), &b.site.access
-	end := func() {
-		b.guardNoHandler(t, eventIndex, seen)
-		b.endIteration()
-	}
-	found := func(v operand) {
-		b.branch(b.is(v, nilType).not(), func() {
-			v = b.assume(v, ^nilType, v.needs)
-			b.yieldEntry(slot, key, b.narrow(v, seen.found&^nilType))
-		}, end)
-	}
-	ends := *seen
-	ends.events |= sawItem | sawNoNode
-	b.locate(t, key, &ends, func(at place) {
-		// The type is tested first, since that is all that most iterations need.
-		v := b.loadValue(at, anyType)
-		if types := seen.found &^ nilType; types == intType || types == floatType {
-			b.branch(b.is(v, types), func() { b.yieldEntry(slot, key, b.result(at, types)) }, func() {
+	key, seen := b.integer(b.plus(index.n, 1)), b.site.access
+	seen.events |= sawItem | sawNoNode
+	b.gatherPlain(func(end func()) {
+		b.locate(t, key, &seen, func(at place) {
+			// The type that was seen is tested first, since that is all that most iterations need.
+			v, types := b.loadValue(at, anyType), seen.found&^nilType
+			present := b.is(v, nilType).not()
+			if types == intType || types == floatType {
+				present = b.is(v, types)
+			} else if !types.meets(falseType) {
+				present = b.isFalsy(v).not()
+			}
+			b.branch(present, func() {
+				if types == intType || types == floatType {
+					b.yieldEntry(slot, key, b.result(at, types))
+				} else {
+					b.yieldEntry(slot, key, b.narrow(b.assume(v, ^nilType, 0), types))
+				}
+			}, func() {
 				b.guard(b.is(v, nilType))
 				end()
 			})
-		} else if types.within(heapTypes) && types.isSingle() {
-			b.branch(b.isFalsy(v).not(), func() { b.yieldEntry(slot, key, b.narrow(v, types)) }, func() {
-				b.guard(check{cond: ir.Eq, x: v.n, y: b.ir.Int(0)})
-				end()
+		}, end, b.fail)
+	}, func() { b.endUnlessInherited(t, key, &seen, 0) })
+}
+
+// endUnlessInherited guards that no __index gives the key after an object's last.
+func (b *translator) endUnlessInherited(t, key operand, seen *access, depth int) {
+	if depth == int(b.site.depth) {
+		b.guardNoHandler(t, eventIndex, seen)
+		b.endIteration()
+		return
+	}
+	b.withHandler(t, eventIndex, seen, func(handler operand) {
+		b.chooseType(handler, tableType, tableType|nilType, func(class operand) {
+			b.rawGet(class, key, &access{events: sawNoNode | sawHashPart}, Nil, func(v operand) {
+				b.guard(b.is(v, nilType))
+				b.endUnlessInherited(class, key, &anyAccess, depth+1)
 			})
-		} else {
-			found(v)
-		}
-	}, end, b.fail)
+		}, func(handler operand) {
+			b.guard(b.is(handler, nilType))
+			b.endIteration()
+		})
+	})
 }
 
 // nextEntry is [Table.entryAt].

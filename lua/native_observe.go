@@ -4,6 +4,7 @@ package lua
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
 	"github.com/luagfx/luagfx/lua/internal/flow"
@@ -22,7 +23,7 @@ func (L *State) observe(f *frame, pc int) bytecode.Op {
 		s.noteRegisters(f)
 	}
 	if flow.TakesAll(in) {
-		s.noteCount(L.top - L.slotOf(f.base))
+		s.noteCount(L.top - L.register(p.Code[pc-1].A))
 	}
 	L.noteOperands(s, f, in)
 	if s.reached = true; s.facts != before {
@@ -81,10 +82,12 @@ func (s *site) noteRegisters(f *frame) {
 }
 
 func (s *site) noteCount(count int) {
-	if s.reached && count != int(s.count) || count > maxStaticValues {
+	const maxCounts = 4
+	if uint(count) <= maxStaticValues {
+		s.counts |= 1 << count
+	}
+	if uint(count) > maxStaticValues || bits.OnesCount32(s.counts) > maxCounts {
 		s.events |= sawManyCounts
-	} else {
-		s.count = int16(count)
 	}
 }
 
@@ -286,12 +289,8 @@ func (L *State) noteGet(s *site, object, key Value, constant bool) {
 		s.classes.add(Value{p: erase(object.userdata().class), n: kindLight})
 	}
 	if value.IsNil() {
-		handler := s.noteMeta(L.metatable(object), eventIndex)
-		for depth := uint8(1); handler.is(kindTable) && value.IsNil() && depth <= maxIndexDepth; depth++ {
-			value, s.depth = handler.table().Get(key), max(s.depth, depth)
-			handler = handler.table().meta.field(eventIndex)
-		}
-		if value.IsNil() && handler.IsFunction() {
+		var handler Value
+		if value, handler = s.noteChain(s.noteMeta(L.metatable(object), eventIndex), key); value.IsNil() && handler.IsFunction() {
 			L.noteTarget(s, handler)
 			return
 		}
@@ -299,6 +298,15 @@ func (L *State) noteGet(s *site, object, key Value, constant bool) {
 	if s.result |= typeOf(value); typeOf(value).meets(objectTypes) && !s.operands[2].meets(closureType|hostType) {
 		s.targets.add(value)
 	}
+}
+
+// noteChain follows __index through tables. It returns the value, or else the handler at which it stopped.
+func (s *site) noteChain(handler, key Value) (value, last Value) {
+	for depth := uint8(1); handler.is(kindTable) && value.IsNil() && depth <= maxIndexDepth; depth++ {
+		value, s.depth = handler.table().Get(key), max(s.depth, depth)
+		handler = handler.table().meta.field(eventIndex)
+	}
+	return value, handler
 }
 
 func (L *State) noteSet(s *site, object, key, value Value, constant bool) {
@@ -347,6 +355,9 @@ func (L *State) noteCall(s *site, callee Value, args Args) {
 	}
 	if L.noteTarget(s, callee); callee.is(kindClosure) {
 		s.depth = max(s.depth, uint8(min(callee.closure().proto.Params, maxStaticValues)))
+		if callee.closure().proto.IsVararg {
+			s.events |= sawVararg
+		}
 	}
 	if callee.is(kindHost) && callee.host().isIntrinsic() && callee.host().standard.note != nil {
 		callee.host().standard.note(L, s, args)
@@ -354,17 +365,24 @@ func (L *State) noteCall(s *site, callee Value, args Args) {
 }
 
 func (L *State) noteIteration(s *site, r []Value) {
-	L.noteCall(s, r[0], r[1:3])
+	if r[0].identical(&Next) || r[0].identical(&NextIndex) {
+		s.noteTypes(r[0])
+		s.targets.add(r[0])
+	} else {
+		L.noteCall(s, r[0], r[1:3])
+	}
 	t, isTable := r[1].AsTable()
 	switch {
 	case r[0].identical(&Next) && isTable && r[3].IsInt():
 		key, value, _ := t.entryAt(r[3].n)
 		s.result, s.found = s.result|typeOf(key)&^nilType, s.found|typeOf(value)&^nilType
 	case r[0].identical(&NextIndex) && isTable && r[2].IsInt():
-		if s.note(t, Int(int64(r[2].n+1)), false).IsNil() && !s.noteMeta(t.meta, eventIndex).IsNil() {
-			s.events |= sawSlowCase
+		if key := Int(int64(r[2].n + 1)); s.note(t, key, false).IsNil() {
+			if value, handler := s.noteChain(s.noteMeta(t.meta, eventIndex), key); !value.IsNil() || !handler.IsNil() {
+				s.events |= sawSlowCase
+			}
 		}
-	case r[0].is(kindHost):
+	case r[0].identical(&Next) || r[0].identical(&NextIndex):
 		s.events |= sawSlowCase
 	}
 }

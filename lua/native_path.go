@@ -194,7 +194,7 @@ func (b *translator) flush(from, to int) {
 func (b *translator) needRoom(end int) {
 	if end > b.root.end {
 		limit := b.load(ir.Word, threadClass, b.thread(), threadLimitAt)
-		b.require(check{cond: ir.NotAbove, x: b.plus(ir.BaseRef, int64(end-1)*slotSize), y: limit}, interpret)
+		b.require(check{cond: ir.NotAbove, x: b.stackAddress(end), y: limit}, interpret)
 	}
 }
 

@@ -81,6 +81,7 @@ const (
 	sawFrame     // a host function that needed its frame
 	sawManyCounts
 	sawWantAll
+	sawVararg   // a callee that is one
 	sawLongList // an item that is a table, of more than the caches are likely to hold
 	sawSlowCase // operands for which the instruction's short cut does not hold
 )
@@ -155,9 +156,10 @@ func (a *access) saw(e event) bool { return a.events&e != 0 }
 // facts is the part of a site that only grows.
 type facts struct {
 	access
-	reached  bool
-	depth    uint8 // the most tables that __index led through, parameters of a callee, or results wanted of a return
-	count    int16 // where a variable top was, or how many extra arguments there were
+	reached bool
+	depth   uint8 // the most tables that __index led through, parameters of a callee, or results wanted of a return
+	// counts has a bit for each number of values that were taken up to a variable top, or of extra arguments.
+	counts   uint32
 	operands [3]typeSet
 	result   typeSet
 	// targets has the functions called, or else the objects found. Of closures, protos has the prototypes.

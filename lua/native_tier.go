@@ -74,7 +74,7 @@ type compiler struct {
 	irregular bool
 	// exposed has the classes whose metatables may have been changed or replaced.
 	exposed []*class
-	tiered    []*proto
+	tiered  []*proto
 	// folded has the upvalues whose values are in code, and as false those that have been
 	// changed from outside, and so never will be again.
 	folded    map[*upvalue]bool
@@ -253,7 +253,7 @@ func (p *proto) linkUnits() {
 	for _, u := range t.units {
 		u.code.Entries(func(pc int, address uintptr) { t.cells[pc] = address })
 	}
-	if p.machineEntry = 0; !p.IsVararg && len(t.cells) > 0 {
+	if p.machineEntry = 0; len(t.cells) > 0 {
 		p.machineEntry = t.cells[0]
 	}
 }

@@ -101,7 +101,7 @@ func (b *translator) closeFrom(slot int) {
 			list := b.ir.Compute(ir.Add, b.load(ir.Word, threadClass, b.thread(), threadToCloseAt), b.shift(ir.Shl, count, 3))
 			last := b.shift(ir.Shl, b.loadAfter(needs, ir.Word, threadClass, list, -8), log2(slotSize))
 			address := b.ir.Compute(ir.Add, b.load(ir.Word, threadClass, b.thread(), threadStackAt), last)
-			b.require(check{ir.Below, address, b.plus(ir.BaseRef, int64(slot-1)*slotSize), needs}, interpret)
+			b.require(check{ir.Below, address, b.stackAddress(slot), needs}, interpret)
 		})
 	}
 	if !a.graph.OpenAt(b.pc).From(slot - a.base).IsEmpty() {
@@ -114,29 +114,31 @@ func (b *translator) closeFrom(slot int) {
 	}
 }
 
-// extraArgs returns the frame's extra arguments, if their number is certain or was always the same at a site.
-func (b *translator) extraArgs(seen *site) ([]operand, bool) {
+// withExtraArgs passes on the frame's extra arguments, for each number of them that a site has seen.
+func (b *translator) withExtraArgs(seen *site, then func(extra []operand)) {
 	a := b.frame
 	if a != b.root {
 		first := a.home + 1 + a.proto.Params
-		return b.getAll(first, a.base-1-first), true
+		then(b.getAll(first, a.base-1-first))
+		return
 	}
 	if seen.saw(sawManyCounts) || !seen.reached || !a.proto.IsVararg {
-		return nil, false
+		b.callOut()
+		return
 	}
-	shift := b.load(ir.Int32, threadClass, b.ownFrame(), frameShiftAt)
-	needs := b.guard(check{cond: ir.Eq, x: shift, y: b.ir.Int(int64(1 + a.proto.Params + int(seen.count)))})
-	extra := make([]operand, seen.count)
-	for i := range extra {
-		extra[i] = b.loadValue(placeIn(stackClass, ir.BaseRef, int64(i-len(extra)-1)*slotSize, needs), anyType)
-	}
-	return extra, true
+	b.chooseCount(b.plus(b.ownShift(), int64(-1-a.proto.Params)), seen.counts, func(count int, needs ir.Ref) {
+		extra := make([]operand, count)
+		for i := range extra {
+			extra[i] = b.loadValue(placeIn(stackClass, ir.BaseRef, int64(i-count-1)*slotSize, needs), anyType)
+		}
+		then(extra)
+	})
+}
+
+func (b *translator) ownShift() ir.Ref {
+	return b.load(ir.Int32, threadClass, b.ownFrame(), frameShiftAt)
 }
 
 func (b *translator) varargs(slot int, want int16) {
-	if extra, ok := b.extraArgs(b.site); ok {
-		b.deliver(call{slot: slot, want: want, keepsRest: true}, extra)
-	} else {
-		b.callOut()
-	}
+	b.withExtraArgs(b.site, func(extra []operand) { b.deliver(call{slot: slot, want: want, keepsRest: true}, extra) })
 }

@@ -125,14 +125,14 @@ func (t *virtualTable) reshaped(template *Table) *virtualTable {
 }
 
 func (b *translator) newTable(in *bytecode.Instruction) {
-	items, fields := int(in.B), int(in.C)
 	if p := b.frame.proto; p.IsVararg && p.packsVarargs(b.pc) {
-		extra, ok := b.extraArgs(&p.tier.sites[b.pc+1])
-		if items = len(extra); !ok {
-			b.callOut()
-			return
-		}
+		b.withExtraArgs(&p.tier.sites[b.pc+1], func(extra []operand) { b.construct(len(extra), int(in.C)) })
+	} else {
+		b.construct(int(in.B), int(in.C))
 	}
+}
+
+func (b *translator) construct(items, fields int) {
 	if items+nodesFor(fields) > maxVirtualFields {
 		b.give(b.result(b.help(func(L *State) outcome {
 			if L.g.debt > 0 {

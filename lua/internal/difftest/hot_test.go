@@ -34,6 +34,10 @@ var hotPrograms = grammar{
 		"local function $new:fun ( $function $new:int , $new:num $bind ) ;; $statements ;; return $num , $any $shut end $bind",
 		"local function $new:fun ( $function:dots $new:int $bind , ... ) ;; $statement ;; return select( '#' , ... ) + $int , ... $shut end $bind",
 		"local function $new:fun ( $function $new:int $bind ) if $bool then return $num , 1 end ;; return $get:fun ( $int , $num ) $shut end $bind",
+		"local function $label ( n , ... ) if n <= 0 then return ... end ;; return $label ( n - 1 , n , ... ) end ;; " +
+			"local function $new:fun ( a , b ) return $label ( a % 6 , b ) end $bind",
+		"local function $label ( n , ... ) if n <= 0 then return 1 , ... end ;; return n , $label ( n - 1 , ... ) end ;; " +
+			"local function $new:fun ( a , ... ) return $label ( a % 3 , ... ) end $bind",
 		"local function $new:maker ( $function $new:num $bind ) return $vec $shut end $bind",
 		"local function $label ( n , x ) if n <= 0 then return x end ;; return 1 + $label ( n - 1 , x ) end ;; " +
 			"local function $new:fun ( a , b ) return $label ( a % 4 , b ) end $bind",
@@ -77,6 +81,7 @@ var hotPrograms = grammar{
 		"for $loop $const:int = $small , $small , $divisor $bind do $block $shut end",
 		"for $loop $const:int = 1 , $float % 3 $bind do $block if $bool then $break end $shut end",
 		"for $loop $new:int , $new:int in ipairs{ $int , $int } $bind do $block $shut end",
+		"for $loop $new:int , $new:int in ipairs( $get:list ) $bind do see( $get:int ) $shut end",
 		"for $loop $new:int , $new:int in upTo , $small , 0 $bind do $block $shut end",
 		"do local $label = 0 for k , v in pairs( $get:map ) do $label = $label + digest( k ) * digest( v ) end see( $label ) end",
 		"do local $label = 0 repeat $loop $label = $label + 1 ;; $statements ;; until $label > 1 or $bool $shut end",
@@ -99,6 +104,7 @@ var hotPrograms = grammar{
 		"$class .__eq = function ( ) return step % 2 == 0 end", "$class [ 'k' .. step ] = 1", "$class .y = $num",
 		"setmetatable( $get:map , { __index = { a = $any , $int } } )", "setmetatable( $get:map , { __index = proxy } )",
 		"setmetatable( $get:list , { __len = function ( ) return 4 end } )", "$get:list .name = 1",
+		"setmetatable( $get:list , $class )", "setmetatable( $get:list , { __index = { [ 5 ] = 1 } } )", "$class [ 5 ] = 7",
 		"setUpvalue( $get:fun , $small )", "setVariable( $small % 3 + 1 )", "math.floor , math.abs = math.ceil , math.abs",
 		"type = function ( v ) return 'other' end", "collectgarbage( 'step' )",
 	},
