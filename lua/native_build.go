@@ -12,6 +12,7 @@ package lua
 import (
 	"errors"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
@@ -100,6 +101,12 @@ func (L *State) compileUnit(p *proto, start int) (u *unit, err error) {
 		}
 	}
 	u = b.unit
+	for _, e := range u.exits[1:] {
+		for a := e.frame; a != nil; a = a.parent {
+			a.walk = nil
+		}
+	}
+	u.exits, u.origins = slices.Clone(u.exits), slices.Clone(u.origins) // without their spare room
 	if u.code, err = native.Compile(b.ir); err != nil {
 		return nil, err
 	}

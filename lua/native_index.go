@@ -123,7 +123,7 @@ func (b *translator) getFrom(t, key operand, seen *access, hint Value, depth int
 			expected := seen.found
 			if t.table != nil {
 				expected = anyType
-			} else if seen == &anyAccess && depth >= int(b.site.depth) && !b.site.result.meets(nilType) && b.site.protos.count == 0 {
+			} else if seen == &anyAccess && depth >= int(b.site.depth) && !b.site.result.meets(nilType) && !b.site.saw(sawHandlerCall) {
 				expected &^= nilType // the chain never went further
 			}
 			b.chooseType(v, nilType, expected, func(v operand) { b.inherit(t, key, seen, depth, func() { b.giveMember(v) }) }, found)
@@ -135,7 +135,7 @@ func (b *translator) getFrom(t, key operand, seen *access, hint Value, depth int
 func (b *translator) inherit(object, key operand, seen *access, depth int, none func()) {
 	b.withHandler(object, eventIndex, seen, func(handler operand) {
 		expected := nilType | closureType | hostType
-		if b.site.targets.count == 0 || b.site.result.meets(closureType|hostType) {
+		if !b.site.saw(sawHandlerCall) {
 			expected = nilType
 		}
 		if depth < int(b.site.depth) {

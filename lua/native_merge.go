@@ -111,7 +111,8 @@ func (b *translator) merge(paths []*path) {
 	}
 	b.reconcile(paths, size)
 
-	merged := b.fork(paths[0], &ir.Block{Index: -1, Cold: true})
+	merged := b.fork(paths[0], b.ir.NewBlock())
+	merged.block.Cold = true
 	var joins []join
 	for slot := range merged.slots {
 		joins = merged.planSlot(paths, slot, joins)

@@ -185,9 +185,15 @@ func operatorOf(op bytecode.Op) Operator {
 
 func (s *site) noteUpvalue(f *frame, index uint16) *Value {
 	up, closures := *f.closure.upvalue(index), &f.closure.proto.tier.closure
-	before := closures.added + s.upvalues.added
+	before := [...]uint8{closures.added, s.upvalues.added}
 	closures.add(f.closure.value())
-	if s.upvalues.add(sampleOf(up)); closures.added+s.upvalues.added != before {
+	s.upvalues.add(sampleOf(up))
+	for _, list := range [...]*samples{closures, &s.upvalues} {
+		if list.count > 1 {
+			list.giveUp()
+		}
+	}
+	if before != [...]uint8{closures.added, s.upvalues.added} {
 		s.version++
 	}
 	return up.value
@@ -291,12 +297,15 @@ func (L *State) noteGet(s *site, object, key Value, constant bool) {
 	if value.IsNil() {
 		var handler Value
 		if value, handler = s.noteChain(s.noteMeta(L.metatable(object), eventIndex), key); value.IsNil() && handler.IsFunction() {
+			s.events |= sawHandlerCall
 			L.noteTarget(s, handler)
 			return
 		}
 	}
-	if s.result |= typeOf(value); typeOf(value).meets(objectTypes) && !s.operands[2].meets(closureType|hostType) {
-		s.targets.add(value)
+	if s.result |= typeOf(value); constant && typeOf(value).meets(objectTypes) {
+		if s.targets.add(value); s.targets.count > 1 && s.protos.count == 0 && !value.IsFunction() {
+			s.targets.giveUp() // an object is of use only if it is always the same
+		}
 	}
 }
 

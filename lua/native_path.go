@@ -246,8 +246,14 @@ func (b *translator) snapshot() (*snapshot, ir.ExitID) {
 	for r := range b.frame.graph.Kept[b.pc].All() {
 		s.used = max(s.used, int16(b.frame.base+r+1))
 	}
-	var values []ir.Ref
-	var tables []*virtualTable
+	dirty := 0
+	for i := range b.slots {
+		if b.slots[i].dirty {
+			dirty++
+		}
+	}
+	values, tables := make([]ir.Ref, 0, 2*dirty), []*virtualTable(nil)
+	s.slots = make([]savedSlot, 0, dirty)
 	add := func(v operand) {
 		if v.types == floatType {
 			v.n = v.f
@@ -411,6 +417,11 @@ func (b *translator) gather(build func(yield func(operand)), then func(operand))
 	var values []operand
 	build(func(v operand) { paths, values = append(paths, b.detach()), append(values, v) })
 	if len(paths) == 0 {
+		return
+	}
+	if len(paths) == 1 {
+		b.resume(paths[0])
+		then(values[0])
 		return
 	}
 	spare := 0

@@ -76,9 +76,10 @@ const (
 	sawMeta
 	sawMetaProbe // a metatable whose filter did not rule out the metamethod
 	sawHandler
-	sawManyViews // views of different elements or strides
-	sawOutside   // an index outside a view or a string
-	sawFrame     // a host function that needed its frame
+	sawHandlerCall // an __index that is a function
+	sawManyViews   // views of different elements or strides
+	sawOutside     // an index outside a view or a string
+	sawFrame       // a host function that needed its frame
 	sawManyCounts
 	sawWantAll
 	sawVararg   // a callee that is one
@@ -125,11 +126,16 @@ func (s *samples) add(v Value) {
 		s.list = new([maxSamples]Value)
 	}
 	if s.added++; s.count == maxSamples {
-		s.added = math.MaxUint8
+		s.giveUp()
 		return
 	}
 	s.list[s.count] = v
 	s.count++
+}
+
+// giveUp keeps only host functions, so that the rest may be freed.
+func (s *samples) giveUp() {
+	s.added, s.count = math.MaxUint8, uint8(len(slices.DeleteFunc(s.all(), func(v Value) bool { return !v.is(kindHost) || v.isObject() })))
 }
 
 // Upvalues and prototypes are sampled as values of this kind, which no script can have.

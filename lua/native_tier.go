@@ -114,7 +114,6 @@ type unit struct {
 	code          *native.Code
 	exits         []exit
 	origins       []origin
-	pools         []*tablePool
 	// pointers keeps alive whatever has its address in the code. If the tracer finds one of
 	// objects dead, the code has no further use.
 	pointers map[int64]*byte
@@ -375,11 +374,6 @@ func (g *global) forgetDead() {
 			return true
 		}
 		g.discard(p, func(u *unit) bool { return slices.ContainsFunc(u.objects, isDead) })
-		for _, u := range p.tier.units {
-			for _, pool := range u.pools {
-				clear(pool.free[pool.count:])
-			}
-		}
 		p.tier.forgetDead(isDead)
 		return false
 	})

@@ -296,16 +296,17 @@ func (b *translator) real(v operand) operand {
 	pool := b.pools[t.template]
 	if pool == nil {
 		pool = &tablePool{template: t.template}
-		b.pools[t.template], b.unit.pools = pool, append(b.unit.pools, pool)
+		b.pools[t.template] = pool
 	}
 	at := b.pointer(erase(pool))
 	b.seldom(check{cond: ir.Eq, x: b.load(ir.Word, poolClass, at, poolCountAt), y: b.ir.Int(0)}, func(ir.Ref) {
 		b.help(pool.refill, poolClass.Set())
 	})
 	left := b.plus(b.load(ir.Word, poolClass, at, poolCountAt), -1)
-	made := b.tableAt(b.ir.Emit(ir.Inst{
-		Op: ir.Load, Type: ir.Pointer, Width: ir.Word, Class: poolClass, Args: [4]ir.Ref{at, left}, Scale: 3, Imm: poolFreeAt,
-	}), 0)
+	entry := b.ir.Compute(ir.Add, b.shift(ir.Shl, left, 3), at)
+	made := b.tableAt(b.loadPointer(0, poolClass, entry, poolFreeAt), 0)
+	b.shade(entry, poolFreeAt, 1)
+	b.store(ir.Word, poolClass, entry, poolFreeAt, b.pointer(nil))
 	b.store(ir.Word, poolClass, at, poolCountAt, left)
 
 	// Nothing has read the new table, so these stores clobber nothing.

@@ -73,6 +73,19 @@ type Func struct {
 	Origin  int32
 
 	constants map[constant]Ref
+	// Memory that is kept from one use to the next.
+	numbering  numbering
+	blocks     []*Block
+	blocksUsed int
+}
+
+// Cleared returns n zero elements, in the memory of old if that is enough.
+func Cleared[S ~[]E, E any](old S, n int) S {
+	if cap(old) < n {
+		return make(S, n, n+n/2)
+	}
+	clear(old[:n])
+	return old[:n]
 }
 
 type constant struct {
@@ -94,6 +107,7 @@ func (f *Func) Reset() {
 	}
 	f.Insts = append(f.Insts[:0], Inst{}, Inst{Op: Context, Type: Int, block: -1}, Inst{Op: Base, Type: Int, block: -1})
 	f.Blocks, f.Exits, f.Inputs, f.Current = f.Blocks[:0], append(f.Exits[:0], Exit{}), f.Inputs[:0], nil
+	f.blocksUsed = 0
 }
 
 // Const returns a constant.
@@ -131,7 +145,14 @@ func (f *Func) NewExit(values []Ref) ExitID {
 }
 
 // NewBlock returns a block that has no place yet. It is as cold as the current one.
-func (f *Func) NewBlock() *Block { return &Block{Index: -1, Cold: f.Current != nil && f.Current.Cold} }
+func (f *Func) NewBlock() *Block {
+	if f.blocksUsed++; f.blocksUsed > len(f.blocks) {
+		f.blocks = append(f.blocks, new(Block))
+	}
+	b := f.blocks[f.blocksUsed-1]
+	*b = Block{Index: -1, Cold: f.Current != nil && f.Current.Cold, Phis: b.Phis[:0], Insts: b.Insts[:0], Preds: b.Preds[:0], Succs: b.Succs[:0]}
+	return b
+}
 
 // place returns the current block's index. A block gets the next one when it is first added to.
 func (f *Func) place() int32 {

@@ -43,15 +43,17 @@ type numbering struct {
 	known     []known
 	table     []int32 // open-addressed; 1 + an index into known
 	memory    versions
+	atEnd     []versions // by block
 	latest    int32
 }
 
 func (f *Func) numberValues(forward forwarding, loops []*Loop) {
-	n := numbering{
-		Func: f, forward: forward, dominance: f.dominance(),
-		known: make([]known, 0, len(f.Insts)/2), table: make([]int32, 2<<bits.Len(uint(len(f.Insts)))),
+	n := &f.numbering
+	*n = numbering{
+		Func: f, forward: forward, dominance: f.dominance(), known: n.known[:0],
+		table: Cleared(n.table, 2<<bits.Len(uint(len(f.Insts)))), atEnd: Cleared(n.atEnd, len(f.Blocks)),
 	}
-	atEnd := make([]versions, len(f.Blocks))
+	atEnd := n.atEnd
 	for _, b := range f.Blocks {
 		var changed Classes
 		if len(b.Preds) == 0 {

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/luagfx/luagfx/lua/internal/native/ir"
 )
@@ -31,7 +32,7 @@ type allocation struct {
 const nowhere Loc = -1 << 31
 
 type allocator struct {
-	*liveness
+	liveness
 	target    Target
 	registers Registers
 	placed    []allocation
@@ -52,14 +53,21 @@ type allocator struct {
 	steps    []step
 }
 
+// allocators are kept for their memory, which would otherwise be most of what compiling allocates.
+var allocators = sync.Pool{New: func() any { return new(allocator) }}
+
+// allocate's result is to be put back in allocators.
 func allocate(f *ir.Func, target Target) *allocator {
-	a := &allocator{
-		liveness: analyse(f), target: target, registers: target.Registers(), placed: make([]allocation, len(f.Blocks)),
-		spill: make([]Loc, len(f.Insts)), nextSpill: [2]int{firstSpillWord, firstPointerSpillWord}, lastUse: make([]int32, len(f.Insts)),
-		hint: slices.Repeat([]Loc{nowhere}, len(f.Insts)), register: slices.Repeat([]Loc{nowhere}, len(f.Insts)),
-		live: make(valueSet, len(f.Insts)/64+1), steps: make([]step, 0, len(f.Insts)),
+	a, values := allocators.Get().(*allocator), len(f.Insts)
+	*a = allocator{
+		liveness: analyse(f, a.liveness), target: target, registers: target.Registers(), placed: ir.Cleared(a.placed, len(f.Blocks)),
+		spill: ir.Cleared(a.spill, values), nextSpill: [2]int{firstSpillWord, firstPointerSpillWord}, lastUse: ir.Cleared(a.lastUse, values),
+		hint: ir.Cleared(a.hint, values), register: ir.Cleared(a.register, values), live: ir.Cleared(a.live, values/64+1), steps: a.steps[:0],
+		sites: sites{list: a.sites.list[:0], indices: ir.Cleared(a.sites.indices, values)},
 	}
-	a.sites.indices = make([]int16, len(f.Insts))
+	for i := range values {
+		a.hint[i], a.register[i] = nowhere, nowhere
+	}
 	for _, b := range f.Blocks {
 		a.begin(b)
 		first := len(a.steps)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/luagfx/luagfx/lua/internal/native/ir"
 )
@@ -51,8 +52,9 @@ type detour struct {
 // Generate returns the code of an optimized function. It holds the addresses of its sites.
 func Generate(f *ir.Func, target Target, addressOf func(*Site) uintptr) (*Code, error) {
 	a := allocate(f, target)
+	defer allocators.Put(a)
 	e := emitter{
-		allocator: a, code: &Code{Entries: map[int]int{}}, addressOf: addressOf,
+		allocator: a, code: &Code{Entries: map[int]int{}, Sites: slices.Clone(a.sites.list), Constants: a.sites.constants}, addressOf: addressOf,
 		moves: make([][]move, len(f.Blocks)), labels: Label(len(f.Blocks) + len(a.sites.list)),
 		entries: map[int]*ir.Block{}, jumped: make([]bool, len(a.sites.list)),
 	}
@@ -78,7 +80,6 @@ func Generate(f *ir.Func, target Target, addressOf func(*Site) uintptr) (*Code, 
 		e.block(b, next)
 	}
 	e.outOfLine()
-	e.code.Sites, e.code.Constants = a.sites.list, a.sites.constants
 	if e.code.Bytes, e.code.Instructions = target.Finish(); len(e.code.Bytes) >= maxCode {
 		return nil, ErrTooLarge
 	}
@@ -198,7 +199,7 @@ func (s *Site) eachSaved(do func(r, word Loc)) {
 }
 
 func (e *emitter) noteSite(index int32) {
-	e.target.Move(InWord(SiteWord), inConstant(e.Unshared(int64(e.addressOf(&e.sites.list[index])))))
+	e.target.Move(InWord(SiteWord), inConstant(e.Unshared(int64(e.addressOf(&e.code.Sites[index])))))
 }
 
 func (e *emitter) returnSaving(site *Site) {
@@ -208,11 +209,11 @@ func (e *emitter) returnSaving(site *Site) {
 
 func (e *emitter) leave(index int32) {
 	e.noteSite(index)
-	e.returnSaving(&e.sites.list[index])
+	e.returnSaving(&e.code.Sites[index])
 }
 
 func (e *emitter) helper(index int32) {
-	site := &e.sites.list[index]
+	site := &e.code.Sites[index]
 	e.leave(index)
 	site.Resume = uintptr(e.target.Bind(e.newLabel(), false))
 	site.eachSaved(e.target.Move)
@@ -236,7 +237,7 @@ func (e *emitter) outOfLine() {
 			e.target.Bind(e.siteLabel(int32(site)), false)
 			e.noteSite(int32(site))
 			e.target.Jump(tail)
-			saved |= e.sites.list[site].saved
+			saved |= e.code.Sites[site].saved
 		}
 	}
 	e.target.Bind(tail, false)

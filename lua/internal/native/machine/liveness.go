@@ -39,6 +39,7 @@ type blockInfo struct {
 type liveness struct {
 	*ir.Func
 	blocks []blockInfo
+	sets   valueSet // the memory of their sets
 	// wanted[firstWanted[v]:firstWanted[v+1]] are the positions at which v is an argument.
 	wanted, firstWanted []int32
 }
@@ -60,10 +61,11 @@ func phiInputs(f *ir.Func, b *ir.Block) iter.Seq2[ir.Ref, ir.Ref] {
 	}
 }
 
-func analyse(f *ir.Func) *liveness {
-	l := &liveness{Func: f, blocks: make([]blockInfo, len(f.Blocks))}
+// analyse uses the memory of an earlier result again.
+func analyse(f *ir.Func, l liveness) liveness {
 	words, position := len(f.Insts)/64+1, int32(0)
-	sets := make(valueSet, 2*words*len(f.Blocks))
+	sets := ir.Cleared(l.sets, 2*words*len(f.Blocks))
+	l.Func, l.blocks, l.sets = f, ir.Cleared(l.blocks, len(f.Blocks)), sets
 	for i, b := range f.Blocks {
 		l.blocks[i] = blockInfo{in: sets[2*i*words:][:words], out: sets[(2*i+1)*words:][:words], start: position}
 		position += int32(len(b.Insts))
@@ -142,12 +144,12 @@ func (l *liveness) findWanted() {
 			}
 		}
 	}
-	l.firstWanted = make([]int32, len(l.Insts)+1)
+	l.firstWanted = ir.Cleared(l.firstWanted, len(l.Insts)+1)
 	each(func(ref ir.Ref, _ int32) { l.firstWanted[ref]++ })
 	for i := 1; i < len(l.firstWanted); i++ {
 		l.firstWanted[i] += l.firstWanted[i-1]
 	}
-	l.wanted = make([]int32, l.firstWanted[len(l.Insts)])
+	l.wanted = ir.Cleared(l.wanted, int(l.firstWanted[len(l.Insts)]))
 	each(func(ref ir.Ref, position int32) {
 		l.firstWanted[ref]--
 		l.wanted[l.firstWanted[ref]] = position
