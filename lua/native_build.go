@@ -11,7 +11,6 @@ package lua
 
 import (
 	"errors"
-	"math/bits"
 	"slices"
 	"time"
 
@@ -258,9 +257,9 @@ func (b *translator) enter(a *activation, pc int) {
 	})
 }
 
-// chooseCount forks on which of the counts in a mask a number is.
-func (b *translator) chooseCount(n ir.Ref, counts uint32, then func(count int, needs ir.Ref)) {
-	count := bits.TrailingZeros32(counts)
+// chooseCount forks on which of some counts a number is.
+func (b *translator) chooseCount(n ir.Ref, counts countSet, then func(count int, needs ir.Ref)) {
+	count := counts.least()
 	isCount := check{cond: ir.Eq, x: n, y: b.ir.Int(int64(count))}
 	if counts &= counts - 1; counts == 0 {
 		then(count, b.require(isCount, guardFails))
@@ -496,7 +495,7 @@ func (b *translator) comeBack(pc int) {
 		if rank := a.graph.Rank[next]; rank < a.first || rank > a.last {
 			continue
 		}
-		if a.proto.tier.sites[next].saw(sawManyCounts) && flow.TakesAll(&a.proto.Code[next]) {
+		if a.proto.tier.sites[next].counts.areMany() && flow.TakesAll(&a.proto.Code[next]) {
 			b.comeBack(next)
 			continue
 		}

@@ -4,7 +4,6 @@ package lua
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
@@ -158,7 +157,7 @@ func (b *translator) callObject(c call, object operand) {
 func (b *translator) callLua(c call, p *proto) {
 	switch {
 	case p != nil && b.inline(c, p, nil, false):
-	case c.isMetamethod || c.args > maxStaticValues || p == nil && b.site.saw(sawVararg):
+	case c.want == thenBranch || c.args > maxStaticValues || p == nil && b.site.saw(sawVararg):
 		b.callOut()
 	case !c.isTail:
 		b.pushFrame(c, p)
@@ -255,7 +254,7 @@ func (b *translator) callHost(c call, h *hostFunction) {
 		made.results = 1
 	case c.want == wantAll:
 		seen := &b.frame.proto.tier.sites[consumer]
-		if made.results = bits.TrailingZeros32(seen.counts); seen.saw(sawManyCounts) || bits.OnesCount32(seen.counts) != 1 {
+		if made.results = seen.counts.least(); seen.counts.size() != 1 {
 			b.callWithFrame(c)
 			return
 		}

@@ -185,16 +185,31 @@ func (b *translator) popFrame(results []operand, count int, needs ir.Ref) {
 	address := b.load(ir.Word, threadClass, b.loadAfter(needs, ir.Word, threadClass, frame, frameReturnAt), 0)
 	b.require(check{cond: ir.Ne, x: address, y: zero}, interpret)
 	b.needRoom(len(results))
-	want := b.load(ir.Int16, threadClass, frame, frameInfoAt)
-	if !b.site.saw(sawWantAll) {
-		b.require(check{cond: ir.NotAbove, x: want, y: b.ir.Int(int64(len(results)))}, guardFails)
-	} else {
-		b.require(check{cond: ir.Le, x: want, y: b.ir.Int(int64(len(results)))}, guardFails)
-		// A caller that wants a number of results does not look at the top.
-		b.storeFrame(b.thread(), threadTopAt, b.plus(b.slotNumber(b.ownHome()), int64(count)))
+	want, caller := b.load(ir.Int16, threadClass, frame, frameInfoAt), b.load(ir.Word, threadClass, frame, framePrevAt)
+	base := b.load(ir.Word, threadClass, caller, frameBaseAt)
+	goBack := func() {
+		b.storeFrame(b.thread(), threadFrameAt, caller)
+		b.transfer(address, base)
 	}
-	b.writeHome(results)
-	caller := b.load(ir.Word, threadClass, frame, framePrevAt)
-	b.storeFrame(b.thread(), threadFrameAt, caller)
-	b.transfer(address, b.load(ir.Word, threadClass, caller, frameBaseAt))
+	toSlots := func() {
+		if most := int64(len(results)); !b.site.saw(sawWantAll) {
+			b.require(check{cond: ir.NotAbove, x: want, y: b.ir.Int(most)}, guardFails)
+		} else {
+			b.require(check{cond: ir.NotAbove, x: b.plus(want, -wantAll), y: b.ir.Int(most - wantAll)}, guardFails)
+			// A caller that wants a number of results does not look at the top.
+			b.storeFrame(b.thread(), threadTopAt, b.plus(b.slotNumber(b.ownHome()), int64(count)))
+		}
+		b.writeHome(results)
+		goBack()
+	}
+	if !b.site.saw(sawHandlerCall) {
+		toSlots()
+		return
+	}
+	b.branch(check{cond: ir.Eq, x: want, y: b.ir.Int(thenStore)}, func() {
+		target := b.ir.Compute(ir.Add, base, b.load(ir.Uint16, threadClass, b.load(ir.Word, threadClass, caller, framePCAt), operandAAt))
+		b.shade(target, 0, 1)
+		b.storeOver(placeIn(stackClass, target, 0, 0), append(results, b.constant(Nil))[0])
+		goBack()
+	}, toSlots)
 }

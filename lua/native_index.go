@@ -166,8 +166,15 @@ func (b *translator) inherit(object, key operand, seen *access, depth int, none 
 func (b *translator) setIndex(object, key, value operand) {
 	seen := b.site.operands[0]
 	b.chooseType(object, tableType, seen, func(t operand) {
-		if t.table == nil || !b.virtualSet(t, key, value) {
-			b.setIn(b.real(t), key, value)
+		set := func(value operand) {
+			if t.table == nil || !b.virtualSet(t, key, value) {
+				b.setIn(b.real(t), key, value)
+			}
+		}
+		if old, isField := b.virtualGet(t.table, key); isField && old.types == nilType {
+			b.chooseType(value, nilType, b.site.operands[2], set, set) // nil adds no field
+		} else {
+			set(value)
 		}
 	}, func(object operand) {
 		switch object = b.narrow(object, seen); {
@@ -242,9 +249,15 @@ func setOperand(L *State) outcome {
 // addField gives a constant key an empty node, where the SetField instruction would.
 func (b *translator) addField(t, key, value operand, inGo func()) {
 	name, constant := b.known(key)
-	if op := b.code().Op; !constant || op != bytecode.SetField || takesFirstNode(name.n) || value.types.meets(nilType) ||
-		!b.site.saw(sawHashPart) {
+	if op := b.code().Op; !constant || op != bytecode.SetField || takesFirstNode(name.n) || !b.site.saw(sawHashPart) {
 		inGo()
+		return
+	}
+	if value.types.meets(nilType) {
+		b.chooseType(value, nilType, anyType, func(operand) {
+			b.guardWritable(t.p, t.needs)
+			b.next()
+		}, func(value operand) { b.addField(t, key, value, inGo) })
 		return
 	}
 	vacancies := b.loadAfter(t.needs, ir.Uint32, nodesClass, t.p, tableVacanciesAt)

@@ -89,7 +89,7 @@ func (b *translator) nextItem(slot int) {
 		return
 	}
 	key, seen := b.integer(b.plus(index.n, 1)), b.site.access
-	seen.events |= sawItem | sawNoNode
+	seen.events |= sawItem | sawNoNode | sawKeyButZero
 	b.gatherPlain(func(end func()) {
 		b.locate(t, key, &seen, func(at place) {
 			// The type that was seen is tested first, since that is all that most iterations need.

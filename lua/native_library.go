@@ -4,6 +4,7 @@ package lua
 // only, and reports false, before any effect, for a call that is left to the function itself.
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/luagfx/luagfx/lua/internal/native/ir"
@@ -68,7 +69,8 @@ func init() {
 		"string.sub":   {build: (*translator).stringSub, changesNothing: true, note: noteCharacter},
 		"string.char":  pure((*translator).stringChar),
 		"table.insert": noting(eventLen, (*translator).tableInsert), "table.remove": noting(eventLen, (*translator).tableRemove),
-		"table.unpack": pure((*translator).tableUnpack), "table.concat": pure(nil), "table.pack": pure(nil), "os.clock": pure(nil),
+		"table.unpack": {build: (*translator).tableUnpack, changesNothing: true, note: noteUnpacked},
+		"table.concat": pure(nil), "table.pack": pure(nil), "os.clock": pure(nil),
 	}
 }
 
@@ -302,14 +304,42 @@ func (b *translator) tableRemove(c call) bool {
 	})
 }
 
+// noteUnpacked looks at the array part only, since finding a length would change the table's hint.
+func noteUnpacked(_ *State, s *site, args Args) {
+	if t, ok := args.Get(1).AsTable(); ok {
+		s.noteMeta(t.meta, eventLen)
+		length := slices.IndexFunc(t.Array()[:min(t.arraySize, maxStaticValues+1)], Value.IsNil)
+		if length < 0 {
+			length = int(t.arraySize)
+		}
+		s.lengths.add(length)
+	}
+}
+
 func (b *translator) tableUnpack(c call) bool {
 	if c.args != 1 {
 		return false
 	}
 	t := b.get(c.slot + 1).table
-	if _, certain := t.length(); !certain || t.meta.types != nilType {
+	if _, certain := t.length(); certain && t.meta.types == nilType {
+		b.deliver(c, t.fields)
+		return true
+	}
+	if !b.site.lengths.areFew() || b.site.generic || b.argument(c, 1).types != tableType || b.site.saw(sawMeta) {
 		return false
 	}
-	b.deliver(c, t.fields)
+	list := b.useReal(c.slot+1, tableType)
+	b.guard(check{cond: ir.Eq, x: b.metatableOf(list), y: b.pointer(nil)})
+	b.border(list, func(length ir.Ref) {
+		size := b.loadAfter(list.needs, ir.Uint32, arrayClass, list.p, tableArraySizeAt)
+		b.guard(check{cond: ir.NotAbove, x: length, y: size})
+		b.chooseCount(length, b.site.lengths, func(count int, _ ir.Ref) {
+			items, needs := make([]operand, count), b.pin()
+			for i := range items {
+				items[i] = b.loadValue(b.itemPlace(list, b.ir.Int(int64(i)), needs), anyType)
+			}
+			b.deliver(c, items)
+		})
+	})
 	return true
 }

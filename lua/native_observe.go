@@ -4,7 +4,6 @@ package lua
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/luagfx/luagfx/lua/internal/bytecode"
 	"github.com/luagfx/luagfx/lua/internal/flow"
@@ -23,7 +22,7 @@ func (L *State) observe(f *frame, pc int) bytecode.Op {
 		s.noteRegisters(f)
 	}
 	if flow.TakesAll(in) {
-		s.noteCount(L.top - L.register(p.Code[pc-1].A))
+		s.counts.add(L.top - L.register(p.Code[pc-1].A))
 	}
 	L.noteOperands(s, f, in)
 	if s.reached = true; s.facts != before {
@@ -78,16 +77,6 @@ func (s *site) noteRegisters(f *frame) {
 			(*s.registers)[r] = types
 			s.version++
 		}
-	}
-}
-
-func (s *site) noteCount(count int) {
-	const maxCounts = 4
-	if uint(count) <= maxStaticValues {
-		s.counts |= 1 << count
-	}
-	if uint(count) > maxStaticValues || bits.OnesCount32(s.counts) > maxCounts {
-		s.events |= sawManyCounts
 	}
 }
 
@@ -153,11 +142,13 @@ func (L *State) noteOperands(s *site, f *frame, in *bytecode.Instruction) {
 	case bytecode.Return, bytecode.Return0, bytecode.Return1:
 		if s.depth = max(s.depth, uint8(min(max(f.want, 0), maxStaticValues))); f.want == wantAll {
 			s.events |= sawWantAll
+		} else if f.want == thenStore {
+			s.events |= sawSlowCase | sawHandlerCall
 		} else if f.want < wantAll {
 			s.events |= sawSlowCase
 		}
 	case bytecode.Vararg:
-		s.noteCount(len(L.extraArgs(f)))
+		s.counts.add(len(L.extraArgs(f)))
 	case bytecode.ForPrep, bytecode.ForLoop:
 		s.noteTypes(base.at(in.A).run(3)...)
 		if step, _ := base.at(in.A).plus(2).AsNumber(); step < 0 {
@@ -242,6 +233,9 @@ func (a *access) note(t *Table, key Value, constant bool) (value Value) {
 		if key.IsString() && t.filter&filterBit(key.n) != 0 {
 			a.events |= sawProbe
 		}
+	}
+	if !key.IsInt() || key.n > uint64(t.arraySize) {
+		a.events |= sawKeyButZero
 	}
 	a.found |= typeOf(value)
 	return value

@@ -70,22 +70,36 @@ const (
 	sawMoved                      // nodes in more than one position
 	sawTwin                       // a node whose key is an equal string elsewhere in memory
 	sawLongKey
+	sawKeyButZero // outside the array part
 	sawFraction // a float key that is no integer
 	sawRetyping // a store other than of a number over one of its subtype
 	sawBare     // no metatable
 	sawMeta
 	sawMetaProbe // a metatable whose filter did not rule out the metamethod
 	sawHandler
-	sawHandlerCall // an __index that is a function
+	sawHandlerCall // an __index that is a function, or a return from a metamethod
 	sawManyViews   // views of different elements or strides
 	sawOutside     // an index outside a view or a string
 	sawFrame       // a host function that needed its frame
-	sawManyCounts
 	sawWantAll
 	sawVararg   // a callee that is one
 	sawLongList // an item that is a table, of more than the caches are likely to hold
 	sawSlowCase // operands for which the instruction's short cut does not hold
 )
+
+// countSet has a bit for each number of values that has been seen, and every bit if one was too large.
+type countSet uint32
+
+func (s *countSet) add(count int) {
+	if *s |= 1 << uint(count); uint(count) > maxStaticValues {
+		*s = math.MaxUint32
+	}
+}
+
+func (s countSet) size() int     { return bits.OnesCount32(uint32(s)) }
+func (s countSet) least() int    { return bits.TrailingZeros32(uint32(s)) }
+func (s countSet) areFew() bool  { return s != 0 && !s.areMany() }
+func (s countSet) areMany() bool { return s.size() > 4 }
 
 // samples are the first few objects that have been seen in some place.
 type samples struct {
@@ -164,10 +178,10 @@ type facts struct {
 	access
 	reached bool
 	depth   uint8 // the most tables that __index led through, parameters of a callee, or results wanted of a return
-	// counts has a bit for each number of values that were taken up to a variable top, or of extra arguments.
-	counts   uint32
-	operands [3]typeSet
-	result   typeSet
+	// counts are those of the values taken up to a variable top, or of extra arguments. lengths are of lists unpacked.
+	counts, lengths countSet
+	operands        [3]typeSet
+	result          typeSet
 	// targets has the functions called, or else the objects found. Of closures, protos has the prototypes.
 	targets, protos, classes samples
 }

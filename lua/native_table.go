@@ -10,7 +10,7 @@ import (
 
 // anyAccess expects nothing in particular.
 var anyAccess = access{
-	events: sawItem | sawNode | sawNoNode | sawHashPart | sawProbe | sawMoved | sawTwin | sawBare | sawMeta | sawMetaProbe | sawHandler,
+	events: sawItem | sawKeyButZero | sawNode | sawNoNode | sawHashPart | sawProbe | sawMoved | sawTwin | sawBare | sawMeta | sawMetaProbe | sawHandler,
 	found:  anyType,
 }
 
@@ -70,7 +70,12 @@ func (b *translator) locate(t, key operand, seen *access, found func(place), abs
 				}
 				found(b.itemPlace(t, index, needs))
 			},
-			func(ir.Ref) { b.locateNode(t, key, seen, found, absent, unsure) })
+			func(ir.Ref) {
+				if _, constant := b.known(key); !constant && seen.saw(sawItem) && !seen.saw(sawKeyButZero) {
+					b.ir.Current.Cold = true // a list that counts from 0 seldom gets here
+				}
+				b.locateNode(t, key, seen, found, absent, unsure)
+			})
 	}, func(key operand) {
 		b.chooseType(key, stringType, keys, func(key operand) {
 			if name, constant := b.known(key); constant && name.isShortString() {

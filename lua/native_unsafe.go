@@ -7,6 +7,7 @@ package lua
 import (
 	"unsafe"
 
+	"github.com/luagfx/luagfx/lua/internal/bytecode"
 	"github.com/luagfx/luagfx/lua/internal/native"
 )
 
@@ -39,6 +40,7 @@ const (
 	frameFlagsAt   = frameInfoAt + int64(unsafe.Offsetof(callInfo{}.flags))
 	frameShiftAt   = frameInfoAt + int64(unsafe.Offsetof(callInfo{}.shift))
 	frameReturnAt  = int64(unsafe.Offsetof(frame{}.returnCell))
+	operandAAt     = int64(unsafe.Offsetof(bytecode.Instruction{}.A))
 
 	closureProtoAt    = int64(unsafe.Offsetof(closure{}.proto))
 	closureUpvaluesAt = int64(unsafe.Sizeof(closure{}))

@@ -122,7 +122,7 @@ func (b *translator) withExtraArgs(seen *site, then func(extra []operand)) {
 		then(b.getAll(first, a.base-1-first))
 		return
 	}
-	if seen.saw(sawManyCounts) || !seen.reached || !a.proto.IsVararg {
+	if !seen.counts.areFew() || !a.proto.IsVararg {
 		b.callOut()
 		return
 	}

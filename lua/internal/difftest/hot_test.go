@@ -93,7 +93,8 @@ var hotPrograms = grammar{
 		"see( pcall( function ( $function ) if $sometimes then error( $any ) end ;; return $get:any + 1 $shut end ) )",
 		"table.insert( $get:list , $int )", "do local l = $get:list l [ # l + 1 ] = $int end",
 		"do local l = $get:list if # l > 4 then see( table.remove( l ) ) end end",
-		"see( # { $int , $get:fun ( $int , 1 ) , 2 } )", "see( select( '#' , $dots ) )", "see( ( $dots ) )", "see( table.unpack{ $int , $num } )",
+		"see( # { $int , $get:fun ( $int , 1 ) , 2 } )", "see( select( '#' , $dots ) )", "see( ( $dots ) )", "see( table.unpack{ $int , $num } )", "see( table.unpack( $get:list ) )",
+		"see( chain [ step % 5 ] )", "do local node = { value = $any , next = $any } see( node .value , node .next ) $set:map = node end",
 		"see( where( ) )", "see( variable( $small % 3 + 1 ) )",
 	},
 	"upset": {

@@ -116,6 +116,7 @@ function Derived:sum() return self.x - self.y end
 
 local behind = {}
 proxy = setmetatable({}, { __index = function(_, k) return behind[k] or 1 end, __newindex = function(_, k, v) behind[k] = v end })
+chain = setmetatable({}, { __index = function(t, n) return n > 0 and t[n - 1] + n or 0.5 end })
 closer = setmetatable({}, { __close = function() sum = sum + 1 end })
 function upTo(last, i) if i < last then return i + 1, i * i end end
 long = {}
