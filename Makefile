@@ -49,13 +49,13 @@ test-windows:
 	scripts/test-windows
 
 lint:
-	@scripts/packages $(BUILD_PACKAGES) lua-check
+	@scripts/packages $(BUILD_PACKAGES) $(PACKAGES_FOR_windows-amd64) lua-check
 	CGO_ENABLED=0 go vet ./...
 	scripts/tool golangci-lint=2.12.2 run
 	dead=$$(go run $(DEADCODE) -test ./...) && printf %s "$$dead" && [ -z "$$dead" ]
 	luacheck --quiet .
 	scripts/typecheck
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/luagfx
+	scripts/cross windows-amd64 go build -o /dev/null ./cmd/luagfx
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/luagfx
 
 docs:
