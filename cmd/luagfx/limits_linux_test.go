@@ -26,6 +26,9 @@ func runLimitsCase(t *testing.T, name string, mebibytes int, flags ...string) {
 }
 
 func TestLimitsHoldUnderACap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and the race detector's memory does not fit under the caps")
+	}
 	t.Run("sizes", func(t *testing.T) { runLimitsCase(t, "sizes", 384, "--renderer=noop") })
 	t.Run("memory", func(t *testing.T) { runLimitsCase(t, "memory", 384, "--renderer=noop", "--memory-limit=16M") })
 	t.Run("nesting", func(t *testing.T) { runLimitsCase(t, "nesting", 512, "--renderer=noop") })

@@ -36,6 +36,9 @@ var (
 // A page's examples run in order, in a new project that also has a model.obj. A block whose first
 // line is a comment with only a file name is saved under that name, for those that follow.
 func TestManual(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds Go programs")
+	}
 	pages, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
 	require.NoError(t, err)
 	top, err := filepath.Glob(filepath.Join(repository, "*.md"))
