@@ -33,7 +33,7 @@ var (
 // TestManual runs the complete examples: each Lua block that calls require, and each Go block with
 // "package main". Any other Lua block must compile.
 //
-// A page's examples run in order, in a new project that also has a model.obj. A block whose first
+// A page's examples run in order, in a new project that also has a model.obj and a hero.glb. A block whose first
 // line is a comment with only a file name is saved under that name, for those that follow.
 func TestManual(t *testing.T) {
 	if testing.Short() {
@@ -53,6 +53,7 @@ func TestManual(t *testing.T) {
 		}
 		project := newProject(t)
 		writeFile(t, project, "model.obj", contentsOf(t, repository, "samples", "assets", "knot.obj"))
+		writeFile(t, project, "hero.glb", contentsOf(t, repository, "samples", "assets", "walker.glb"))
 		for _, at := range blocks {
 			language, source := text[at[2]:at[3]], text[at[4]:at[5]]
 			name := fmt.Sprintf("%s:%d", filepath.Base(page), 1+strings.Count(text[:at[0]], "\n"))

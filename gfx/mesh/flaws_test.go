@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -150,10 +151,13 @@ func TestFloatsThatLieFarOutAreMovedExactly(t *testing.T) {
 // A countdown is a context that is done once it has been asked so many times.
 type countdown struct {
 	context.Context
+	lock sync.Mutex // a load asks from every core
 	left int
 }
 
 func (c *countdown) Err() error {
+	c.lock.Lock()
+	defer c.lock.Unlock()
 	if c.left--; c.left < 0 {
 		return context.DeadlineExceeded
 	}
