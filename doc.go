@@ -6,6 +6,9 @@
 // functions through [Engine.State], run scripts with [Engine.RunFile], and call [Engine.Close]
 // however they end.
 //
+// For a loop that Go owns there are [Engine.Start] and [Engine.Frame], and for scripts that must not
+// see each other [Engine.NewMod]. Package isolate runs those that nobody trusts.
+//
 // An Engine is for one goroutine at a time, and engines share nothing. To stop one from another
 // goroutine, give its state a context. On macOS, a program that opens windows must run inside
 // Main of package gfx/window.

@@ -15,8 +15,8 @@
 // # Giving scripts Go functions and objects
 //
 // A [Function] reads its [Args], and returns a [Value] or raises an error. [Bind]
-// writes that code for an ordinary Go function. A [Module] gathers functions with
-// their documentation.
+// writes that code for an ordinary Go function, and [State.ValueOf] and [State.Decode]
+// convert single values. A [Module] gathers functions with their documentation.
 //
 // A [Class] is a type of userdata, whose methods are called in one step.
 // [Class.New] keeps the Go data inside the userdata; [Class.Wrap] gives an existing
