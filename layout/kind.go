@@ -73,6 +73,11 @@ func (k Kind) IsInteger() bool {
 	return k >= Bits32 && k <= Bits8 || k >= Signed32 && k <= Signed8
 }
 
+// FitsBits reports whether the Bits kind as wide as a T takes an integer, which may be signed or unsigned.
+func FitsBits[T uint8 | uint16 | uint32](integer int64) bool {
+	return integer <= int64(^T(0)) && integer >= ^int64(^T(0)>>1)
+}
+
 // Put stores a value at the start of target. Floats round to nearest, and
 // normalized values are clamped first. It is an error, which writes nothing,
 // if an integer has a fraction or is out of range, or a normalized value is NaN.

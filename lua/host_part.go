@@ -125,6 +125,9 @@ func partLength(L *State, p *part, _ Args) Value {
 // partPairs visits the keys that there are now, as far as they still have values.
 func partPairs(L *State, p *part, args Args) Value {
 	L.Check(checkAlive(p.owner))
+	if p.value.Kind() != reflect.Struct {
+		L.CheckMemory(p.value.Len() * nodeSize)
+	}
 	keys := p.members.keys(L, p.value)
 	return L.NewClosure(func(L *State, _ Args) Value {
 		for len(keys) > 0 {

@@ -45,7 +45,7 @@ func (L *State) join(pieces []Value) Value {
 		switch room := len(scratch) - len(text); {
 		case !piece.IsNumber() && piece.length() < room:
 			text = append(text, piece.text()...)
-		case piece.IsNumber() && maxNumberText < room:
+		case piece.IsNumber() && MaxNumberText < room:
 			text = piece.appendNumber(text)
 		default:
 			return L.joinLong(text, pieces[i:])
@@ -53,9 +53,6 @@ func (L *State) join(pieces []Value) Value {
 	}
 	return L.NewString(string(text))
 }
-
-// maxNumberText is room enough for any number as tostring writes it.
-const maxNumberText = 32
 
 // ToString is Lua's tostring, with __tostring and __name.
 func (L *State) ToString(v Value) string {

@@ -50,7 +50,7 @@ func (all *growingStrings) forgetIdle(reached map[*byte]int) {
 
 // joinLong joins head, which is short, and the pieces.
 func (L *State) joinLong(head []byte, pieces []Value) Value {
-	var scratch [8 * maxNumberText]byte
+	var scratch [8 * MaxNumberText]byte
 	digits := scratch[:0] // each number's length, then its text
 	// The longest piece is the one that may grow. It is the core, and starts at before.
 	core, coreIndex, before, size := Nil, -1, 0, len(head)

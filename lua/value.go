@@ -198,11 +198,14 @@ func (v Value) ToNumber() (float64, bool) {
 // ToString converts as Lua's library does: a string, or a number written out.
 func (v Value) ToString() (string, bool) {
 	if v.IsNumber() {
-		var digits [32]byte
+		var digits [MaxNumberText]byte
 		return string(v.appendNumber(digits[:0])), true
 	}
 	return v.AsString()
 }
+
+// MaxNumberText is room enough for any number as tostring writes it.
+const MaxNumberText = 32
 
 func (v Value) appendNumber(dst []byte) []byte {
 	if v.IsInt() {

@@ -173,5 +173,5 @@ func TestSoak(t *testing.T) {
 		t.Logf("after %d requests: the server has %d MiB, its children %d", (round+1)*each, own, theirs)
 	}
 	assert.Less(t, slices.Max(hosts), hosts[0]+16)
-	assert.Less(t, slices.Max(children), 400)
+	assert.Less(t, slices.Max(children), 512, "each is replaced if it keeps a third of its 512 MiB")
 }

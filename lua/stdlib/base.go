@@ -208,7 +208,7 @@ func baseToString(L *lua.State, args lua.Args) lua.Value {
 	case v.IsString():
 		return v
 	default:
-		var digits [maxNumberText]byte
+		var digits [lua.MaxNumberText]byte
 		return copyString(L, appendNumber(digits[:0], v))
 	}
 }

@@ -153,7 +153,7 @@ func (f *file) writeArguments(args lua.Args, first int) error {
 		text, ok := v.AsString()
 		switch {
 		case v.IsNumber(): // unlike tostring, write does not mark a float with ".0"
-			var digits [maxNumberText]byte
+			var digits [lua.MaxNumberText]byte
 			text = string(bytes.TrimSuffix(appendNumber(digits[:0], v), []byte(".0")))
 		case !ok:
 			_ = f.settle()

@@ -145,9 +145,6 @@ func (b *buffer) addRepeated(c byte, count int) {
 	}
 }
 
-// maxNumberText is room enough for any number as tostring writes it.
-const maxNumberText = 32
-
 // addText adds a string or a number, and reports whether v was one.
 func (b *buffer) addText(v lua.Value) bool {
 	if s, ok := v.AsString(); ok {
@@ -157,7 +154,7 @@ func (b *buffer) addText(v lua.Value) bool {
 	if !v.IsNumber() {
 		return false
 	}
-	b.reserve(maxNumberText)
+	b.reserve(lua.MaxNumberText)
 	b.bytes = appendNumber(b.bytes, v)
 	return true
 }

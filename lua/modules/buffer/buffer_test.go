@@ -35,7 +35,7 @@ func ExampleLend() {
 }
 
 func TestScripts(t *testing.T) {
-	for _, name := range []string{"forms", "methods", "lifetime", "views"} {
+	for _, name := range []string{"forms", "methods", "lifetime", "views", "packing"} {
 		for _, stress := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s/stress=%v", name, stress), func(t *testing.T) {
 				h := newHost(t)

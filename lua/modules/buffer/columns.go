@@ -110,15 +110,13 @@ func packFloats(target []byte, size int, values []lua.Value, width int) bool {
 	return true
 }
 
-// packIntegers takes what fits a T, signed or unsigned.
 func packIntegers[T uint8 | uint16 | uint32](target []byte, size int, values []lua.Value, width int) bool {
-	highest := int64(^T(0))
 	for i, at := uint(0), 0; i < uint(len(values)); i, at = i+uint(width), at+size {
 		integer, ok := values[i].AsInt()
-		if !ok || integer > highest || integer < -highest/2-1 {
+		if !ok || !layout.FitsBits[T](integer) {
 			return false
 		}
-		switch highest {
+		switch int64(^T(0)) {
 		case math.MaxUint32:
 			binary.LittleEndian.PutUint32(target[at:at+4], uint32(integer))
 		case math.MaxUint16:

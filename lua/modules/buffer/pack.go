@@ -2,6 +2,9 @@ package buffer
 
 // Packing reads tables raw and converts no strings, so it runs no Lua code: the
 // list cannot change, nor the target move, while it works.
+//
+// The rules, and every message, are those of [layout.Kind.Put]. The loops here and in views repeat
+// only its commonest stores, for speed, and leave all else to it.
 
 import (
 	"encoding/binary"
@@ -162,11 +165,11 @@ func packCommon(target []byte, fields []layout.Field, size int, values []lua.Val
 			binary.LittleEndian.PutUint32(target[at:at+4], math.Float32bits(float32(number)))
 		case !isInteger:
 			return c
-		case field.Kind == layout.Bits32 && integer >= math.MinInt32 && integer <= math.MaxUint32:
+		case field.Kind == layout.Bits32 && layout.FitsBits[uint32](integer):
 			binary.LittleEndian.PutUint32(target[at:at+4], uint32(integer))
-		case field.Kind == layout.Bits16 && integer >= math.MinInt16 && integer <= math.MaxUint16:
+		case field.Kind == layout.Bits16 && layout.FitsBits[uint16](integer):
 			binary.LittleEndian.PutUint16(target[at:at+2], uint16(integer))
-		case field.Kind == layout.Bits8 && integer >= math.MinInt8 && integer <= math.MaxUint8:
+		case field.Kind == layout.Bits8 && layout.FitsBits[uint8](integer):
 			target[at] = byte(integer)
 		default:
 			return c
