@@ -30,6 +30,9 @@ func (b *translator) chooseInts(x, y operand, ints func(x, y operand), others fu
 func (b *translator) arithmetic(op Operator, x, y operand, swapped bool) {
 	seen := b.site.operands
 	toMetamethod := func(x, y operand) {
+		if b.lightArithmetic(op, x, y, swapped) {
+			return
+		}
 		if swapped {
 			x, y = y, x
 		}
@@ -230,6 +233,8 @@ func (b *translator) length(slot int) {
 		switch v = b.narrow(v, seen); {
 		case v.types == userdataType && b.site.mask != 0:
 			b.viewLength(v)
+		case v.types == lightType && b.mayAskClass():
+			b.lightLength(v)
 		case v.types == tableType:
 			b.callOperator(eventLen, v, v, thenStore, func() { b.border(b.get(slot), func(n ir.Ref) { b.give(b.integer(n)) }) })
 		default:

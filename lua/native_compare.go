@@ -194,7 +194,7 @@ func (b *translator) equal(x, y operand) {
 	// A light userdata's class may have its own equality, also with a full one.
 	if both := lightType | userdataType; x.types.meets(both) && y.types.meets(both) && (x.types | y.types).meets(lightType) {
 		if x.types == lightType || y.types == lightType {
-			b.callOut()
+			b.lightEquality(x, y)
 			return
 		}
 		x = b.assume(x, ^lightType, b.guard(b.is(x, lightType).not().after(x.needs)))

@@ -90,6 +90,8 @@ func (b *translator) getIndex(object, key operand) {
 		switch object = b.narrow(object, seen); {
 		case !object.types.isSingle():
 			b.callOut()
+		case object.types == lightType && b.mayAskClass():
+			b.lightField(object, key)
 		case object.types != userdataType:
 			inherit()
 		case b.site.mask != 0 && key.types.meets(numberTypes):

@@ -4,6 +4,7 @@ package lua
 // only, and reports false, before any effect, for a call that is left to the function itself.
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,6 +73,7 @@ func init() {
 		"table.unpack": {build: (*translator).tableUnpack, changesNothing: true, note: noteUnpacked},
 		"table.concat": pure(nil), "table.pack": pure(nil), "os.clock": pure(nil),
 	}
+	maps.Copy(standardFunctions, vectorFunctions())
 }
 
 // DeclareStandard tells the compiler that the host functions in a table are those of one of Lua's

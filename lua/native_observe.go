@@ -83,6 +83,7 @@ func (s *site) noteRegisters(f *frame) {
 func (s *site) noteTypes(values ...Value) {
 	for i, v := range values {
 		s.operands[min(i, len(s.operands)-1)] |= typeOf(v)
+		s.noteLight(v)
 	}
 }
 
@@ -352,6 +353,7 @@ func (L *State) noteCall(s *site, callee Value, args Args) {
 	s.noteTypes(callee)
 	for i, arg := range args {
 		s.operands[min(i+1, 2)] |= typeOf(arg)
+		s.noteLight(arg)
 	}
 	if callee.is(kindTable) || callee.is(kindUserdata) {
 		callee = s.noteMeta(callee.ownMetatable(), eventCall)

@@ -71,9 +71,9 @@ const (
 	sawTwin                       // a node whose key is an equal string elsewhere in memory
 	sawLongKey
 	sawKeyButZero // outside the array part
-	sawFraction // a float key that is no integer
-	sawRetyping // a store other than of a number over one of its subtype
-	sawBare     // no metatable
+	sawFraction   // a float key that is no integer
+	sawRetyping   // a store other than of a number over one of its subtype
+	sawBare       // no metatable
 	sawMeta
 	sawMetaProbe // a metatable whose filter did not rule out the metamethod
 	sawHandler
@@ -82,9 +82,10 @@ const (
 	sawOutside     // an index outside a view or a string
 	sawFrame       // a host function that needed its frame
 	sawWantAll
-	sawVararg   // a callee that is one
-	sawLongList // an item that is a table, of more than the caches are likely to hold
-	sawSlowCase // operands for which the instruction's short cut does not hold
+	sawVararg     // a callee that is one
+	sawLongList   // an item that is a table, of more than the caches are likely to hold
+	sawOtherLight // a light userdata that is no vector
+	sawSlowCase   // operands for which the instruction's short cut does not hold
 )
 
 // countSet has a bit for each number of values that has been seen, and every bit if one was too large.

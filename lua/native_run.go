@@ -296,9 +296,14 @@ func (L *State) restoreSlots(stack []Value, s *exit) {
 		next += 2
 		return Value{p: machine.Pointer(code, site, next-2), n: machine.Word(code, site, next-1)}
 	}
-	var few [4]*Table
+	var few [4]Value
 	tables := few[:0]
 	for _, template := range s.tables {
+		if template == vectorTemplate {
+			read() // it has no metatable
+			tables = append(tables, restoreVector(read(), read()))
+			continue
+		}
 		t := template.blankCopy()
 		L.g.debt += t.size()
 		t.meta, _ = read().AsTable()
@@ -307,11 +312,11 @@ func (L *State) restoreSlots(stack []Value, s *exit) {
 				*t.fieldAt(i) = read()
 			}
 		}
-		tables = append(tables, t)
+		tables = append(tables, t.Value())
 	}
 	for _, saved := range s.slots {
 		if saved.table != 0 {
-			stack[saved.slot] = tables[saved.table-1].Value()
+			stack[saved.slot] = tables[saved.table-1]
 		} else {
 			stack[saved.slot] = read()
 		}

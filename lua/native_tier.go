@@ -85,6 +85,7 @@ type compiler struct {
 	operands [maxOperands]Value
 	result   Value
 	machine  native.Context
+	vectors  *vectorPool
 }
 
 // tier is what a hot function has.

@@ -33,6 +33,9 @@ type transition struct {
 const maxVirtualFields = 32
 
 func (b *translator) virtual(t *virtualTable) operand {
+	if t.template == vectorTemplate {
+		return operand{types: lightType, n: b.ir.Int(int64(vectorTag)), table: t}
+	}
 	return operand{types: tableType, n: b.ir.Int(kindTable), table: t}
 }
 
@@ -287,27 +290,35 @@ func (p *tablePool) refill(L *State) outcome {
 	return goOn
 }
 
-// real makes an operand's table, if it is virtual.
+// takeFrom returns the next object of a pool, which starts as a [tablePool] does.
+func (b *translator) takeFrom(pool *byte, refill func(*State) outcome) ir.Ref {
+	at := b.pointer(pool)
+	b.seldom(check{cond: ir.Eq, x: b.load(ir.Word, poolClass, at, poolCountAt), y: b.ir.Int(0)}, func(ir.Ref) {
+		b.help(refill, poolClass.Set())
+	})
+	left := b.plus(b.load(ir.Word, poolClass, at, poolCountAt), -1)
+	entry := b.ir.Compute(ir.Add, b.shift(ir.Shl, left, 3), at)
+	taken := b.loadPointer(0, poolClass, entry, poolFreeAt)
+	b.shade(entry, poolFreeAt, 1)
+	b.store(ir.Word, poolClass, entry, poolFreeAt, b.pointer(nil))
+	b.store(ir.Word, poolClass, at, poolCountAt, left)
+	return taken
+}
+
+// real makes an operand's table or vector, if it is virtual.
 func (b *translator) real(v operand) operand {
 	t := v.table
 	if t == nil {
 		return v
+	} else if t.template == vectorTemplate {
+		return b.realVector(v)
 	}
 	pool := b.pools[t.template]
 	if pool == nil {
 		pool = &tablePool{template: t.template}
 		b.pools[t.template] = pool
 	}
-	at := b.pointer(erase(pool))
-	b.seldom(check{cond: ir.Eq, x: b.load(ir.Word, poolClass, at, poolCountAt), y: b.ir.Int(0)}, func(ir.Ref) {
-		b.help(pool.refill, poolClass.Set())
-	})
-	left := b.plus(b.load(ir.Word, poolClass, at, poolCountAt), -1)
-	entry := b.ir.Compute(ir.Add, b.shift(ir.Shl, left, 3), at)
-	made := b.tableAt(b.loadPointer(0, poolClass, entry, poolFreeAt), 0)
-	b.shade(entry, poolFreeAt, 1)
-	b.store(ir.Word, poolClass, entry, poolFreeAt, b.pointer(nil))
-	b.store(ir.Word, poolClass, at, poolCountAt, left)
+	made := b.tableAt(b.takeFrom(erase(pool), pool.refill), 0)
 
 	// Nothing has read the new table, so these stores clobber nothing.
 	if t.meta.types != nilType {

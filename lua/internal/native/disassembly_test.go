@@ -72,7 +72,7 @@ func (e backEnd) listing(t *testing.T) string {
 		if op >= ir.FAdd && op != ir.IntToFloat && op != ir.FromBits {
 			args = floats
 		}
-		if op > ir.FMax {
+		if op > ir.Pack {
 			args[1] = 0
 		}
 		show(op.String(), func(to machine.Target) { to.Emit(&ir.Inst{Op: op, Cond: ir.Lt}, result, args) })

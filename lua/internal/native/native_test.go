@@ -108,11 +108,16 @@ func (p *program) arithmetic() {
 		typ = ir.Int
 	}
 	a := p.operand(typ)
-	if op <= ir.FMax {
+	if op <= ir.Pack {
 		b = p.operand(typ)
 	}
-	if op != ir.Div || p.want[b] > 0 {
-		p.add(p.Compute(op, a, b), op.Evaluate(p.want[a], p.want[b]))
+	if op == ir.Div && p.want[b] <= 0 {
+		return
+	}
+	want := op.Evaluate(p.want[a], p.want[b])
+	isNaN := func(half ir.Op) bool { return math.IsNaN(math.Float64frombits(uint64(half.Evaluate(want, 0)))) }
+	if op < ir.PAdd || op > ir.Pack || !isNaN(ir.Low) && !isNaN(ir.High) {
+		p.add(p.Compute(op, a, b), want)
 	}
 }
 

@@ -40,7 +40,10 @@ var Module = &lua.Module{
 		},
 		refClass.Docs(),
 	},
-	Init: addPlaceholders,
+	Init: func(L *lua.State, module *lua.Table) {
+		addPlaceholders(L, module)
+		lua.DeclareStandard("math3d", module)
+	},
 }
 
 func init() {

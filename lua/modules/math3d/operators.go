@@ -1,6 +1,7 @@
 package math3d
 
 // The operators and fields of values and refs. Each operator is a function of the module under another spelling.
+// The compiler does those of vectors itself, in lua/native_vector.go, and must give the same bits.
 
 import (
 	"errors"
@@ -19,6 +20,7 @@ func init() {
 		ToString: func(L *lua.State, v lua.Value) string { return toString(L, lua.Args{v}).String() },
 	}
 	vectorClass.Define(spec)
+	vectorClass.DeclareVectors()
 	quaternionClass.Define(spec)
 	matrixClass.Define(spec)
 	wideMatrixClass.Define(spec)

@@ -95,6 +95,8 @@ func (*target) Accepts(in *ir.Inst, arg int, value *ir.Inst) bool {
 		return arg == 0 || value.Op == ir.Const
 	case op >= ir.FAdd && op <= ir.FMax:
 		return arg == 1
+	case op >= ir.PAdd && op <= ir.High: // what follows a pair in memory could be a slow denormal
+		return false
 	case in.Cond.IsFloat():
 		return arg == 0
 	case op == ir.Probe:
@@ -270,6 +272,16 @@ func (t *target) throughRDX(op ir.Op, result machine.Loc, args machine.Operands)
 func (t *target) float(op ir.Op, result, a, b machine.Loc) {
 	const down, up = 9, 10
 	switch r := number(result); op {
+	case ir.PAdd, ir.PSub, ir.PMul, ir.PDiv:
+		t.vex(escape0F|floatOpcodes[op-ir.PAdd+ir.FAdd], r, number(a), t.operand(b))
+	case ir.Pack:
+		t.vex(prefix66|escape0F|0x14, r, number(a), t.operand(b))
+		t.vex(prefix66|escape0F|0x5a, r, 0, reg(r))
+	case ir.Low:
+		t.load(ir.Float32, r, t.operand(a))
+	case ir.High:
+		t.vex(prefixF3|escape0F|0x16, r, 0, reg(number(a)))
+		t.load(ir.Float32, r, reg(r))
 	case ir.FSqrt:
 		t.vex(prefixF2|escape0F|0x51, r, floatZero, t.operand(a))
 	case ir.FFloor:

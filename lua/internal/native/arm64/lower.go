@@ -26,6 +26,7 @@ var opcodes = [...]uint32{
 	ir.Add: opAdd, ir.Sub: opSub, ir.Mul: 0x9b007c00, ir.MulHigh: 0x9bc07c00, ir.Div: 0x9ac00c00,
 	ir.And: opAnd, ir.Or: opOr, ir.Xor: 0xca000000, ir.Shl: 0x9ac02000, ir.Shr: 0x9ac02400, ir.Sar: 0x9ac02800,
 	ir.FAdd: 0x1e602800, ir.FSub: 0x1e603800, ir.FMul: 0x1e600800, ir.FDiv: 0x1e601800, ir.FSqrt: 0x1e61c000,
+	ir.PAdd: 0x0e20d400, ir.PSub: 0x0ea0d400, ir.PMul: 0x2e20dc00, ir.PDiv: 0x2e20fc00, ir.Low: opWiden,
 	ir.FFloor: 0x1e654000, ir.FCeil: 0x1e64c000, ir.FNeg: 0x1e614000, ir.FAbs: 0x1e60c000,
 	ir.IntToFloat: 0x9e620000, ir.Bits: opBits, ir.FromBits: opFromBits,
 }
@@ -130,6 +131,14 @@ func (t *target) Emit(in *ir.Inst, result machine.Loc, args machine.Operands) {
 	case op == ir.FMax:
 		t.three(opFCompare, 0, n, m)
 		t.three(opFSelect|uint32(greater)<<12, d, n, m)
+	case op == ir.Pack:
+		const zip, narrowBoth = 0x4ec03800, 0x0e616800
+		t.three(zip, d, n, m)
+		t.three(narrowBoth, d, d, 0)
+	case op == ir.High:
+		const takeSecond = 0x5e0c0400
+		t.three(takeSecond, d, n, 0)
+		t.three(opWiden, d, d, 0)
 	case op == ir.FloatToInt:
 		// The instruction gives the greatest integer for what is too large, and 0 for NaN.
 		t.loadImmediate(scratch, int64(math.Float64bits(1<<63)))

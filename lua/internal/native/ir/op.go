@@ -31,6 +31,13 @@ const (
 	FDiv       // a / b
 	FMin       // a if a < b, else b
 	FMax       // a if a > b, else b
+	PAdd       // a + b, for each of the two float32 that a Float's bits may hold, like the next three
+	PSub       // a - b
+	PMul       // a * b
+	PDiv       // a / b
+	Pack       // a and b, rounded to such a pair
+	Low        // the first of the pair a
+	High       // the second
 	FSqrt      // the square root of a
 	FFloor     // a, rounded down
 	FCeil      // a, rounded up
@@ -68,6 +75,7 @@ var opNames = [...]string{
 	Nop: "nop", Const: "const", Context: "context", Base: "base", Phi: "phi", Add: "add", Sub: "sub", Mul: "mul",
 	MulHigh: "mulhigh", Div: "div", And: "and", Or: "or", Xor: "xor", Shl: "shl", Shr: "shr", Sar: "sar", Select: "select",
 	FAdd: "fadd", FSub: "fsub", FMul: "fmul", FDiv: "fdiv", FMin: "fmin", FMax: "fmax", FSqrt: "fsqrt", FFloor: "ffloor",
+	PAdd: "padd", PSub: "psub", PMul: "pmul", PDiv: "pdiv", Pack: "pack", Low: "low", High: "high",
 	FCeil: "fceil", FNeg: "fneg", FAbs: "fabs", IntToFloat: "tofloat", FloatToInt: "toint", Bits: "bits", FromBits: "frombits",
 	Load: "load", Probe: "probe", Store: "store", Shade: "shade", Prefetch: "prefetch", Pin: "pin", Guard: "guard", Poll: "poll", Helper: "helper",
 	Jump: "jump", Branch: "branch", Leave: "leave", Restart: "restart", Transfer: "transfer",

@@ -114,6 +114,9 @@ func (op Op) Evaluate(a, b int64) int64 {
 	case IntToFloat:
 		return int64(math.Float64bits(float64(a)))
 	}
+	if op >= PAdd && op <= High {
+		return op.evaluatePair(a, b)
+	}
 	x := math.Float64frombits(uint64(a))
 	if op != FloatToInt {
 		return int64(math.Float64bits(op.evaluateFloat(x, math.Float64frombits(uint64(b)))))
@@ -122,6 +125,18 @@ func (op Op) Evaluate(a, b int64) int64 {
 		return int64(x)
 	}
 	return math.MinInt64
+}
+
+// evaluatePair works in doubles, which round to the same float32.
+func (op Op) evaluatePair(a, b int64) int64 {
+	half := func(pair int64, i Op) float64 { return float64(math.Float32frombits(uint32(pair >> (32 * i)))) }
+	first, second := math.Float64frombits(uint64(a)), math.Float64frombits(uint64(b))
+	if op >= Low {
+		return int64(math.Float64bits(half(a, op-Low)))
+	} else if scalar := op - PAdd + FAdd; op != Pack {
+		first, second = scalar.evaluateFloat(half(a, 0), half(b, 0)), scalar.evaluateFloat(half(a, 1), half(b, 1))
+	}
+	return int64(math.Float32bits(float32(first))) | int64(math.Float32bits(float32(second)))<<32
 }
 
 func (op Op) evaluateFloat(x, y float64) float64 {

@@ -61,15 +61,16 @@ func (v Vec) Map(f func(float64) float64) Vec {
 // Lerp returns v at t = 0 and u at t = 1.
 func (v Vec) Lerp(u Vec, t float32) Vec { return v.Scale(1 - t).Add(u.Scale(t)) }
 
-// Dot returns the dot product of x, y and z.
-func (v Vec) Dot(u Vec) float32 { return v.X*u.X + v.Y*u.Y + v.Z*u.Z }
+// Dot returns the dot product of x, y and z. As in Cross, the conversions keep Go from fusing
+// a product with a sum, which compiled scripts never do.
+func (v Vec) Dot(u Vec) float32 { return float32(v.X*u.X) + float32(v.Y*u.Y) + float32(v.Z*u.Z) }
 
 // Dot4 returns the dot product of all four components.
 func (v Vec) Dot4(u Vec) float32 { return v.Dot(u) + v.W*u.W }
 
 // Cross returns the cross product, with w = 0.
 func (v Vec) Cross(u Vec) Vec {
-	return Vec{X: v.Y*u.Z - v.Z*u.Y, Y: v.Z*u.X - v.X*u.Z, Z: v.X*u.Y - v.Y*u.X}
+	return Vec{X: float32(v.Y*u.Z) - float32(v.Z*u.Y), Y: float32(v.Z*u.X) - float32(v.X*u.Z), Z: float32(v.X*u.Y) - float32(v.Y*u.X)}
 }
 
 // Length returns the length of x, y and z. Their squares need not fit a float32.
