@@ -32,6 +32,9 @@ var carried = map[string]string{
 
 // linkedLicences returns each file by its import path. Versions are left out, so that an upgrade changes nothing by itself.
 func linkedLicences(t *testing.T) map[string]string {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip("these tests were built on another system")
+	}
 	files := map[string]string{"Go/LICENSE": filepath.Join(build.Default.GOROOT, "LICENSE")}
 	for _, system := range []string{"linux", "windows", "darwin"} {
 		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f",

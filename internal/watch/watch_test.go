@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -78,6 +79,9 @@ func TestEveryWayOfSaving(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, changed := start(t, test.read)
+			if _, err := os.Readlink("link.lua"); err != nil && strings.Contains(name, "link") {
+				t.Skip("Wine only pretends to make symbolic links")
+			}
 			require.NoError(t, test.save())
 			assert.Equal(t, filepath.Base(test.read), await(t, changed))
 		})

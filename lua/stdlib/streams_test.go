@@ -22,7 +22,7 @@ func TestOutputKeepsItsOrder(t *testing.T) {
 			io.write(1) io.stderr:write(2) io.write(3) print(4, "a") io.write(5)
 			warn("unheard") warn("@on") warn("@six", "!") warn("@off") warn("unheard")
 			io.write(7) os.execute("echo 8") io.stderr:setvbuf("full") io.stderr:write(9) print()`)
-		assert.Equal(t, "1234\ta\n5Lua warning: @six!\n78\n9\n", output.String())
+		assert.Equal(t, "1234\ta\n5Lua warning: @six!\n78\n9\n", strings.ReplaceAll(output.String(), "\r", ""))
 	}
 }
 

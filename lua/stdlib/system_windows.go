@@ -38,10 +38,10 @@ var cErrors = []struct {
 	{9, []syscall.Errno{syscall.EBADF, windows.ERROR_INVALID_HANDLE}, "bad file descriptor"},
 	{13, []syscall.Errno{syscall.EACCES, windows.ERROR_ACCESS_DENIED, windows.ERROR_SHARING_VIOLATION, windows.ERROR_LOCK_VIOLATION}, "permission denied"},
 	{17, []syscall.Errno{windows.ERROR_FILE_EXISTS, windows.ERROR_ALREADY_EXISTS}, "file exists"},
-	{21, []syscall.Errno{syscall.EISDIR}, "is a directory"},
+	{21, []syscall.Errno{syscall.EISDIR, windows.ERROR_INVALID_FUNCTION}, "is a directory"}, // what reading a folder gives
 	{22, []syscall.Errno{syscall.EINVAL, windows.ERROR_NEGATIVE_SEEK, windows.ERROR_INVALID_PARAMETER, windows.ERROR_INVALID_NAME}, "invalid argument"},
 	{28, []syscall.Errno{windows.ERROR_DISK_FULL, windows.ERROR_HANDLE_DISK_FULL}, "no space left on device"},
-	{29, []syscall.Errno{syscall.ESPIPE}, "invalid seek"},
+	{29, []syscall.Errno{syscall.ESPIPE}, "illegal seek"},
 	{30, []syscall.Errno{syscall.EROFS}, "read-only file system"},
 	{32, []syscall.Errno{windows.ERROR_BROKEN_PIPE, windows.ERROR_NO_DATA}, "broken pipe"},
 	{41, []syscall.Errno{windows.ERROR_DIR_NOT_EMPTY}, "directory not empty"},

@@ -49,7 +49,7 @@ fails("already running", app.run, { width = 8, height = 8, init = function() app
 
 -- The options of bgfx.init.
 fails("transientVbSize", app.run, { transientVbSize = 0 })
-fails("field 'icon': cannot read lua/absent.png", app.run, { icon = "absent.png" })
+fails("field 'icon': cannot read lua", app.run, { icon = "absent.png" })
 fails("field 'icon': texture: ", app.run, { icon = "app_test.lua" })
 app.run {
 	width = 64, height = 64, icon = "../golden/cubes.png", transientVbSize = 16 << 20, transientIbSize = 1 << 10, debugTextScale = 2,
@@ -63,7 +63,7 @@ app.run {
 
 -- Files are found from the script's folder.
 assert(app.read("app_test.lua"):find "Files are found")
-fails("cannot read lua/absent.txt: no such file", app.read, "absent.txt")
+fails("cannot read lua" .. package.config:sub(1, 1) .. "absent.txt: ", app.read, "absent.txt")
 fails("not a regular file", app.read, ".")
 fails("expected a file's path, got nil", app.read)
 

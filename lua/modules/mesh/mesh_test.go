@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -52,7 +53,7 @@ func cornersPNG(t *testing.T) string {
 // runScript gives a script an empty folder and an image. It must return "done".
 func runScript(t *testing.T, L *lua.State, name string) {
 	t.Helper()
-	script, err := stdlib.LoadFile(L, filepath.Join("testdata", name))
+	script, err := stdlib.LoadFile(L, "testdata/"+name)
 	require.NoError(t, err)
 	results, err := L.Call(script, lua.String(t.TempDir()), lua.String(cornersPNG(t)))
 	require.NoError(t, err)
@@ -183,7 +184,7 @@ func TestPathsLeadFromTheWorkingDirectoryThenFromTheScript(t *testing.T) {
 		_, err := L.Run(`local load = require "mesh".load
 			assert(load "both.obj".triangles == (... and 2 or 1) and load("beside.obj", { root = "." }).triangles == 2)
 			load "gone.obj"`, "=test", lua.Bool(files != nil)) // a packed script's own files come first
-		assert.ErrorContains(t, err, "test:3: gone.obj: no such file")
+		assert.ErrorContains(t, err, "test:3: gone.obj: "+syscall.ENOENT.Error())
 	}
 }
 

@@ -24,7 +24,10 @@ gives(io.open(check.path("absent")))(nil, check.path("absent") .. ": No such fil
 fails("invalid mode", io.open, path, "rw")
 gives(io.open(path):write("x"))(nil, "Bad file descriptor", 9)
 gives(io.open(path, "a"):read())(nil, "Bad file descriptor", 9)
-if not check.windows then gives(io.open(check.path(".")):read("a"))(nil, "Is a directory", 21) end
+do
+  local folder <close> = io.open(check.path("."))
+  gives(folder:read("a"))(nil, "Is a directory", 21)
+end
 gives(io.open(path, "a"):seek())(17)
 gives(io.stdout:close())(nil, "cannot close standard file")
 

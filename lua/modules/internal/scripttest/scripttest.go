@@ -49,6 +49,7 @@ func Run(t testing.TB, L *lua.State, source, name string) lua.Args {
 // RunFile runs a script, which must end with return "ok".
 func RunFile(t *testing.T, L *lua.State, path string) {
 	t.Helper()
+	path = filepath.ToSlash(path) // it names the chunk in messages
 	source, err := os.ReadFile(path)
 	require.NoError(t, err)
 	require.Equal(t, "ok", Run(t, L, string(source), path).Get(1).String(), "the script did not reach its end")

@@ -47,7 +47,8 @@ local calls = sweep.run {
 	rest = bgfx.frame,
 	refuses = {},
 	-- A file is named by its path, and a method's object by the colon.
-	unnamed = { "no such file", "file name too long", "^%(mesh data%): ", "with a colon$" },
+	unnamed = { "no such file", "too long", "not found", "cannot find", "Invalid name", "syntax is incorrect",
+		"^%(mesh data%): ", "with a colon$" },
 }
 assert(calls > 5000, calls)
 for _, make in pairs(makers) do sweep.metamethods(make) end
