@@ -161,8 +161,8 @@ func testReplacingIsWholeOrNotAtAll(s *scene) {
 	file := func(text string) shader.File { return shader.File{Data: []byte(text)} }
 	const position = "in vec3 a_position; void main() { gl_Position = vec4(a_position, 1);"
 	fragment := must(s.CreateShader([]byte("out vec4 c; void main() { c = vec4(1, 0, 0, 1); }")))
-	feeding, bare := must(s.CreateShader([]byte("out vec4 v;"+position+"v = vec4(1); }"))), must(s.CreateShader([]byte(position+"}")))
-	programs := []gfx.Program{must(s.CreateProgram(feeding, fragment, false)), must(s.CreateProgram(bare, fragment, false))}
+	feeding, unfit := must(s.CreateShader([]byte("out vec4 v;"+position+"v = vec4(1); }"))), must(s.CreateShader([]byte("out float v;"+position+"v = 1.0; }")))
+	programs := []gfx.Program{must(s.CreateProgram(feeding, fragment, false)), must(s.CreateProgram(unfit, fragment, false))}
 	bothShow := func(color string) {
 		for _, p := range programs {
 			s.cover(0, p, pipeline.WriteRGB)
@@ -173,7 +173,7 @@ func testReplacingIsWholeOrNotAtAll(s *scene) {
 	edits := map[gfx.Shader]shader.File{fragment: file("uniform vec4 u_tint; in vec4 v; out vec4 c; void main() { c = v * u_tint; }")}
 	require.ErrorIs(s.t, s.ReplaceShaders(edits), gfx.ErrShader)
 	bothShow("ff0000")
-	edits[bare] = file("out vec4 v;" + position + "v = vec4(1); }")
+	edits[unfit] = file("out vec4 v;" + position + "v = vec4(1); }")
 	s.ok(s.ReplaceShaders(edits), s.SetUniform(s.tint, green))
 	bothShow("00ff00")
 }
