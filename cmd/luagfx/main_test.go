@@ -189,7 +189,7 @@ func TestRefusals(t *testing.T) {
 		{"run .", 1, "cannot open main.lua"},
 		{"smaple", 2, `did you mean "sample"`},
 	} {
-		if test.want == "use --headless" && (runtime.GOOS == "windows" || runtime.GOOS == "darwin") {
+		if (test.want == "use --headless" || test.want == "put it before the script") && (runtime.GOOS == "windows" || runtime.GOOS == "darwin") {
 			continue // there is always a display
 		}
 		got := finish(t, command(t, map[string]string{"scene.lua": "require('app').run {}"}, strings.Fields(test.line)...))

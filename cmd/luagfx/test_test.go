@@ -26,7 +26,7 @@ func TestTestFindsFilesAndIsolatesCases(t *testing.T) {
 	assert.Equal(t, 1, got.status)
 	random, _, _ := strings.Cut(got.stdout, "\n")
 	assert.Regexp(t, `^\d+\nok    a_test.lua: one\nFAIL  a_test.lua: two\n +a_test.lua:4: boom\n +stack traceback:\n(  .*\n)+`+
-		random+`\nok    a_test.lua: three\nok    deep/er/plain_test.lua\n3 passed, 1 failed\n$`, got.stdout)
+		random+`\nok    a_test.lua: three\nok    deep.er.plain_test.lua\n3 passed, 1 failed\n$`, got.stdout)
 
 	for line, want := range map[string]outcome{
 		"deep deep/er/plain_test.lua": {0, "1 passed, 0 failed\n", ""},
