@@ -203,8 +203,14 @@ func (w *glfwWindow) evenWhileDrawing(call func()) {
 	})
 }
 
-// close is also called by the render thread, with the lock held. It leaves a context that is in use alone.
 func (w *glfwWindow) close() {
+	w.Lock()
+	defer w.Unlock()
+	w.closeLocked()
+}
+
+// closeLocked only hides a window whose context is in use.
+func (w *glfwWindow) closeLocked() {
 	w.evenWhileDrawing(func() {
 		w.mu.Lock()
 		w.closed = true

@@ -32,7 +32,7 @@ func (w *glfwWindow) DetachCurrent() {
 	closed := w.closed
 	w.mu.Unlock()
 	if closed {
-		w.close()
+		w.closeLocked() // the driver holds the lock
 	}
 }
 
