@@ -205,10 +205,8 @@ func (g *global) beginCycle() {
 	for _, ref := range g.refs {
 		g.mark(ref.value)
 	}
-	if g.hasCopies { // or they would lose their machine code between jobs
-		for _, p := range unpackerKey.Get(g.main).protos {
-			g.countProto(p)
-		}
+	if g.hasCopies {
+		unpackerKey.Get(g.main).markKept(&g.tracer)
 	}
 	if !g.measuring {
 		g.markAll(g.due)

@@ -226,8 +226,9 @@ func (t *Trip) add(v Value) int {
 // isPlain is true of most values, which need no packing.
 func (v Value) isPlain() bool { return v.p == nil || v.IsNumber() }
 
-// lastingSize is that of a table whose copy is better filled again than made anew.
-const lastingSize = 4 << 10
+// The copy of a table is filled again, not made anew, if it is large, or so near to the
+// function that machine code may have its address.
+const lastingSize, lastingObjects = 4 << 10, 64
 
 func (t *Trip) packTable() {
 	p := t.parcel
@@ -235,7 +236,7 @@ func (t *Trip) packTable() {
 	t.Hold(table.size())
 	first := len(p.items)
 	p.items = append(p.items, table.Array()...)
-	refers, rekeyed, lasting := false, false, table.size() > lastingSize
+	refers, rekeyed, lasting := false, false, t.at < lastingObjects || table.size() > lastingSize
 	for i, v := range table.Array() {
 		if !v.isPlain() {
 			t.key = Int(int64(i + 1))

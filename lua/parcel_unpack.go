@@ -19,7 +19,7 @@ type Arrival struct {
 // So each of those is filled again when the same original comes again.
 type unpacker struct {
 	protos        map[*bytecode.Proto]*proto
-	recent, older map[*byte]*byte // copies by their originals
+	recent, older map[*byte]Value // copies by their originals; an upvalue is a kindReference
 	// age is what has been unpacked since recent was started, in bytes.
 	age int
 }
@@ -41,7 +41,7 @@ func (L *State) Unpack(p *Parcel, a *Arrival) {
 	} else {
 		g.borrowed = p.text
 		g.expectCopies()
-		k.startParcel(p)
+		k.startParcel(p, g.keptBytes())
 	}
 	g.charge(p.tableBytes)
 	for i := range p.objects {
@@ -63,25 +63,44 @@ func (L *State) Unpack(p *Parcel, a *Arrival) {
 	}
 }
 
-func (k *unpacker) startParcel(p *Parcel) {
-	const parcelAge = maxKeptParcel / 256 // so that even the smallest are forgotten
-	if k.age += p.size + parcelAge; k.recent == nil || k.age > maxKeptParcel {
-		k.older, k.recent, k.age = k.recent, map[*byte]*byte{}, 0
+// keptBytes bounds a generation of the copies that are kept, which count as the state's memory.
+func (p *pacer) keptBytes() int { return min(maxKeptParcel, p.limit/128) }
+
+// markKept keeps alive what later jobs may use again, and so the machine code that was made for it.
+func (k *unpacker) markKept(t *tracer) {
+	for _, p := range k.protos {
+		t.countProto(p)
+	}
+	for _, generation := range [...]map[*byte]Value{k.recent, k.older} {
+		for _, made := range generation {
+			if made.n == kindReference {
+				t.markUpvalue(restore[upvalue](made.p))
+			} else {
+				t.mark(made)
+			}
+		}
+	}
+}
+
+func (k *unpacker) startParcel(p *Parcel, keptBytes int) {
+	const maxParcels = 256
+	if k.age += p.size + keptBytes/maxParcels; k.recent == nil || k.age > keptBytes {
+		k.older, k.recent, k.age = k.recent, map[*byte]Value{}, 0
 	}
 }
 
 // copyOf returns the T that was last made for an original, if any.
 func copyOf[T any](k *unpacker, original *byte) *T {
 	made := k.recent[original]
-	if made == nil {
-		if made = k.older[original]; made != nil {
+	if made.p == nil {
+		if made = k.older[original]; made.p != nil {
 			k.recent[original] = made
 		}
 	}
-	return restore[T](made)
+	return restore[T](made.p)
 }
 
-func (k *unpacker) remember(original, made *byte) {
+func (k *unpacker) remember(original *byte, made Value) {
 	if k.recent != nil {
 		k.recent[original] = made
 	}
@@ -100,7 +119,6 @@ func (k *unpacker) allocate(L *State, p *Parcel, o *packedObject) Value {
 		c := copyOf[closure](k, o.source.p)
 		if c == nil {
 			c = L.newClosure(k.protoFor(L, o.proto))
-			k.remember(o.source.p, erase(c))
 		}
 		return c.value()
 	}
@@ -110,7 +128,7 @@ func (k *unpacker) allocate(L *State, p *Parcel, o *packedObject) Value {
 	}
 	if t == nil {
 		if t = allocateTable(int(o.arraySize), int(o.nodeCount)); o.lasting {
-			k.remember(o.source.p, erase(t))
+			k.remember(o.source.p, t.Value())
 		}
 	}
 	if o.globals && p.passage != Returned {
@@ -169,7 +187,7 @@ func (a *Arrival) fill(k *unpacker) {
 		if up == nil {
 			up = &upvalue{header: header{flags}, closed: value}
 			up.value = &up.closed
-			k.remember(erase(packed.source), erase(up))
+			k.remember(erase(packed.source), Value{p: erase(up), n: kindReference})
 		} else if !up.closed.identical(&value) {
 			a.L.g.refillUpvalue(up, value)
 		}
@@ -187,6 +205,7 @@ func (a *Arrival) fill(k *unpacker) {
 				}
 				*held = up
 			}
+			k.remember(o.source.p, a.objects[i]) // only now can the tracer scan it
 		default:
 			continue
 		}
@@ -274,7 +293,7 @@ func (a *Arrival) End() {
 		a.atEnd[i]()
 	}
 	if k := unpackerKey.Get(a.L); a.parcel.passage != Returned {
-		if a.L.g.guestGlobals = nil; a.parcel.size > maxKeptParcel {
+		if a.L.g.guestGlobals = nil; a.parcel.size > a.L.g.keptBytes() {
 			k.recent, k.older = nil, nil
 		}
 	}

@@ -56,6 +56,35 @@ func TestJobsUnderTracerStress(t *testing.T) {
 	requireRan(t, err)
 }
 
+func TestWorkersKeepTheirMachineCode(t *testing.T) {
+	if mode, _ := lua.DefaultCompileMode(); mode != lua.CompileOn {
+		t.Skip("nothing is compiled, or every failed guard compiles again")
+	}
+	engine, compiled := newEngine(t, luagfx.Config{Cores: 1}), 0
+	jobs.Observe(engine.State(), func(worker *lua.State) func() {
+		worker.OnCompile(func(lua.Compiled) { compiled++ })
+		return worker.Collect
+	})
+	_, err := runJobs(engine, `
+		local view, sizes = bgfx.memory_buffer(4000):view "f", { 1, 2 }
+		local function scaled(i) return i * sizes[i % 2 + 1] end
+		local function first(from, to) for i = from, to do view[i] = scaled(i) end end
+		function frames()
+			for time = 1, 60 do
+				jobs.each(1000, first)
+				jobs.each(1000, function(from, to) for i = from, to do view[i] = view[i] + time end end)
+				assert(view[999] == 1998 + time)
+			end
+		end
+		frames()`)
+	requireRan(t, err)
+	warm := compiled
+	_, err = runJobs(engine, "frames() frames()")
+	requireRan(t, err)
+	assert.Positive(t, warm)
+	assert.LessOrEqual(t, compiled-warm, 2)
+}
+
 func TestADeadlineOrCloseEndsEveryWorker(t *testing.T) {
 	const spin = `local function spin() while true do pcall(function() while true do end end) end end `
 	before := runtime.NumGoroutine()
