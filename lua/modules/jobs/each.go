@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,8 +14,9 @@ import (
 // others, and waits only for helpers that have taken a range.
 type batch struct {
 	order
-	count int64
-	taken atomic.Int64
+	ranges
+	// seats counts the helpers that have joined. The caller has seat 0.
+	seats atomic.Int32
 	// working counts the goroutines that may use the order's parcel. Whoever makes it 0 closes idle.
 	working atomic.Int32
 	idle    chan struct{}
@@ -44,7 +44,8 @@ func each(L *lua.State, args lua.Args) lua.Value {
 		input.Release()
 		s.parcel = input
 	}()
-	b := &batch{order: newOrder(L, args, 2, &input, lua.Shared), count: count, idle: make(chan struct{})}
+	b := &batch{order: newOrder(L, args, 2, &input, lua.Shared), idle: make(chan struct{})}
+	b.ranges = newRanges(count, b.cores)
 	b.context, b.stop = context.WithCancelCause(L.Context())
 	defer b.stop(nil)
 	code := lua.CodeAddress(args[1])
@@ -88,7 +89,7 @@ func (b *batch) run() {
 	if !b.alone {
 		b.callForHelp()
 	}
-	b.takePart(true)
+	b.takePart(0)
 	if b.working.Load() != 0 && !spinUntil(func() bool { return b.working.Load() == 0 }) {
 		<-b.idle
 	}
@@ -96,9 +97,9 @@ func (b *batch) run() {
 
 func (b *batch) callForHelp() {
 	p := b.pool
-	if helpers := min(int64(b.cores), b.count) - 1; helpers > 0 {
+	if helpers := len(b.stretches) - 1; helpers > 0 {
 		p.offer.Store(b)
-		for range min(helpers-int64(p.lingering.Load()), int64(b.cores-1)-int64(p.busy.Load())) {
+		for range min(helpers-int(p.lingering.Load()), b.cores-1-int(p.busy.Load())) {
 			p.spawn(p.help)
 		}
 	}
@@ -118,12 +119,12 @@ func (p *pool) help() {
 		if !joined && !joinNext() { // one may have counted on this goroutine just now
 			return
 		}
-		b.takePart(false)
+		b.takePart(int(b.seats.Add(1)))
 	}
 }
 
 func (b *batch) join() bool {
-	for b.taken.Load() < b.count {
+	for b.anyLeft() {
 		if working := b.working.Load(); working == 0 {
 			break
 		} else if b.working.CompareAndSwap(working, working+1) {
@@ -134,27 +135,30 @@ func (b *batch) join() bool {
 }
 
 // takePart works until no range is left.
-func (b *batch) takePart(isCaller bool) {
+func (b *batch) takePart(seat int) {
 	defer func() {
 		if b.working.Add(-1) == 0 {
 			close(b.idle)
 		}
 	}()
-	if b.taken.Load() == b.count {
+	if !b.anyLeft() {
 		return
 	}
-	result := b.work(func(L *lua.State, values []lua.Value) []lua.Value {
+	result := b.work(seat, func(L *lua.State, values []lua.Value) []lua.Value {
 		args := append(make([]lua.Value, 2, 1+len(values)), values[1:]...)
-		start, alone := time.Now(), isCaller && b.alone
-		for first, last, ok := b.nextRange(alone); ok; first, last, ok = b.nextRange(alone) {
+		start, size := time.Now(), int64(0)
+		if seat == 0 && b.alone { // small ranges at first, to learn soon if the work is not brief
+			size = b.smallest
+		}
+		for first, last, ok := b.next(seat, size); ok; first, last, ok = b.next(seat, size) {
 			args[0], args[1] = lua.Int(first), lua.Int(last)
 			L.Invoke(values[0], args...)
-			if alone && time.Since(start) > brief {
-				alone = false
+			if size = 4 * min(size, 4*b.largest); size > 0 && time.Since(start) > brief {
+				size = 0
 				b.callForHelp()
 			}
 		}
-		if isCaller {
+		if seat == 0 {
 			b.spent = time.Since(start)
 		}
 		return nil
@@ -162,29 +166,9 @@ func (b *batch) takePart(isCaller bool) {
 	if result.failure != nil {
 		b.failed.Do(func() {
 			b.failure, result = result, outcome{}
-			b.taken.Store(b.count)
+			b.dropAll()
 			b.stop(errOtherRange)
 		})
 		result.release()
-	}
-}
-
-const rangesPerCore, finestPerCore = 32, 256
-
-// nextRange gives each core many ranges, so that work of uneven cost is balanced, and makes the
-// last ones smaller, so that the cores end together. Those of a caller that is alone start small, and grow.
-func (b *batch) nextRange(alone bool) (first, last int64, ok bool) {
-	cores := int64(b.cores)
-	for {
-		taken, size := b.taken.Load(), int64(math.MaxInt64)
-		left := b.count - taken
-		if alone {
-			size = max(1, b.count/(finestPerCore*cores), 3*min(taken, b.count/12))
-		} else if cores > 1 {
-			size = max(1, b.count/(finestPerCore*cores), min(b.count/(rangesPerCore*cores), left/(2*cores)))
-		}
-		if last = taken + min(size, left); left == 0 || b.taken.CompareAndSwap(taken, last) {
-			return taken + 1, last, left > 0
-		}
 	}
 }

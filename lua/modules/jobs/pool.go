@@ -42,8 +42,8 @@ func (p *pool) spawn(fn func()) {
 	})
 }
 
-// take returns the worker that was used last, which is the warmest, or a new one.
-func (p *pool) take() *worker {
+// take returns the worker that last had the seat, or else the warmest, or a new one.
+func (p *pool) take(seat int) *worker {
 	p.mutex.Lock()
 	last := len(p.idle) - 1
 	if last < 0 {
@@ -51,6 +51,11 @@ func (p *pool) take() *worker {
 		return p.newWorker()
 	}
 	defer p.mutex.Unlock()
+	for i, w := range p.idle {
+		if w.seat == seat {
+			last = i
+		}
+	}
 	w := p.idle[last]
 	p.idle = slices.Delete(p.idle, last, last+1)
 	return w

@@ -23,10 +23,13 @@ type job struct {
 
 var errCancelled = errors.New("the job was cancelled")
 
+// inBackground is the seat of a started job.
+const inBackground = -1
+
 func (j *job) run() {
 	var result outcome
 	if j.context.Err() == nil {
-		result = j.work(func(L *lua.State, values []lua.Value) []lua.Value {
+		result = j.work(inBackground, func(L *lua.State, values []lua.Value) []lua.Value {
 			return append([]lua.Value{}, L.InvokeAll(values[0], values[1:]...)...)
 		})
 	}

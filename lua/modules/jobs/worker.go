@@ -81,6 +81,8 @@ func (o *outcome) release() {
 type worker struct {
 	state   *lua.State
 	arrival lua.Arrival
+	// seat is the last one that it had, which says whose cache it may still be in.
+	seat int
 }
 
 // retention is what a worker keeps of freed buffers. There may be many workers, and it is not counted.
@@ -103,8 +105,9 @@ func (w *worker) close() {
 }
 
 // work runs task in a worker, with the order's values. The results of task are packed, unless they are nil.
-func (o *order) work(task func(L *lua.State, values []lua.Value) []lua.Value) (result outcome) {
-	w := o.pool.take()
+func (o *order) work(seat int, task func(L *lua.State, values []lua.Value) []lua.Value) (result outcome) {
+	w := o.pool.take(seat)
+	w.seat = seat
 	L := w.state
 	sideKey.Get(L).depth = o.depth
 	L.SetContext(o.context)
