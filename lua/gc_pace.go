@@ -16,7 +16,7 @@ type pacer struct {
 	limit    int
 	// credit is how far the limit is raised, for garbage that the next safe point collects.
 	credit int
-	// live is what the last cycle reached from the roots.
+	// live is what the last cycle reached from the roots, less its weak tables.
 	live int
 	// allowance is how much was granted before the next cycle; bonus is the part of
 	// it that was given because cycles have been finding nothing to do.
@@ -32,6 +32,7 @@ type pacer struct {
 	spent           time.Duration
 
 	sharing
+	grayLeft int // how long the last step left gray
 }
 
 // CollectorMode holds the settings of Lua's collectgarbage.
@@ -147,6 +148,8 @@ func (L *State) advanceCycle(budget int) bool {
 		g.beginCycle()
 	}
 	if g.marking {
+		// What the barrier has marked is extra, or it could take the whole of every step.
+		budget += min(max(0, len(g.gray)-g.grayLeft)*objectWork, math.MaxInt-budget)
 		start := g.work
 		for g.marking && g.propagate(budget-(g.work-start)) {
 			if g.rescans == maxRescans {
@@ -156,7 +159,7 @@ func (L *State) advanceCycle(budget int) bool {
 				g.rescan()
 			}
 		}
-		budget -= g.work - start
+		budget, g.grayLeft = budget-(g.work-start), len(g.gray)
 	}
 	if !g.marking && len(g.due) > 0 {
 		L.runFinalizers(max(1, budget/workPerFinalizer))
@@ -176,7 +179,7 @@ func (t *tracer) inCycle() bool { return t.marking || len(t.due)+len(t.unswept) 
 func (g *global) finishMarking() {
 	g.rescan()
 	g.propagate(math.MaxInt)
-	g.live = g.reached
+	g.live = g.reached - g.weighWeakTables()
 	g.cycles++
 	// Values go before resurrection and keys after it, so that a finalizer finds its
 	// object's properties, but nobody finds an object being finalized.

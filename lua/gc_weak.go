@@ -23,6 +23,7 @@ type weakTable struct {
 	// doubtful, it counts the array and then the nodes.
 	position int
 	doubtful []uint32
+	entries  int // that the scan has met
 }
 
 // weakTables is what one cycle knows of its weak tables.
@@ -56,7 +57,7 @@ func (t *tracer) deferIfWeak(table *Table) bool {
 }
 
 func (t *tracer) queueWeak(weak *weakTable) {
-	weak.position, weak.doubtful = 0, weak.doubtful[:0]
+	weak.position, weak.doubtful, weak.entries = 0, weak.doubtful[:0], 0
 	if !weak.queued {
 		weak.queued, t.unscanned = true, append(t.unscanned, weak)
 	}
@@ -69,7 +70,9 @@ func (t *tracer) scanSomeWeak() {
 	end := min(weak.position+scanBatch, len(array)+len(nodes))
 	for at := weak.position; at < end; at++ {
 		if at < len(array) {
-			t.scanWeakEntry(weak, Nil, array[at], at)
+			if !array[at].IsNil() {
+				t.scanWeakEntry(weak, Nil, array[at], at)
+			}
 		} else if n := &nodes[at-len(array)]; n.value.IsNil() {
 			n.forgetKey()
 		} else {
@@ -82,8 +85,10 @@ func (t *tracer) scanSomeWeak() {
 	}
 }
 
-// weakSlotWork is what a slot of a weak table counts as. Many lead to a cache miss.
-const weakSlotWork = objectWork / 2
+// weakSlotWork is what a slot of a weak table counts as, and weakEntryWork an entry that stays.
+// A dead one must count for less than its allocation has paid. Otherwise a script that fills the
+// table with garbage adds more during each cycle than the cycle removes.
+const weakSlotWork, weakEntryWork = 2, 40
 
 // scanWeakEntry counts an entry's strings only once it is sure to stay.
 func (t *tracer) scanWeakEntry(weak *weakTable, key, value Value, position int) {
@@ -92,8 +97,12 @@ func (t *tracer) scanWeakEntry(weak *weakTable, key, value Value, position int) 
 		key.header().stamp(doubtedState)
 		weak.doubtsKeys = true
 	}
+	valueInDoubt := weak.weakValues && t.isUnmarked(value)
+	if weak.entries++; !keyInDoubt && !valueInDoubt {
+		t.work += weakEntryWork
+	}
 	switch {
-	case weak.weakValues && t.isUnmarked(value):
+	case valueInDoubt:
 		weak.doubtful = append(weak.doubtful, uint32(position))
 		if !keyInDoubt && !key.IsString() {
 			t.mark(key)
@@ -143,6 +152,19 @@ func (t *tracer) clearWeakValues() {
 	}
 }
 
+// weighWeakTables returns their bytes, which must not put off the next cycle: garbage may have made
+// them large, and would then have time to make them larger. A table that is far too large loses
+// its vacancies, so that the next insertion rebuilds it.
+func (t *tracer) weighWeakTables() (bytes int) {
+	for _, weak := range t.weak {
+		bytes += weak.size()
+		if weak.entries < int(weak.mask/8) {
+			weak.vacancies = 0
+		}
+	}
+	return bytes
+}
+
 // beginSweep lists the tables that may have dead keys.
 func (t *tracer) beginSweep() {
 	for _, weak := range t.weak {
@@ -162,9 +184,12 @@ func (t *tracer) sweep(budget int) {
 		weak := t.unswept[last]
 		nodes := weak.allNodes()
 		end := min(weak.position+scanBatch, len(nodes))
-		for i := weak.position; i < end; i++ {
+		// Backwards, so that no dead key keeps the nodes on its probe path from being vacated.
+		for i := len(nodes) - 1 - weak.position; i >= len(nodes)-end; i-- {
 			if n := &nodes[i]; n.key.isDeadWeakKey() || n.key.identical(&goneKey) {
 				weak.vacate(uint32(i))
+			} else if n.key.p != nil {
+				budget -= weakEntryWork
 			}
 		}
 		budget -= (end - weak.position) * weakSlotWork

@@ -169,13 +169,13 @@ func takesFirstNode(key uint64) bool { return key == eventIndex.n || key == even
 // arrayIsDense reports whether doubling the array is worth its memory.
 func (t *Table) arrayIsDense() bool {
 	array := t.Array()
-	absent := 0
-	for i := len(array) - 1; i >= 0 && absent <= len(array)/4; i-- {
+	absent, step := 0, len(array)/256|1 // a sample serves for a long one
+	for i := len(array) - 1; i >= 0 && absent <= len(array)/4; i -= step {
 		if array[i].IsNil() {
 			if i == len(array)-1 {
 				return false
 			}
-			absent++
+			absent += step
 		}
 	}
 	return absent <= len(array)/4
