@@ -46,6 +46,7 @@ func TestCallsAllocateOnlyTheirResult(t *testing.T) {
 		"local _ = (v + v) * 2 - v / 3": 1, "local _ = v.x + #v + ref.y": 0, "local _ = v == ref or m == m * m": 0, "local _ = m * m": 1,
 	} {
 		L := newState(t)
+		L.SetCompileMode(lua.CompileOff) // compiled code does not even make a result that is unused
 		fn := scripttest.Run(t, L, `
 			local math3d = require "math3d"
 			local list = { 1, 2, 3 }
