@@ -10,7 +10,7 @@ import (
 
 // answer serves a child's question about a file.
 func answer(files fs.FS, question header, sizeLimit int64) (header, Buffer) {
-	reply, contents, err := header{Kind: kindAnswer}, Buffer(nil), error(fs.ErrNotExist)
+	reply, contents, err := header{Kind: kindAnswer}, Buffer(nil), fs.ErrNotExist
 	note := func(info fs.FileInfo) {
 		reply.Files = append(reply.Files, fileInfo{info.Name(), info.Size(), info.Mode(), info.ModTime()})
 	}

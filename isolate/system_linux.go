@@ -52,7 +52,7 @@ func lendPages(pipe *os.File, data []byte) (lent int) {
 				lent += count
 			}
 		}
-		return err != unix.EAGAIN //nolint:errorlint // a bare errno
+		return err != unix.EAGAIN
 	})
 	return lent
 }

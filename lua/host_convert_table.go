@@ -13,7 +13,7 @@ var packCount, eventPairs = Intern("n"), Intern("__pairs")
 // Copied is a slice that Lua gets as a table of its own, even if it holds numbers.
 type Copied[T any] []T
 
-func (Copied[T]) copied() {}
+func (Copied[T]) isCopied() bool { return true }
 
 // deeper returns the depth of what a Go value contains.
 func (c *converter) deeper(L *State, depth int) int {
@@ -53,7 +53,8 @@ func listLength(t *Table) (length int, stray Value) {
 // asList serves slices and arrays.
 func (c *converter) asList(item *converter) {
 	element, isView := elementOf(item)
-	isView = isView && c.goType.Kind() == reflect.Slice && !c.goType.Implements(reflect.TypeFor[interface{ copied() }]())
+	marked, isMarked := reflect.TypeAssert[interface{ isCopied() bool }](reflect.Zero(c.goType))
+	isView = isView && c.goType.Kind() == reflect.Slice && (!isMarked || !marked.isCopied())
 	c.name, c.parts, c.refers = "table", []*converter{item}, true
 	c.annotate = func(of func(*converter) string, _ bool) string { return grouped(of(item)) + "[]" }
 	c.gather = c.decodeChanged

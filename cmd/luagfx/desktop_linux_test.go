@@ -59,8 +59,10 @@ func TestTheClipboardCrossesBetweenPrograms(t *testing.T) {
 	pasted("0")
 	copyStep(`win:set_clipboard "grüße" print(win:clipboard()) serving = true`)
 	copied("grüße")
-	pasteStep("print(win:clipboard())")
-	pasted("grüße")
+	for range 100 { // each while a frame is being drawn
+		pasteStep("print(win:clipboard())")
+		pasted("grüße")
+	}
 }
 
 func TestIconCursorsAndMappings(t *testing.T) {

@@ -55,17 +55,22 @@ func (w *glfwWindow) Scale() float64 {
 
 // drawing keeps events and rendering apart on macOS. There GLFW updates a context from the event thread when its
 // window moves or changes size, and only one thread at a time may use a context. A poll serves every window.
-var drawing sync.Mutex
+// Elsewhere it is shared, and only reading the clipboard needs it whole.
+var drawing sync.RWMutex
 
 func (*glfwWindow) Lock() {
 	if system.touchesContexts {
 		drawing.Lock()
+	} else {
+		drawing.RLock()
 	}
 }
 
 func (*glfwWindow) Unlock() {
 	if system.touchesContexts {
 		drawing.Unlock()
+	} else {
+		drawing.RUnlock()
 	}
 }
 

@@ -129,8 +129,12 @@ func (w *glfwWindow) setPointer(cursor Cursor, captured bool) {
 	})
 }
 
+// clipboard waits for rendering to pause. On X11, GLFW sleeps until the connection has an answer to
+// read, and so would sleep on if a render thread had read it first.
 func (w *glfwWindow) clipboard() (text string) {
-	w.whileOpen(func() { text = glfw.GetClipboardString() })
+	drawing.Lock()
+	defer drawing.Unlock()
+	w.evenWhileDrawing(func() { text = glfw.GetClipboardString() })
 	return text
 }
 

@@ -38,7 +38,7 @@ var formats = grammar{
 	"call": {
 		"return␣string.format('% $flags $width $precision $intVerb ', $integer )",
 		"return␣string.format('% $flags $width $precision $floatVerb ', $float )",
-		"return␣string.format('% $flags $width $precision $floatVerb ', $float * $float + $integer )",
+		"return␣string.format('% $flags $width $precision $floatVerb ', $float * $factor + $integer )",
 		"return␣string.format('<% $width $precision s|%- $width s>%%', $value , $value )",
 		"return␣string.format('%q', $value )",
 		"return␣string.format('% $flags $width $precision $oddVerb ', $value )",
@@ -55,6 +55,7 @@ var formats = grammar{
 	"value":     {"$integer", "$float", "$string", "nil", "true"},
 	"integer":   strings.Fields("0 1 -1 65 127 128 255 -129 65535 1<<31 -1<<40 123456789 math.maxinteger math.mininteger"),
 	"float":     strings.Fields("0.0 (-0.0) 1.0 0.5 2.5 (-1.5) 0.1 (1/3) 9.9999995 1e-5 123456.789 1e15 1e100 5e-324 (2^63) math.huge"),
+	"factor":    strings.Fields("1.0 0.5 2.5 (-1.5) 0.1 (1/3) 9.9999995 1e-5 123456.789 1e15 1e100 5e-324 (2^63)"), // the sign of 0 × ∞ is the processor's
 	"string":    strings.Fields(`'' 'a' 'hello' '12' '1.5' 'a\0b' '\r\n\t"\\' '\0011' '\xe9\x7f'`),
 	"sign":      {"", "", "-", "+", "␣"},
 	"numeral":   append(strings.Fields("0 1 9 10 0x . e e- p f z ␣ 9223372036854775807 ffffffffffffffff"), "", "", ""),

@@ -31,7 +31,8 @@ fails("attempt to mul a 'table' with a 'string'", function() return {} * "1" end
 
 -- Long strings, which are changed a word at a time, agree with their bytes one by one.
 for shift = 0, 8 do
-  local all = ("aZ"):rep(shift):sub(1, shift + 2) .. ("."):rep(256):gsub("().", function(at) return string.char((at * 37 + shift) % 256) end)
+  local all = ("aZ"):rep(shift):sub(1, shift + 2)
+    .. ("."):rep(256):gsub("().", function(at) return string.char((at * 37 + shift) % 256) end)
   assert(all:upper() == all:gsub(".", string.upper) and all:lower() == all:gsub(".", string.lower))
   for at = 1, #all do assert(all:reverse():byte(-at) == all:byte(at)) end
 end

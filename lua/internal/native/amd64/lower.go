@@ -374,7 +374,8 @@ func (t *target) log(from operand, slots uint64) {
 
 // compare sets the flags for a comparison of words.
 func (t *target) compare(in *ir.Inst, args machine.Operands) {
-	size, left, right := wide, operand{}, args[1]
+	var left operand
+	size, right := wide, args[1]
 	if in.Width != 0 {
 		left, right = address(in, args), args[2]
 	} else if _, ok := t.immediate(right); ok && args[0] >= 0 {

@@ -151,7 +151,7 @@ holds(host.memory_texture("b", { 1 }), "\1")
 refused("#1 .*element 1", host.memory_texture, { 0.5 })
 
 -- A long list is packed in parts, on several cores, and its first mistake is the one reported.
-local long = {}
+long = {}
 for i = 1, 3 * 100001 do long[i] = i % 251 end
 local packed = buffer("fxbw", long)
 for i = 0, 100000 do
