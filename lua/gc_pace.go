@@ -22,6 +22,8 @@ type pacer struct {
 	// it that was given because cycles have been finding nothing to do.
 	allowance, bonus int
 	idleCycles       int
+	// hugeKeysDie says that the last cycle doubted keys of a huge weak table.
+	hugeKeysDie bool
 	// sunk counts down as machine code passes constructors whose tables it may never make. They
 	// start cycles too, since a script may wait for one, but ever more seldom, by sunkDelay.
 	sunk, sunkDelay int

@@ -165,10 +165,24 @@ func (t *tracer) weighWeakTables() (bytes int) {
 	return bytes
 }
 
+// hugeNodes is the size from which a rehash would hold up a frame.
+const hugeNodes = 1 << 16
+
+// vacancyTaken speeds the tracer up as a huge table fills, while the keys of such a table are dying.
+// The sweep then comes before a rehash is due. Weak tables are slow to scan, and keep their pace.
+func (t *tracer) vacancyTaken(table *Table) {
+	const maxPress = 4096
+	if t.hugeKeysDie && table.meta != nil && (len(t.gray) > 0 || !t.inCycle()) {
+		t.press(min(3*t.live/int(table.vacancies+1), maxPress))
+	}
+}
+
 // beginSweep lists the tables that may have dead keys.
 func (t *tracer) beginSweep() {
+	t.hugeKeysDie = false
 	for _, weak := range t.weak {
 		if weak.doubtsKeys {
+			t.hugeKeysDie = t.hugeKeysDie || weak.mask >= hugeNodes
 			weak.stamp(sweepingState)
 			weak.position, t.unswept = 0, append(t.unswept, weak)
 		}

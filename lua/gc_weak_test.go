@@ -24,3 +24,20 @@ func TestAWeakTableOfGarbageStaysSmall(t *testing.T) {
 		L.Close()
 	}
 }
+
+func TestAHugeWeakTableIsSweptBeforeItMustGrow(t *testing.T) {
+	L := lua.New()
+	defer L.Close()
+	stdlib.Open(L, stdlib.Options{})
+	_, err := L.Run(`
+		local notes, world = setmetatable({}, { __mode = "k" }), {}
+		local function place(i) world[i] = { x = i, y = i } notes[world[i]] = i end
+		for i = 1, 60000 do place(i) end
+		place(1)
+		collectgarbage()
+		local before = collectgarbage "count"
+		for i = 1, 300000 do place(i * 7919 % 60000 + 1) end
+		collectgarbage()
+		assert(collectgarbage "count" < before * 1.1, collectgarbage "count" / before)`, "=test")
+	require.NoError(t, err)
+}

@@ -113,6 +113,8 @@ func (t *Table) insert(L *State, key Value, hash uint32) *Value {
 	if slot := t.takeNode(key, hash); slot != nil {
 		if takesFirstNode(key.n) {
 			L.g.tableRearranged(t)
+		} else if t.mask >= hugeNodes {
+			L.g.vacancyTaken(t)
 		}
 		return slot
 	}
