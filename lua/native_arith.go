@@ -146,12 +146,17 @@ func (b *translator) computeFloat(op Operator, x, y ir.Ref) {
 	case op == OpPow && y == b.ir.Float(0.5):
 		b.branch(isPositive(x), func() { give(b.ir.Compute(ir.FSqrt, x, 0)) }, inGo)
 	case op == OpPow:
-		inGo()
+		b.give(b.result(b.help(power, 0, b.float(x), b.float(y)), floatType))
 	case op == OpMod:
 		b.floatMod(x, y, give, inGo)
 	default:
 		give(b.ir.Compute(floatOps[op], x, y))
 	}
+}
+
+func power(L *State) outcome {
+	L.g.result.setFloat(number.Pow(L.g.operands[0].float(), L.g.operands[1].float()))
+	return goOn
 }
 
 // floatMod has two exact cases: a positive x that is below y already, and a y so short that its

@@ -202,7 +202,11 @@ func (b *translator) unlessHandled(object, key, value operand, store func()) {
 func (b *translator) setIn(t, key, value operand) {
 	seen := &b.site.access
 	inGo := func() {
-		b.help(setOperand, everyField|itemClass.Set()|(itemClass+1).Set()|arrayClass.Set()|nodesClass.Set(), t, key, value)
+		helper := setOperand
+		if key.types == intType {
+			helper = b.L.g.listFiller()
+		}
+		b.help(helper, everyField|itemClass.Set()|(itemClass+1).Set()|arrayClass.Set()|nodesClass.Set(), t, key, value)
 		b.next()
 	}
 	b.gatherPlain(func(insert func()) {

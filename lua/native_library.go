@@ -68,6 +68,7 @@ func init() {
 		"string.len":   pure((*translator).stringLength),
 		"string.byte":  {build: (*translator).stringByte, changesNothing: true, note: noteCharacter},
 		"string.sub":   {build: (*translator).stringSub, changesNothing: true, note: noteCharacter},
+		"utf8.step":    pure((*translator).nextCode),
 		"string.char":  pure((*translator).stringChar),
 		"table.insert": noting(eventLen, (*translator).tableInsert), "table.remove": noting(eventLen, (*translator).tableRemove),
 		"table.unpack": {build: (*translator).tableUnpack, changesNothing: true, note: noteUnpacked},
@@ -89,6 +90,12 @@ func DeclareStandard(library string, functions *Table) {
 		}
 		fn.host().standard = known
 	}
+}
+
+// DeclareCodeIterator tells the compiler that a host function is one that utf8.codes returns.
+func DeclareCodeIterator(fn Value) Value {
+	fn.host().standard = standardFunctions["utf8.step"]
+	return fn
 }
 
 // argument returns argument i, from 1, with the types that were seen.

@@ -279,7 +279,7 @@ func (b *translator) snapshot() (*snapshot, ir.ExitID) {
 			}
 		}
 	}
-	s.isSettled = b.frame == b.root && len(s.slots) == 0 && s.top == 0
+	s.op, s.isSettled = b.code().Op, b.frame == b.root && len(s.slots) == 0 && s.top == 0
 	return s, b.ir.NewExit(values)
 }
 

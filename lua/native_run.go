@@ -46,6 +46,7 @@ type snapshot struct {
 	used        int16 // the slot after the last that matters
 	// isSettled says that only the frame's pc is left to set.
 	isSettled bool
+	op        bytecode.Op
 	tables    []*Table
 	slots     []savedSlot
 }
@@ -79,8 +80,11 @@ func (L *State) trap() bytecode.Op {
 		f.flags &^= flagRetrying
 		return p.Code[pc].Op
 	}
-	if t.cells[pc] == 0 && t.sites[pc].startsUnit {
+	if s := &t.sites[pc]; t.cells[pc] == 0 && s.startsUnit {
+		L.g.onKnownPath = false
 		L.heat(p, pc)
+	} else if t.cells[pc] == 0 && s.reached && L.g.onKnownPath {
+		return p.Code[pc].Op
 	}
 	if t.cells[pc] == 0 {
 		return L.observe(f, pc)
@@ -153,6 +157,10 @@ func (L *State) runMachine(address uintptr) (bytecode.Op, *exit) {
 				L.returned = 0
 			case usual && L.returned == 0 && c.results == 1:
 				callee.set(result)
+			case usual && L.returned == 3 && c.results == 2: // as from an iterator
+				callee.set(*callee.plus(1))
+				callee.plus(1).set(*callee.plus(2))
+				L.returned = 0
 			case !L.finishHelperCall(site, result):
 				return bytecode.Trap, nil
 			}
@@ -222,6 +230,7 @@ func (L *State) leaveMachine(next outcome, site *native.Site) bytecode.Op {
 		L.settle()
 	}
 	f := L.frame
+	g.onKnownPath = next == interpret
 	switch top := L.top; next {
 	case guardFails:
 		for a := e.frame; a != nil; a = a.parent {
@@ -244,7 +253,7 @@ func (L *State) leaveMachine(next outcome, site *native.Site) bytecode.Op {
 		f.pc = advance(f.pc, -1)
 		return bytecode.Trap
 	}
-	return e.frame.proto.Code[e.pc].Op
+	return e.op
 }
 
 // poll is the helper of a Poll. Go stops the goroutine, if it wants to, on the way in.

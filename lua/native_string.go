@@ -65,6 +65,27 @@ func (b *translator) stringChar(c call) bool {
 	return b.returnOne(c, b.byteString(code, b.guard(check{cond: ir.Below, x: code, y: b.ir.Int(math.MaxUint8 + 1)})))
 }
 
+// nextCode is the iterator of utf8.codes, where the next two bytes are ASCII.
+func (b *translator) nextCode(c call) bool {
+	if c.args != 2 || c.want == wantAll || b.get(c.slot+1).types&stringType == 0 || b.get(c.slot+2).types&intType == 0 {
+		return false
+	}
+	text, at := b.use(c.slot+1, stringType), b.use(c.slot+2, intType)
+	fn, _ := b.known(b.get(c.slot))
+	length, following := b.shift(ir.Shr, text.n, 32), b.plus(at.n, 1)
+	b.gatherPlain(func(inGo func()) {
+		b.branch(check{cond: ir.Below, x: at.n, y: length}, func() {
+			b.branch(check{cond: ir.Below, x: following, y: length}, func() {
+				pair := b.ir.Emit(ir.Inst{Op: ir.Load, Type: ir.Int, Width: ir.Uint16, Args: [4]ir.Ref{text.p, at.n}, Needs: b.pin()})
+				b.branch(check{cond: ir.Eq, x: b.ir.Compute(ir.And, pair, b.ir.Int(0x8080)), y: b.ir.Int(0)}, func() {
+					b.deliver(c, []operand{b.integer(following), b.integer(b.ir.Compute(ir.And, pair, b.ir.Int(math.MaxUint8)))})
+				}, inGo)
+			}, inGo)
+		}, inGo)
+	}, func() { b.callHost(c, fn.host()) })
+	return true
+}
+
 func (b *translator) stringLength(c call) bool {
 	return c.args > 0 && b.argument(c, 1).types == stringType && b.returnOne(c, b.integer(b.shift(ir.Shr, b.get(c.slot+1).n, 32)))
 }

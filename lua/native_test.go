@@ -77,6 +77,38 @@ func TestTablesThatDoNotEscapeAreNotMade(t *testing.T) {
 	assert.Less(t, allocations(), 200.0)
 }
 
+func TestListsThatGrowInPlaceHaveTheInterpretersBorders(t *testing.T) {
+	const script = `local lists, seen = {}, {}
+		for i = 1, 6000 do
+			local list, other = {}, lists[i // 2] or {}
+			for k = 1, i // 7 % 20 do
+				list[k] = i
+				if k == i % 50 then other[#other + 1] = k end
+			end
+			list[i % 23 + 1], lists[i] = 0, list
+		end
+		for i, list in ipairs(lists) do
+			seen[i] = #list .. ":"
+			for k, v in pairs(list) do seen[i] = seen[i] .. k .. "=" .. v end
+		end
+		return table.concat(seen, " ")`
+	L, _ := compiling(t)
+	compiled := run(t, L, script)[0].String()
+	L.SetCompileMode(lua.CompileOff)
+	assert.Equal(t, run(t, L, script)[0].String(), compiled)
+}
+
+func TestTheIteratorOfCodesChecksWhatFollowsASCII(t *testing.T) {
+	L, _ := compiling(t)
+	run(t, L, `local function sum(text)
+			local total = 0
+			for at, code in utf8.codes(text) do total = total + at * code end
+			return total
+		end
+		for _ = 1, 3000 do equal(sum "abé日c", 97 + 2 * 98 + 3 * 0xe9 + 5 * 0x65e5 + 8 * 99) end
+		equal(select(2, pcall(sum, "ab\x80c")), "test:3: invalid UTF-8 code")`)
+}
+
 func TestALoopThatOnlyDropsTablesStillSeesFinalizersRun(t *testing.T) {
 	L, _ := compiling(t)
 	run(t, L, `for _ = 1, 20 do

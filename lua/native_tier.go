@@ -72,6 +72,9 @@ type compiler struct {
 	joined bool
 	// irregular is set once crafted bytecode has been loaded that machine code could not run safely beside.
 	irregular bool
+	// onKnownPath says that code has left by an exit that it was built with, as for an error. Up to
+	// the next start of a unit, instructions that have been observed are then not observed again.
+	onKnownPath bool
 	// exposed has the classes whose metatables may have been changed or replaced.
 	exposed []*class
 	tiered  []*proto
@@ -86,6 +89,7 @@ type compiler struct {
 	result   Value
 	machine  native.Context
 	vectors  *vectorPool
+	lists    listGrowths
 }
 
 // tier is what a hot function has.
@@ -383,6 +387,6 @@ func (g *global) forgetDead() {
 			delete(g.folded, up)
 		}
 	}
-	g.operands, g.result = [maxOperands]Value{}, Nil
+	g.operands, g.result, g.lists.all = [maxOperands]Value{}, Nil, nil
 	g.machine.Release()
 }

@@ -106,8 +106,8 @@ func (t *Table) size() int {
 
 // insert makes a place for a normalized key that has none.
 func (t *Table) insert(L *State, key Value, hash uint32) *Value {
-	if key.IsInt() && key.n == uint64(t.arraySize)+1 && t.arrayIsDense() {
-		t.growArray(L, max(4, 2*int(t.arraySize)))
+	if size := t.sizeToAppend(key); size != 0 {
+		t.growArray(L, size)
 		return t.array.plus(int(key.n - 1))
 	}
 	if slot := t.takeNode(key, hash); slot != nil {
@@ -123,6 +123,14 @@ func (t *Table) insert(L *State, key Value, hash uint32) *Value {
 		return t.array.plus(int(key.n - 1))
 	}
 	return t.takeNode(key, hash)
+}
+
+// sizeToAppend returns the size that the array part grows to for a new key, or 0 if it does not.
+func (t *Table) sizeToAppend(key Value) int {
+	if key.IsInt() && key.n == uint64(t.arraySize)+1 && t.arrayIsDense() {
+		return max(4, 2*int(t.arraySize))
+	}
+	return 0
 }
 
 // takeNode gives key the first free node on its probe path, or returns nil if a
@@ -188,9 +196,13 @@ func (t *Table) growArray(L *State, size int) {
 	if size > maxArraySize {
 		L.runtimeError("table overflow")
 	}
-	old := t.Array()
-	L.g.charge((size - len(old)) * slotSize)
-	array := make([]Value, size)
+	L.g.charge((size - int(t.arraySize)) * slotSize)
+	t.moveArray(L, make([]Value, size))
+}
+
+// moveArray is growArray into a new, empty array, whose memory has been counted.
+func (t *Table) moveArray(L *State, array []Value) {
+	old, size := t.Array(), len(array)
 	copy(array, old)
 	if len(old) <= 8 {
 		clear(old) // it may share the table's allocation, which would keep its values alive

@@ -1,5 +1,7 @@
 package mesh
 
+import "github.com/luagfx/luagfx/internal/large"
+
 const (
 	pageBits  = 14
 	pageSize  = 1 << pageBits
@@ -48,7 +50,7 @@ func (l *list[T]) padTo(count int, filler T) {
 func (l *list[T]) grow() {
 	if l.count >= slabPages*pageSize/4 {
 		if len(l.spare) == 0 {
-			l.spare = makeLarge[T](min(2*l.count, slabPages*pageSize))
+			l.spare = large.Make[T](min(2*l.count, slabPages*pageSize))
 		}
 		l.unused, l.spare = l.spare[:pageSize], l.spare[pageSize:]
 		l.pages = append(l.pages, l.unused)

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
+	"github.com/luagfx/luagfx/internal/large"
 )
 
 // A smoothingGroup says which neighbours a triangle shares normals with. A
@@ -110,7 +111,7 @@ func (l *loader) fillNormals(table *vertexTable, indices indexList, twins []uint
 	}
 	s := &smoother{
 		loader: l, table: table, indices: indices, twins: twins, runs: runs,
-		rangeSize: max(shareSize, count/l.workers()+1), firsts: makeLarge[patch](count), splits: makeLarge[vertexSplits](count),
+		rangeSize: max(shareSize, count/l.workers()+1), firsts: large.Make[patch](count), splits: large.Make[vertexSplits](count),
 	}
 	if s.ranges = make([]smoothingRange, count/s.rangeSize+1); twins != nil {
 		s.owners = make([]patchNumber, count)
@@ -271,7 +272,7 @@ func (s *smoother) makeRoom() error {
 	for i := range s.splits {
 		s.splits[i].count, total = total, total+s.splits[i].count
 	}
-	grown := makeLarge[byte](int(total) * s.table.stride)
+	grown := large.Make[byte](int(total) * s.table.stride)
 	copy(grown, s.table.bytes)
 	s.table.bytes = grown
 	return nil

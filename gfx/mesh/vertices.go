@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/luagfx/luagfx/gfx/mesh/internal/vec"
+	"github.com/luagfx/luagfx/internal/large"
 	"github.com/luagfx/luagfx/layout"
 )
 
@@ -120,7 +121,7 @@ func (l *loader) newVertexTable(format vertexFormat, count int) (*vertexTable, e
 	if err := l.reserve(count, table.stride); err != nil {
 		return nil, err
 	}
-	table.bytes = makeLarge[byte](count * table.stride)
+	table.bytes = large.Make[byte](count * table.stride)
 	return table, nil
 }
 
@@ -190,7 +191,7 @@ func (l *loader) newIndexList(count int) (indexList, error) {
 	if err := l.reserve(count, 4); err != nil {
 		return nil, err
 	}
-	return makeLarge[byte](4 * count), nil
+	return large.Make[byte](4 * count), nil
 }
 
 // sequentialIndices returns 0, 1, … count-1.

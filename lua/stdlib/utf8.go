@@ -202,7 +202,7 @@ func utf8Codes(L *lua.State, args lua.Args) lua.Value {
 }
 
 func codeIterator(lax bool) lua.Value {
-	return lua.NewFunction(func(L *lua.State, args lua.Args) lua.Value {
+	return lua.DeclareCodeIterator(lua.NewFunction(func(L *lua.State, args lua.Args) lua.Value {
 		s := args.String(1)
 		previous, ok := args.Get(2).AsInt()
 		if !ok {
@@ -219,6 +219,6 @@ func codeIterator(lax bool) lua.Value {
 		if continuesAt(s, at+size) {
 			L.Errorf(invalidUTF8)
 		}
-		return L.Return(integer(at+1), code)
-	})
+		return L.Return(lua.Int(int64(at+1)), code)
+	}))
 }

@@ -87,6 +87,8 @@ var hotPrograms = grammar{
 		"do local $label = 0 repeat $loop $label = $label + 1 ;; $statements ;; until $label > 1 or $bool $shut end",
 		"do $open if $bool then goto $label end ;; $statements ;; :: $label :: $shut end",
 		"do local _ <close> = closer $block end",
+		"for $loop $new:int , $new:int in utf8.codes( $str .. 'é.' .. $str , $bool ) $bind do see( $get:int ) $shut end",
+		"do local $label = { } for k = 1 , $length do $label [ k ] = $int end see( # $label , $label [ step % 20 ] ) end",
 	},
 	"effect": {
 		"see( $get:fun ( $int , $num ) )", "$get:vec :move ( $num )", "see( select( 2 , pcall( $get:fun , $int , $num ) ) )",
@@ -142,8 +144,9 @@ var hotPrograms = grammar{
 		"$get:str", "$string", "( $get:str .. $int ) :sub ( -9 )", "$get:str :sub ( $small , $small )", "( 'abcdef' ) :sub ( step % 8 , step % 8 )",
 		"string.char( step % 3 + 97 )", "type( $any )", "( 'k' .. step % 3 )",
 	},
-	"key":   {"'a'", "'b'", "'k1'", "$small", "step % 7", "step % 300 * 3", "$str", "2.0", "0.5", "true", "Point"},
-	"index": {"1", "2", "4", "step % 4 + 1", "$get:int % 4 + 1", "3.0"},
+	"key":    {"'a'", "'b'", "'k1'", "$small", "step % 7", "step % 300 * 3", "$str", "2.0", "0.5", "true", "Point"},
+	"length": {"3", "9", "step % 19", "step // 20 % 19"},
+	"index":  {"1", "2", "4", "step % 4 + 1", "$get:int % 4 + 1", "3.0"},
 
 	"small":    strings.Fields("0 1 2 3 5 -1"),
 	"divisor":  strings.Fields("1 2 3 7 10 -1 -3 256 1000003 0x7fffffffffffffff"),

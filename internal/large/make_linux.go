@@ -1,4 +1,4 @@
-package mesh
+package large
 
 import (
 	"os"
@@ -9,10 +9,10 @@ import (
 
 const hugePage = 2 << 20
 
-// makeLarge is make for a slice that may be long, and is about to be filled. Faulting it in by small
+// Make is make for a slice that may be long, and is about to be filled. Faulting it in by small
 // pages took nearly half of a large OBJ file's time (the obj section of tests/bench), so it asks for
 // huge ones. The bytes are only named to the kernel, and advice cannot change what they hold.
-func makeLarge[T any](count int) []T {
+func Make[T any](count int) []T {
 	slice := make([]T, count)
 	if size := count * int(unsafe.Sizeof(slice[0])); size >= 2*hugePage {
 		start := unsafe.Pointer(unsafe.SliceData(slice))
