@@ -293,6 +293,7 @@ func BenchmarkEndlessLoop(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			var stopping, cancelling []float64
 			for b.Loop() {
+				runtime.GC() // so that none is under way, which stopping would wait for
 				stop := start(b)
 				began := time.Now()
 				runtime.ReadMemStats(new(runtime.MemStats))
