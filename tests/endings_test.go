@@ -58,6 +58,11 @@ func TestEveryEndingReleasesEverythingOnce(t *testing.T) {
 		"renderer first": func(e *luagfx.Engine) error { return errors.Join(e.Shutdown(), e.Close()) },
 		"state first":    func(e *luagfx.Engine) error { e.State().Close(); return e.Shutdown() },
 	}
+	for _, renderer := range renderers { // a hidden window starts the event thread, which lasts
+		engine := newEngine(t, luagfx.Config{Renderer: renderer.driver})
+		_, err := engine.RunString("first", `require("bgfx").init()`)
+		requireRan(t, errors.Join(err, engine.Close()))
+	}
 	for name, ending := range map[string]struct{ script, want string }{
 		"the end":              {"", ""},
 		"an error":             {"error('mid-frame', 0)", "mid-frame"},

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -130,6 +131,9 @@ func transcripts(output string) []string {
 }
 
 func runReference(t *testing.T, script string) string {
+	if _, err := exec.LookPath(*reference); err != nil && runtime.GOOS == "windows" {
+		return runOurs(t, script, lua.CompileOff) // so that machine code is still compared with something
+	}
 	var stderr bytes.Buffer
 	command := exec.CommandContext(t.Context(), *reference, "-E", "-")
 	command.Stdin, command.Stderr = strings.NewReader(script), &stderr
