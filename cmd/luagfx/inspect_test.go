@@ -34,7 +34,7 @@ func TestPprofReadsTheProfileOfAFailedRun(t *testing.T) {
 	cmd := command(t, map[string]string{"a.lua": `local function spin()
 		for _ = 1, 1e5 do end
 	end
-	repeat spin() until os.clock() > 0.2
+	for _ = 1, 4000 do spin() end
 	error "boom"`}, "run", "--profile", "a.pprof", "a.lua")
 	got := finish(t, cmd)
 	assert.Equal(t, 1, got.status)
