@@ -181,7 +181,7 @@ func TestNothingOfARequestShowsInTheNext(t *testing.T) {
 		local bgfx = require "bgfx"
 		for _ = 1, 10 do bgfx.memory_buffer(4096):fill(255) end
 		bgfx.init()
-		for _ = 1, 3e7 do end
+		for _ = 1, 2e8 do end
 		return pid(), os.clock()`)
 	next := values(t, pool, `local clock, bgfx = os.clock(), require "bgfx"
 		assert(not (leak or string.leak or package.loaded.leak) and bgfx.render_frame() == 0)
