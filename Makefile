@@ -39,7 +39,7 @@ test:
 test-portable:
 	@scripts/packages $(BUILD_PACKAGES) $(TEST_PACKAGES) qemu-user mesa-vulkan-drivers
 	CGO_ENABLED=0 go test -short ./...
-	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 ./lua/... ./layout ./membuf
+	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 . ./lua/... ./gfx/... ./layout ./membuf
 	for driver in softpipe zink; do \
 		LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=$$driver go test -short -count=1 -run 'TestSamples|TestScripts' ./tests || exit; \
 	done

@@ -42,7 +42,8 @@ func (b *Bounds) isFinite() bool {
 	return isFinite(narrowVector(b.Min)) && isFinite(narrowVector(b.Max))
 }
 
-func isFinite(v mgl32.Vec3) bool { return v[0]-v[0] == 0 && v[1]-v[1] == 0 && v[2]-v[2] == 0 }
+// isFinite does not subtract a number from itself: where Go fuses that with a product, the result is not 0.
+func isFinite(v mgl32.Vec3) bool { return v[0]*0 == 0 && v[1]*0 == 0 && v[2]*0 == 0 }
 
 // validate checks a geometry's indices, leaves out the primitives that are
 // incomplete or have a position that is not finite, and sets Bounds.

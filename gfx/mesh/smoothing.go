@@ -173,7 +173,7 @@ func (s *smoother) gatherRun(low uint32, firsts []patch, start, end int, group s
 		origin := atA.position()
 		normal := atB.position().Sub(origin).Cross(atC.position().Sub(origin))
 		least := cosine * cosine * normal.Dot(normal)
-		if least-least != 0 {
+		if least*0 != 0 {
 			continue // the triangle will be left out, and must not spoil its neighbours
 		}
 		add := func(corner int, vertex uint32, place uint, at *vertexStart) {

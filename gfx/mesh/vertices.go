@@ -154,7 +154,7 @@ func putUV(field []byte, uv mgl32.Vec2) {
 func fromBottomUp(uv mgl32.Vec2) mgl32.Vec2 { return mgl32.Vec2{uv[0], 1 - uv[1]} }
 
 func finiteOrZero(value float32) float32 {
-	if value-value != 0 {
+	if value*0 != 0 {
 		return 0
 	}
 	return value

@@ -71,7 +71,7 @@ func Build(positions []mgl32.Vec3, indices []uint32) *Tree {
 		p, q, r := &positions[indices[3*i]], &positions[indices[3*i+1]], &positions[indices[3*i+2]]
 		for axis := range p {
 			// A scale changes no order, and this one lets no difference overflow.
-			if centre := p[axis]/8 + q[axis]/8 + r[axis]/8; centre-centre == 0 {
+			if centre := p[axis]/8 + q[axis]/8 + r[axis]/8; centre*0 == 0 {
 				b.centres[i][axis] = centre
 			}
 		}

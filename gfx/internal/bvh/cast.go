@@ -66,7 +66,7 @@ type ray struct {
 func newRay(origin, direction mgl64.Vec3) (r ray, ok bool) {
 	r.origin = origin
 	for axis, component := range direction {
-		if component-component != 0 || origin[axis]-origin[axis] != 0 {
+		if component*0 != 0 || origin[axis]*0 != 0 {
 			return r, false
 		}
 		if r.inverse[axis] = 1 / component; math.Signbit(component) {
