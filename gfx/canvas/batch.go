@@ -52,6 +52,10 @@ const (
 // longBatch is the number of quads that is worth a draw to keep on a simpler shader.
 const longBatch = 1024
 
+// quadsPerStretch is how many are cleared ahead. Their memory was last read by the render thread, and
+// one clear takes it from that core's cache much faster than the stores of each quad would.
+const quadsPerStretch = 128
+
 // batch is the quads of one draw.
 type batch struct {
 	mode
@@ -107,7 +111,11 @@ func (l *Layer) prepare(s *stamp) bool {
 		b.image = s.texture
 	}
 	l.quads = slices.Grow(l.quads, 1)
-	l.latest, l.roomUntil = kindOfQuad{l.mode, s.features, s.texture}, min(cap(l.quads), b.first+quadsPerDraw)
+	end := min(cap(l.quads), b.first+quadsPerDraw, n/quadsPerStretch*quadsPerStretch+quadsPerStretch)
+	if n%quadsPerStretch == 0 {
+		clear(l.quads[n:end])
+	}
+	l.latest, l.roomUntil = kindOfQuad{l.mode, s.features, s.texture}, end
 	return true
 }
 
