@@ -36,7 +36,9 @@ func TestWatchFollowsAllThatAScriptReads(t *testing.T) {
 		"game/main.lua": `
 			local _, optional = pcall(require, "optional")
 			io.open("count.txt", "a"):write("x"):close()
-			print(require "lib.a", dofile "b.lua", io.lines "c.txt" (), require("app").read "d.txt", optional == 1, #io.open "count.txt":read "a")`,
+			local c
+			for line in io.lines "c.txt" do c = line end -- which closes it: Windows cannot replace an open file
+			print(require "lib.a", dofile "b.lua", c, require("app").read "d.txt", optional == 1, #io.open "count.txt":read "a")`,
 		"game/lib/a.lua": "return 0", "b.lua": "return 0", "c.txt": "0", "game/d.txt": "0",
 	}, "run", "--watch", "game/main.lua")
 	await := follow(t, cmd)
@@ -55,7 +57,9 @@ func TestWatchFollowsAllThatAScriptReads(t *testing.T) {
 }
 
 func TestWatchFollowsWhatIOReadsFromAProject(t *testing.T) {
-	cmd := command(t, map[string]string{"game/main.lua": `print(io.lines "level.txt" ())`, "game/level.txt": "old"}, "run", "--watch", "game")
+	cmd := command(t, map[string]string{
+		"game/main.lua": `local last for line in io.lines "level.txt" do last = line end print(last)`, "game/level.txt": "old",
+	}, "run", "--watch", "game")
 	await := follow(t, cmd)
 	await("old")
 	save(t, cmd, "game/level.txt", "new")
