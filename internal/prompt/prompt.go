@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 
 	"github.com/luagfx/luagfx"
 	"github.com/luagfx/luagfx/lua"
@@ -87,17 +88,19 @@ func promptOf(L *lua.State, global, standard string) string {
 func evaluate(engine *luagfx.Engine, statement lua.Value, interrupts chan os.Signal) error {
 	L, outer, windows := engine.State(), engine.State().Context(), len(engine.Windows())
 	ctx, cancel := context.WithCancelCause(outer)
+	var watching sync.WaitGroup
+	defer watching.Wait() // or it could take the next statement's Ctrl-C
 	defer cancel(nil)
 	for len(interrupts) > 0 {
 		<-interrupts
 	}
-	go func() {
+	watching.Go(func() {
 		select {
 		case <-interrupts:
 			cancel(errInterrupted)
 		case <-ctx.Done():
 		}
-	}()
+	})
 	L.SetContext(ctx)
 	defer L.SetContext(outer)
 
